@@ -1,0 +1,23 @@
+"""Group tactics for real-time strategy games. Importing this package loads neither pygame nor numba.
+
+The names below are the public interface. Everything else may change between releases.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that a program pays only for the parts it calls.
+_PUBLIC = {
+    "SandboxError": "tactics.errors",
+}
+__all__ = sorted(_PUBLIC)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'sandbox' has no attribute {name!r}")
+    return getattr(import_module(f"sandbox.{_PUBLIC[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

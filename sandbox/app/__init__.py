@@ -1,0 +1,1 @@
+"""The window: camera, input, drawing, overlays, side panel and editor."""

@@ -1,0 +1,1 @@
+"""Terrain, rosters, scenarios and settings as values, with one reader per file format."""

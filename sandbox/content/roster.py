@@ -1,0 +1,79 @@
+"""Rosters: unit types and the damage table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sandbox.tactics.errors import unknown
+
+LAYERS = ("land", "air")
+MOST_RADIUS = 0.5
+"""Cells. Every unit that moves fits through a gap of one cell. Buildings may be wider."""
+
+
+@dataclass(frozen=True)
+class Attack:
+    type: str
+    damage: float
+    range: float
+    rate: float
+    """Hits a second."""
+    variance: float = 0.0
+    splash: float = 0.0
+    hits: tuple[str, ...] = ("land",)
+    aim: float = 0.0
+    """Seconds that a target must be held in view before the shot."""
+    aim_walking: float = 0.0
+    """Seconds added to `aim` for a unit that was walking when it saw the target."""
+    aim_running: float = 0.0
+
+
+@dataclass(frozen=True)
+class UnitType:
+    name: str
+    hp: float
+    armor_type: str
+    speed: float
+    """Cells a second; 0 is a building."""
+    sight: float
+    armor: float = 0.0
+    cost: float = 0.0
+    flying: bool = False
+    radius: float = 0.4
+    sprite: str = ""
+    """The name of a shipped sprite, or the path of a picture. Empty means the shipped sprite of this name, if any."""
+    attacks: tuple[Attack, ...] = ()
+    tech_level: int = 1
+    """The first tech level at which counter-groups may use this type; 0 is never."""
+    run_speed: float = 0.0
+    """Cells a second when ordered to run; 0 is the same as `speed`."""
+    view_standing: float = 360.0
+    """Degrees of the view cone."""
+    view_moving: float = 360.0
+
+
+@dataclass(frozen=True)
+class Roster:
+    name: str
+    units: tuple[UnitType, ...]
+    """A unit's `kind` in a world is an index into this."""
+    damage: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    influence_scale: float | None = None
+    """The paper's 180. None derives it from the units' strengths."""
+    least_damage: float | None = None
+    """Glest's 1. None derives it from the units' damage."""
+    targeting: str = "nearest"
+    """Whom buildings shoot first: "nearest" or "weakest"."""
+
+    @property
+    def names(self) -> list[str]:
+        return [unit.name for unit in self.units]
+
+    def kind(self, name: str) -> int:
+        """The index of a unit type, whatever the letter case."""
+        for index, unit in enumerate(self.units):
+            if unit.name.casefold() == name.casefold():
+                return index
+        raise unknown("unit", name, self.names)
+
+    def multiplier(self, attack_type: str, armor_type: str) -> float:
+        return self.damage.get(attack_type, {}).get(armor_type, 1.0)

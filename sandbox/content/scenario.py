@@ -1,0 +1,94 @@
+"""Scenarios: a map, a roster, who stands where, what they are told, and what counts as winning."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sandbox.content.roster import Roster
+from sandbox.content.settings import Settings
+from sandbox.content.terrain import Cell, Terrain
+from sandbox.tactics.settings import Value
+
+TEAMS = 8
+MOST_UNITS = 100_000
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    team: int
+    at: Cell
+    units: Mapping[str, int]
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    """Flock settings that differ from the scenario's."""
+    facing: float = 0.0
+    """Degrees clockwise from east."""
+    time: float = 0.0
+    """When the group appears."""
+    every: float = 0.0
+    """If above 0, the group appears again after each such interval."""
+
+
+@dataclass(frozen=True)
+class ScriptedOrder:
+    """Exactly one of `to` and `attack` is given."""
+
+    time: float
+    group: str
+    to: Cell | None = None
+    attack: str | None = None
+    queue: bool = False
+    """Wait for the group's earlier orders to be carried out."""
+
+
+@dataclass(frozen=True)
+class Victory:
+    """Team 0's aim. Exactly one of `reach`, `destroy` and `score` is given."""
+
+    reach: Cell | None = None
+    destroy: tuple[str, ...] = ()
+    score: int | None = None
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A team's flag. The team scores by carrying an enemy's flag here. Its dead return where they first stood."""
+
+    team: int
+    at: Cell
+
+
+@dataclass(frozen=True)
+class Rules:
+    line_of_sight: bool = False
+    """Walls and trees block sight and shots, and a team knows only where it last saw each enemy."""
+    respawn_seconds: float = 0.0
+    """If above 0, the dead return in a wave after each such interval."""
+    flag_return_seconds: float = 30.0
+
+
+@dataclass(frozen=True)
+class CommanderSpec:
+    """A computer player: one of the kinds in `advisers.commanders`, and that kind's settings."""
+
+    team: int
+    kind: str
+    settings: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    terrain: Terrain
+    roster: Roster
+    title: str = ""
+    seconds: float = 120.0
+    settings: Settings = field(default_factory=Settings)
+    groups: tuple[Group, ...] = ()
+    orders: tuple[ScriptedOrder, ...] = ()
+    victory: Victory | None = None
+    flags: tuple[Flag, ...] = ()
+    rules: Rules = Rules()
+    commanders: tuple[CommanderSpec, ...] = ()
+    hint: str = ""
+    """One line that says what to do."""
+    notes: str = ""
+    """What to notice and what to try."""

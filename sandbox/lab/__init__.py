@@ -1,0 +1,1 @@
+"""Many games at once: batches, training, the papers' experiments and reports."""

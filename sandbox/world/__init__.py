@@ -1,0 +1,1 @@
+"""The simulation: state, orders, the tick, combat, sight and games."""
