@@ -9,6 +9,9 @@ from typing import Any
 # Each name is imported on first use, so that a program pays only for the parts it calls.
 _PUBLIC = {
     "SandboxError": "tactics.errors",
+    "load_map": "content.map_file",
+    "load_roster": "content.roster_file",
+    "load_scenario": "content.scenario_file",
 }
 __all__ = sorted(_PUBLIC)
 

@@ -2,53 +2,63 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
 
+from pydantic import Field
+
+from sandbox.content.tables import Amount, Count, Positive
 from sandbox.tactics.errors import unknown
 
 LAYERS = ("land", "air")
 MOST_RADIUS = 0.5
 """Cells. Every unit that moves fits through a gap of one cell. Buildings may be wider."""
+MOST_TYPES = 250
+
+Reach = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=10_000)]
+"""Cells, or cells a second."""
+Angle = Annotated[float, Field(strict=True, allow_inf_nan=False, gt=0, le=360)]
 
 
 @dataclass(frozen=True)
 class Attack:
     type: str
-    damage: float
-    range: float
-    rate: float
+    damage: Amount
+    range: Reach
+    rate: Positive
     """Hits a second."""
-    variance: float = 0.0
-    splash: float = 0.0
+    variance: Amount = 0.0
+    splash: Reach = 0.0
     hits: tuple[str, ...] = ("land",)
-    aim: float = 0.0
+    aim: Amount = 0.0
     """Seconds that a target must be held in view before the shot."""
-    aim_walking: float = 0.0
+    aim_walking: Amount = 0.0
     """Seconds added to `aim` for a unit that was walking when it saw the target."""
-    aim_running: float = 0.0
+    aim_running: Amount = 0.0
 
 
 @dataclass(frozen=True)
 class UnitType:
     name: str
-    hp: float
+    hp: Positive
     armor_type: str
-    speed: float
+    speed: Reach
     """Cells a second; 0 is a building."""
-    sight: float
-    armor: float = 0.0
-    cost: float = 0.0
+    sight: Reach
+    armor: Amount = 0.0
+    cost: Amount = 0.0
     flying: bool = False
-    radius: float = 0.4
+    radius: Positive = 0.4
     sprite: str = ""
     """The name of a shipped sprite, or the path of a picture. Empty means the shipped sprite of this name, if any."""
     attacks: tuple[Attack, ...] = ()
-    tech_level: int = 1
+    tech_level: Count = 1
     """The first tech level at which counter-groups may use this type; 0 is never."""
-    run_speed: float = 0.0
+    run_speed: Reach = 0.0
     """Cells a second when ordered to run; 0 is the same as `speed`."""
-    view_standing: float = 360.0
+    view_standing: Angle = 360.0
     """Degrees of the view cone."""
-    view_moving: float = 360.0
+    view_moving: Angle = 360.0
 
 
 @dataclass(frozen=True)
@@ -56,13 +66,15 @@ class Roster:
     name: str
     units: tuple[UnitType, ...]
     """A unit's `kind` in a world is an index into this."""
-    damage: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    influence_scale: float | None = None
+    damage: Mapping[str, Mapping[str, Amount]] = field(default_factory=dict)
+    influence_scale: Positive | None = None
     """The paper's 180. None derives it from the units' strengths."""
-    least_damage: float | None = None
+    least_damage: Amount | None = None
     """Glest's 1. None derives it from the units' damage."""
     targeting: str = "nearest"
     """Whom buildings shoot first: "nearest" or "weakest"."""
+    source: Path | None = field(default=None, compare=False)
+    """The file that this was read from."""
 
     @property
     def names(self) -> list[str]:

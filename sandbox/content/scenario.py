@@ -2,29 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from sandbox.content.roster import Roster
 from sandbox.content.settings import Settings
+from sandbox.content.tables import Amount, Count, Number
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.settings import Value
 
 TEAMS = 8
 MOST_UNITS = 100_000
 
+Team = Annotated[int, Field(strict=True, ge=0, lt=TEAMS)]
+
 
 @dataclass(frozen=True)
 class Group:
     name: str
-    team: int
+    team: Team
     at: Cell
-    units: Mapping[str, int]
+    units: Mapping[str, Count]
     settings: Mapping[str, Value] = field(default_factory=dict)
     """Flock settings that differ from the scenario's."""
-    facing: float = 0.0
+    facing: Number = 0.0
     """Degrees clockwise from east."""
-    time: float = 0.0
+    time: Amount = 0.0
     """When the group appears."""
-    every: float = 0.0
+    every: Amount = 0.0
     """If above 0, the group appears again after each such interval."""
 
 
@@ -32,7 +39,7 @@ class Group:
 class ScriptedOrder:
     """Exactly one of `to` and `attack` is given."""
 
-    time: float
+    time: Amount
     group: str
     to: Cell | None = None
     attack: str | None = None
@@ -46,14 +53,14 @@ class Victory:
 
     reach: Cell | None = None
     destroy: tuple[str, ...] = ()
-    score: int | None = None
+    score: Count | None = None
 
 
 @dataclass(frozen=True)
 class Flag:
     """A team's flag. The team scores by carrying an enemy's flag here. Its dead return where they first stood."""
 
-    team: int
+    team: Team
     at: Cell
 
 
@@ -61,16 +68,16 @@ class Flag:
 class Rules:
     line_of_sight: bool = False
     """Walls and trees block sight and shots, and a team knows only where it last saw each enemy."""
-    respawn_seconds: float = 0.0
+    respawn_seconds: Amount = 0.0
     """If above 0, the dead return in a wave after each such interval."""
-    flag_return_seconds: float = 30.0
+    flag_return_seconds: Amount = 30.0
 
 
 @dataclass(frozen=True)
 class CommanderSpec:
     """A computer player: one of the kinds in `advisers.commanders`, and that kind's settings."""
 
-    team: int
+    team: Team
     kind: str
     settings: Mapping[str, Value] = field(default_factory=dict)
 
@@ -80,7 +87,7 @@ class Scenario:
     terrain: Terrain
     roster: Roster
     title: str = ""
-    seconds: float = 120.0
+    seconds: Amount = 120.0
     settings: Settings = field(default_factory=Settings)
     groups: tuple[Group, ...] = ()
     orders: tuple[ScriptedOrder, ...] = ()
@@ -92,3 +99,5 @@ class Scenario:
     """One line that says what to do."""
     notes: str = ""
     """What to notice and what to try."""
+    source: Path | None = field(default=None, compare=False)
+    """The scenario file that this was read from. None for a bare map, whose own `source` says where it is."""

@@ -1,13 +1,30 @@
 """Terrain: a grid of tiles."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.errors import SandboxError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 Cell = tuple[int, int]
+
+MOST_SIDE = 4096
+"""Cells along either side of a map."""
+
+
+def check_size(width: int, height: int) -> None:
+    """Every reader calls this before it allocates a grid."""
+    if not (1 <= width <= MOST_SIDE and 1 <= height <= MOST_SIDE):
+        raise SandboxError(f"the map is {width}x{height} cells; each side must be from 1 to the limit of {MOST_SIDE}")
 
 
 class Tile(IntEnum):
@@ -23,6 +40,16 @@ class Tile(IntEnum):
     FORD = 7
 
 
+@dataclass(frozen=True)
+class Marker:
+    """An object that the map's author placed. One named after a unit type becomes such a unit."""
+
+    names: tuple[str, ...]
+    at: Cell
+    team: int = 0
+    count: int = 1
+
+
 @dataclass(frozen=True, eq=False)
 class Terrain:
     tiles: NDArray[np.uint8]
@@ -30,6 +57,15 @@ class Terrain:
     title: str = ""
     starts: tuple[Cell, ...] = ()
     """Where the map's author meant players to begin, if the format says."""
+    source: Path | None = None
+    """The map file that this was read from."""
+    markers: tuple[Marker, ...] = ()
+    blocked_rule: str = ""
+    """For a Tiled map, the rule that decided which cells are walls."""
+    blocked_choices: tuple[str, ...] = ()
+    """For a Tiled map, rules that would work on it."""
+    art: Callable[[], "Image | None"] | None = None
+    """Composes the map's own picture, a whole number of pixels to a cell each way, or gives None if it cannot."""
 
     @property
     def width(self) -> int:
@@ -38,6 +74,9 @@ class Terrain:
     @property
     def height(self) -> int:
         return int(self.tiles.shape[0])
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
     @cached_property
     def passable(self) -> NDArray[np.bool_]:

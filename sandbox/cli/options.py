@@ -1,0 +1,58 @@
+"""Options and argument forms that several commands share."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
+
+import typer
+
+from sandbox.tactics.errors import SandboxError
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+SetOption = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")]
+BlockedOption = Annotated[
+    str,
+    typer.Option(
+        metavar="RULE",
+        show_default=False,
+        help="Which cells of a Tiled map are walls: layer:NAME, property:NAME, tiles:1,2,5-9, shapes or none.",
+    ),
+]
+
+
+def print_json(result: Mapping[Any, Any]) -> None:
+    """Print the one object of `--json`. It may hold numpy's numbers and arrays."""
+    print(json.dumps(result, default=lambda value: value.tolist()))
+
+
+def _split(item: str, form: str) -> tuple[str, str]:
+    key, _, value = item.partition("=")
+    if not key.strip() or not value.strip():
+        raise SandboxError(f"'{item}' should be written {form}")
+    return key.strip(), value.strip()
+
+
+def parse_settings(items: Iterable[str] | None) -> dict[str, str]:
+    """Arguments of `--set`, ready for a setting group's `changed`.
+
+    >>> parse_settings(["sew=4", "Flocking = off"])
+    {'sew': '4', 'flocking': 'off'}
+    """
+    return {key.casefold(): value for key, value in (_split(item, "KEY=VALUE, such as sew=8") for item in items or ())}
+
+
+def parse_counts(items: Iterable[str] | None) -> dict[str, int]:
+    """Arguments of the form TYPE=N. A type that is named twice is added up.
+
+    >>> parse_counts(["archer=7", "Archer=1"])
+    {'archer': 8}
+    """
+    from sandbox.content.scenario import MOST_UNITS
+
+    counts: dict[str, int] = {}
+    for item in items or ():
+        name, count = _split(item, "TYPE=N, such as archer=7")
+        if not count.isdecimal() or float(count) > MOST_UNITS:
+            raise SandboxError(f"'{item}': the count must be a whole number from 0 to {MOST_UNITS}")
+        counts[name.casefold()] = counts.get(name.casefold(), 0) + int(float(count))
+    return counts

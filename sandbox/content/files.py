@@ -1,0 +1,57 @@
+"""Reading files within a size limit, saying where an error is, and saving without risk to what is there."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sandbox.tactics.errors import SandboxError
+
+MOST_BYTES = 128 * 2**20
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put a file, line or key in front of the message of any error raised inside."""
+    try:
+        yield
+    except SandboxError as error:
+        raise SandboxError(f"{place}: {error}") from None
+    except OSError as error:
+        raise SandboxError(f"{place}: {error.strerror or error}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    if path.stat().st_size > MOST_BYTES:
+        raise SandboxError(f"the file is larger than the limit of {MOST_BYTES // 2**20} MB")
+    return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SandboxError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+
+
+def save_atomically(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a full disk or a crash leaves the old one whole."""
+    target = path.resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    with within(f"cannot save {path}"):
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise SandboxError("it is read-only or not a file; choose another name")
+        try:
+            with draft.open("xb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            if draft.exists():
+                draft.unlink()

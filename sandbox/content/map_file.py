@@ -1,0 +1,40 @@
+"""Opening a map of any supported format, and saving one in ours."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from sandbox.content import shipped
+from sandbox.content.files import read_bytes, read_text, save_atomically, within
+from sandbox.content.formats import glest, movingai, text
+from sandbox.content.terrain import Terrain
+from sandbox.tactics.errors import SandboxError
+
+TILED_SUFFIXES = (".tmx", ".tmj", ".json")
+MAP_SUFFIXES = (".txt", ".map", ".gbm", ".mgm", ".png", *TILED_SUFFIXES)
+
+
+def load_map(name: str | Path, blocked: str = "") -> Terrain:
+    """The terrain of a shipped map or a map file. `blocked` says which cells of a Tiled map are walls."""
+    path = shipped.resolve(name, "map")
+    with within(path):
+        return replace(_read(path, blocked), source=path)
+
+
+def _read(path: Path, blocked: str) -> Terrain:
+    suffix = path.suffix.lower()
+    if blocked:
+        raise SandboxError("a blocked rule is for Tiled maps only; leave it out")
+    if suffix in (".gbm", ".mgm"):
+        return glest.parse(read_bytes(path))
+    if suffix == ".map":
+        return movingai.parse(read_text(path))
+    if suffix in (".txt", ""):
+        return text.parse(read_text(path))
+    raise SandboxError(f"'{suffix}' is not a map format; these are: {' '.join(MAP_SUFFIXES)}")
+
+
+def save_map(terrain: Terrain, path: Path) -> None:
+    """Write our text format. The suffix must say so, which also keeps imported originals safe."""
+    if path.suffix.lower() != ".txt":
+        raise SandboxError(f"cannot save {path}: maps are saved as text; end the name with .txt")
+    save_atomically(path, text.to_text(terrain))

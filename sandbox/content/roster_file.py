@@ -1,0 +1,101 @@
+"""Rosters to and from TOML."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+import tomli_w
+
+from sandbox.content import shipped, tables
+from sandbox.content.files import read_text, within
+from sandbox.content.roster import LAYERS, MOST_RADIUS, MOST_TYPES, Attack, Roster, UnitType
+from sandbox.content.tables import Table
+from sandbox.tactics.errors import SandboxError, unknown
+
+FORMAT = 1
+MOST_BUILDING_RADIUS = 8.0
+TARGETING = ("nearest", "weakest")
+_MISSPELLING_LIKENESS = 0.8
+
+
+def load_roster(name: str | Path) -> Roster:
+    """A shipped roster or a roster file."""
+    path = shipped.resolve(name, "roster")
+    with within(path):
+        roster = roster_from_data(tables.parse_toml(read_text(path)), path.parent, path.stem)
+    return replace(roster, source=path)
+
+
+def roster_from_data(data: Table, folder: Path | None = None, name: str = "roster") -> Roster:
+    """Sprite paths start at `folder`. Without one they are taken as they are, and need not exist."""
+    data = dict(data)
+    tables.check_format(data, FORMAT)
+    data = tables.known_keys(data, [*tables.field_names(Roster, "units", "source"), "unit"])
+    units: dict[str, UnitType] = {}
+    entries = tables.checked(Table, data.pop("unit", {}), "unit")
+    if not 1 <= len(entries) <= MOST_TYPES:
+        raise SandboxError(f"a roster has 1 to {MOST_TYPES} unit types, each under [unit.NAME], not {len(entries)}")
+    for unit_name, entry in entries.items():
+        with within(f"unit.{unit_name}"):
+            if unit_name.casefold() in units or not unit_name.strip():
+                raise SandboxError("give each unit type a name of its own; letter case does not count")
+            units[unit_name.casefold()] = _unit(unit_name, entry, folder)
+    roster = tables.to_record(Roster, {"name": name} | data, units=tuple(units.values()), source=None)
+    if roster.targeting.casefold() not in TARGETING:
+        raise unknown("targeting", roster.targeting, TARGETING)
+    return replace(roster, damage=_damage_table(roster), targeting=roster.targeting.casefold())
+
+
+def _unit(name: str, entry: object, folder: Path | None) -> UnitType:
+    table = tables.known_keys(entry, [*tables.field_names(UnitType, "name", "attacks"), "attack"])
+    attacks = tuple(_attack(attack) for attack in tables.to_records(Attack, table, "attack"))
+    unit = tables.to_record(UnitType, table, name=name, attacks=attacks)
+    if unit.radius > MOST_BUILDING_RADIUS:
+        raise SandboxError(f"radius is in cells, and should be at most {MOST_BUILDING_RADIUS:g}, not {unit.radius:g}")
+    sprite = unit.sprite
+    if folder is not None and Path(sprite).suffix:
+        with within("sprite"):
+            sprite = str(shipped.resolve(sprite, beside=folder))
+    radius = min(unit.radius, MOST_RADIUS) if unit.speed > 0 else unit.radius
+    return replace(unit, armor_type=unit.armor_type.casefold(), sprite=sprite, radius=radius)
+
+
+def _attack(attack: Attack) -> Attack:
+    for layer in attack.hits or ("",):
+        if layer.casefold() not in LAYERS:
+            raise SandboxError(f"attack: hits: {unknown('layer', layer, LAYERS)}")
+    return replace(attack, type=attack.type.casefold(), hits=tuple(layer.casefold() for layer in attack.hits))
+
+
+def _damage_table(roster: Roster) -> dict[str, dict[str, float]]:
+    table = {
+        attack.casefold(): {armor.casefold(): factor for armor, factor in row.items()}
+        for attack, row in roster.damage.items()
+    }
+    with within("damage"):
+        _refuse_misspelt("attack type", table, {attack.type for unit in roster.units for attack in unit.attacks})
+    for attack, row in table.items():
+        with within(f"damage.{attack}"):
+            _refuse_misspelt("armor type", row, {unit.armor_type for unit in roster.units})
+    return table
+
+
+def _refuse_misspelt(what: str, written: Collection[str], used: set[str]) -> None:
+    """The table may name types that no unit has. One that is nearly a type it leaves out would silently count as 1."""
+    for name in sorted(set(written) - used):
+        if close := get_close_matches(name, sorted(used - set(written)), 1, _MISSPELLING_LIKENESS):
+            raise unknown(what, name, close)
+
+
+def roster_to_data(roster: Roster, defaults: bool = False) -> Table:
+    units = {}
+    for unit in roster.units:
+        units[unit.name] = tables.to_table(unit, "name", "attacks", defaults=defaults)
+        if unit.attacks:
+            units[unit.name]["attack"] = [tables.to_table(attack, defaults=defaults) for attack in unit.attacks]
+    return {"format": FORMAT, **tables.to_table(roster, "units", "source", defaults=defaults), "unit": units}
+
+
+def roster_to_toml(roster: Roster) -> str:
+    return tomli_w.dumps(roster_to_data(roster))
