@@ -8,10 +8,12 @@ from typing import Any
 
 # Each name is imported on first use, so that a program pays only for the parts it calls.
 _PUBLIC = {
+    "Counters": "advisers.counters.adviser",
     "SandboxError": "tactics.errors",
     "load_map": "content.map_file",
     "load_roster": "content.roster_file",
     "load_scenario": "content.scenario_file",
+    "train_som": "tactics.som",
 }
 __all__ = sorted(_PUBLIC)
 

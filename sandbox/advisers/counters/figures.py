@@ -1,0 +1,80 @@
+"""A roster as the arrays that the objectives take, and groups as rows of counts."""
+
+from collections.abc import Mapping
+from numbers import Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.content.roster import Attack, Roster, UnitType
+from sandbox.content.scenario import MOST_UNITS
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.objectives import Floats, PaperObjective
+
+
+def to_counts(roster: Roster, group: Mapping[str, int]) -> Floats:
+    counts = np.zeros(len(roster.units))
+    for name, count in group.items():
+        counts[roster.kind(name)] += whole(f"the count of {name}", count, least=0)
+    return counts
+
+
+def to_group(roster: Roster, counts: Floats) -> dict[str, int]:
+    """The most numerous type comes first."""
+    return {roster.names[kind]: int(counts[kind]) for kind in np.argsort(-counts, kind="stable") if counts[kind] > 0}
+
+
+def whole(what: str, number: object, least: int) -> int:
+    if not (isinstance(number, Real) and least <= float(number) <= MOST_UNITS and float(number).is_integer()):
+        raise SandboxError(f"{what} must be a whole number from {least} to {MOST_UNITS}, not {number!r}")
+    return int(float(number))
+
+
+def spoken(group: Mapping[str, int]) -> str:
+    """
+    >>> spoken({"battle_machine": 2, "archer": 1})
+    '2 battle machine, 1 archer'
+    """
+    return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in group.items())
+
+
+def costs(roster: Roster) -> Floats:
+    return np.array([unit.cost for unit in roster.units], dtype=float)
+
+
+def fighters(roster: Roster) -> NDArray[np.bool_]:
+    """The types that can be sent to a fight: those that move and are armed."""
+    return np.array([unit.speed > 0 and bool(unit.attacks) for unit in roster.units])
+
+
+def tech_levels(roster: Roster) -> dict[int, list[int]]:
+    """The types that may be recruited at each of the roster's tech levels, lowest level first."""
+    level_of = {int(kind): roster.units[kind].tech_level for kind in np.flatnonzero(fighters(roster))}
+    levels = sorted(set(level_of.values()) - {0})
+    return {level: [kind for kind, first in level_of.items() if 0 < first <= level] for level in levels}
+
+
+def reaches(attack: Attack, target: UnitType) -> bool:
+    return ("air" if target.flying else "land") in attack.hits
+
+
+def paper_objective(roster: Roster) -> PaperObjective:
+    units = roster.units
+    multipliers = np.zeros((max(1, *(len(unit.attacks) for unit in units)), len(units), len(units)))
+    for kind, unit in enumerate(units):
+        for index, attack in enumerate(unit.attacks):
+            multipliers[index, kind] = [
+                reaches(attack, target) * roster.multiplier(attack.type, target.armor_type) for target in units
+            ]
+    return PaperObjective(multipliers)
+
+
+def can_hit(roster: Roster) -> NDArray[np.bool_]:
+    """[attacker, target]."""
+    flying = np.array([unit.flying for unit in roster.units])
+    layers = [{layer for attack in unit.attacks for layer in attack.hits} for unit in roster.units]
+    return np.array([np.where(flying, "air" in hit, "land" in hit) for hit in layers])
+
+
+def flies(roster: Roster, group: Mapping[str, int]) -> bool:
+    return any(roster.units[roster.kind(name)].flying for name in group)

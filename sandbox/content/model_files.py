@@ -1,0 +1,65 @@
+"""Trained models on disk: named arrays in an `.npz` file that says what it is. Nothing is ever unpickled."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_data_path
+
+from sandbox.content.files import MOST_BYTES, read_bytes, save_atomically, within
+from sandbox.content.shipped import ASSETS
+from sandbox.tactics.errors import SandboxError
+
+FORMAT = 1
+SHIPPED_MODELS = ASSETS / "models"
+Arrays = dict[str, NDArray[Any]]
+
+
+def own_models() -> Path:
+    """The folder of the models that this user has trained."""
+    return user_data_path("rts-sandbox") / "models"
+
+
+def fingerprint(content: object) -> str:
+    """A short hash of anything that JSON can hold, for naming a model after what it was trained on."""
+    return hashlib.sha256(json.dumps([FORMAT, content], sort_keys=True).encode()).hexdigest()[:12]
+
+
+def save_model(path: Path, kind: str, arrays: Mapping[str, NDArray[Any]], recipe: Mapping[str, Any]) -> None:
+    """`kind` says what the model is for, and `recipe` how it was made."""
+    about = json.dumps({"format": FORMAT, "kind": kind, "recipe": recipe})
+    content = io.BytesIO()
+    entries: dict[str, Any] = {**arrays, "about": np.array(about)}
+    np.savez_compressed(content, **entries)
+    with within(f"cannot save {path}"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    save_atomically(path, content.getvalue())
+
+
+def load_model(path: Path, kind: str) -> tuple[Arrays, dict[str, Any]]:
+    """The arrays and the recipe."""
+    with within(path):
+        content = io.BytesIO(read_bytes(path))
+        try:
+            if sum(entry.file_size for entry in zipfile.ZipFile(content).infolist()) > MOST_BYTES:
+                raise ValueError
+            content.seek(0)
+            arrays = dict(np.load(content, allow_pickle=False))
+            about = json.loads(str(arrays.pop("about")))
+            version, found, recipe = about["format"], about["kind"], dict(about["recipe"])
+            if not all(np.isfinite(array).all() for array in arrays.values()):
+                raise ValueError
+        except (ValueError, KeyError, TypeError, EOFError, RuntimeError, MemoryError, zipfile.BadZipFile, zlib.error):
+            raise SandboxError("the file is damaged, or is not a model; train it again with `sandbox train`") from None
+        if version != FORMAT:
+            raise SandboxError(f"the model has format {version}, and this release reads {FORMAT}; train it again")
+        if found != kind:
+            raise SandboxError(f"this is a {found} model, where a {kind} model is needed")
+    return arrays, recipe

@@ -1,0 +1,39 @@
+"""A small neural net as plain arrays, so that using one needs neither scikit-learn nor pickle."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Layers of rectified units and one linear output, which for a classifier is the log-odds."""
+
+    layers: tuple[NDArray[np.float64], ...]
+    """[input, output] each, with the biases as a last row."""
+
+    @classmethod
+    def from_fitted(cls, perceptron: Any, scaler: Any) -> Self:
+        """From a scikit-learn MLP, and the StandardScaler that its inputs went through."""
+        weights, biases = list(perceptron.coefs_), list(perceptron.intercepts_)
+        weights[0] = weights[0] / scaler.scale_[:, None]
+        biases[0] = biases[0] - scaler.mean_ @ weights[0]
+        return cls(tuple(np.vstack(layer) for layer in zip(weights, biases, strict=True)))
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        depth = sum(name.startswith("layer") for name in arrays)
+        return cls(tuple(arrays[f"layer{index}"] for index in range(depth)))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {f"layer{index}": layer for index, layer in enumerate(self.layers)}
+
+    def __call__(self, inputs: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
+        """One answer for each row of `inputs`."""
+        values = inputs
+        for layer in self.layers[:-1]:
+            values = np.maximum(values @ layer[:-1] + layer[-1], 0)
+        return values @ self.layers[-1][:-1, 0] + self.layers[-1][-1, 0]
