@@ -8,6 +8,8 @@ import typer
 from sandbox.cli.options import BlockedOption, JsonOption, print_json
 from sandbox.tactics.errors import SandboxError
 
+_UNMARKED = "none: nothing in this map marks collision; say what blocks with --blocked"
+
 
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A map file, or a shipped map's name.")],
@@ -36,7 +38,7 @@ def command(
         "Blocked": f"{walls} cells ({walls / terrain.tiles.size:.0%})",
         "Regions": f"{pieces} of connected ground",
         "Starts": " ".join(f"({x}, {y})" for x, y in terrain.starts),
-        "Rule": terrain.blocked_rule,
+        "Rule": _UNMARKED if terrain.blocked_rule == "none" and not blocked else terrain.blocked_rule,
         "Other rules": ", ".join(rule for rule in terrain.blocked_choices if rule != terrain.blocked_rule),
         "Saved": output,
     }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sandbox.content import shipped
 from sandbox.content.files import read_bytes, read_text, save_atomically, within
-from sandbox.content.formats import glest, movingai, text
+from sandbox.content.formats import glest, movingai, picture, text
 from sandbox.content.terrain import Terrain
 from sandbox.tactics.errors import SandboxError
 
@@ -22,10 +22,16 @@ def load_map(name: str | Path, blocked: str = "") -> Terrain:
 
 def _read(path: Path, blocked: str) -> Terrain:
     suffix = path.suffix.lower()
+    if suffix in TILED_SUFFIXES:
+        from sandbox.content.formats import tiled  # its models take a while to build, and most runs need none
+
+        return tiled.read(path, blocked)
     if blocked:
         raise SandboxError("a blocked rule is for Tiled maps only; leave it out")
     if suffix in (".gbm", ".mgm"):
         return glest.parse(read_bytes(path))
+    if suffix == ".png":
+        return picture.parse(read_bytes(path))
     if suffix == ".map":
         return movingai.parse(read_text(path))
     if suffix in (".txt", ""):

@@ -3,15 +3,32 @@
 from pathlib import Path
 
 from sandbox.content import shipped
+from sandbox.content.files import within
 from sandbox.content.map_file import load_map
+from sandbox.content.markers import marked_groups
+from sandbox.content.roster import Roster
 from sandbox.content.roster_file import load_roster
 from sandbox.content.scenario import Scenario
+from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.scenario_file import DEFAULT_ROSTER, load_scenario
+from sandbox.content.skirmish import skirmish
+from sandbox.content.terrain import Terrain
+from sandbox.tactics.errors import SandboxError
 
 
 def open_scenario(name: str | Path, blocked: str = "") -> Scenario:
     """A scenario or a map, by path or shipped name. A bare map gets two armies and some towers."""
     path = shipped.resolve(name, "scenario", "map")
-    if path.suffix.lower() == ".toml":
-        return load_scenario(path)
-    return Scenario(load_map(path, blocked), load_roster(DEFAULT_ROSTER))
+    if path.suffix.lower() != ".toml":
+        return populated(load_map(path, blocked), load_roster(DEFAULT_ROSTER))
+    if blocked:
+        raise SandboxError(f'{path}: a scenario has its own rule; write blocked = "{blocked}" in it')
+    return load_scenario(path)
+
+
+def populated(terrain: Terrain, roster: Roster) -> Scenario:
+    """A game on a map: with the units that its objects name or, if there are none, with a skirmish."""
+    with within(terrain.source or "the map"):
+        if groups := marked_groups(terrain, roster):
+            return checked_scenario(Scenario(terrain, roster, terrain.name, groups=groups))
+    return skirmish(terrain, roster)

@@ -1,6 +1,7 @@
 """Scenarios to and from TOML, or to and from one self-contained piece of plain data."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from sandbox.content import shipped, tables
 from sandbox.content.files import read_text, save_atomically, within
 from sandbox.content.formats import text
 from sandbox.content.map_file import load_map
+from sandbox.content.markers import marked_groups
 from sandbox.content.roster import Roster
 from sandbox.content.roster_file import load_roster, roster_from_data, roster_to_data
 from sandbox.content.scenario import CommanderSpec, Flag, Group, Rules, Scenario, ScriptedOrder, Victory
@@ -26,6 +28,9 @@ _SCALARS = {"title": str, "hint": str, "notes": str, "seconds": tables.Amount}
 _SECTIONS = {"rules": Rules, "victory": Victory}
 _LISTS = {"group": Group, "order": ScriptedOrder, "flag": Flag, "commander": CommanderSpec}
 _GROUNDS = ("map", "terrain", "size")
+_OTHER_KEYS = ("blocked", "objects", "roster", "settings")
+_SPREAD_CELL = re.compile(r"\[\n +(\d+),\n +(\d+),\n *\]")
+"""An [x, y] as tomli-w writes it, over four lines."""
 
 
 def load_scenario(name: str | Path) -> Scenario:
@@ -45,7 +50,7 @@ def scenario_from_data(data: Table, folder: Path | None = None) -> Scenario:
     tables.check_format(data, FORMAT)
     if "unit" in data:
         raise SandboxError('this is a roster, not a scenario; name it in a scenario with roster = "FILE"')
-    data = tables.known_keys(data, [*_SCALARS, *_SECTIONS, *_LISTS, *_GROUNDS, "blocked", "roster", "settings"])
+    data = tables.known_keys(data, [*_SCALARS, *_SECTIONS, *_LISTS, *_GROUNDS, *_OTHER_KEYS])
     parts = {key: tables.checked(kind, data[key], key) for key, kind in _SCALARS.items() if key in data}
     for key, section in _SECTIONS.items():
         if key in data:
@@ -58,7 +63,10 @@ def scenario_from_data(data: Table, folder: Path | None = None) -> Scenario:
         parts[f"{key}s"] = tables.to_records(entry_kind, data, key)
     with within("roster"):
         roster = _roster(data.get("roster", DEFAULT_ROSTER), folder)
-    return checked_scenario(Scenario(_terrain(data, folder or Path()), roster, **parts))
+    terrain = _terrain(data, folder or Path())
+    if tables.checked(bool, data.get("objects", True), "objects"):
+        parts["groups"] += marked_groups(terrain, roster)
+    return checked_scenario(Scenario(terrain, roster, **parts))
 
 
 def _named(group: Table, label: str) -> Table:
@@ -114,7 +122,11 @@ def scenario_to_toml(scenario: Scenario, folder: Path | None = None) -> str:
         data["map"] = _reference(terrain.source, folder)
         if terrain.blocked_rule:
             data["blocked"] = terrain.blocked_rule
-    return tomli_w.dumps(data, multiline_strings="\r" not in scenario.title + scenario.hint + scenario.notes)
+        if terrain.markers:
+            data["objects"] = False  # those that are units are among the groups already
+    words = {key: data.pop(key) for key, value in list(data.items()) if not isinstance(value, dict | list)}
+    top = "".join(tomli_w.dumps({key: value}, multiline_strings="\r" not in str(value)) for key, value in words.items())
+    return top + "\n" + _SPREAD_CELL.sub(r"[\1, \2]", tomli_w.dumps(data))
 
 
 def _roster_is_unchanged(roster: Roster, source: Path) -> bool:

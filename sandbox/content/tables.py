@@ -40,7 +40,7 @@ def checked(kind: Any, value: object, key: str = "") -> Any:
     except ValidationError as error:
         first = error.errors()[0]
     key = ".".join(step for step in (key, *first["loc"]) if step and isinstance(step, str))
-    if first["type"] in ("missing", "too_long") and isinstance(first["input"], list | tuple):
+    if first["type"] in ("missing", "too_long", "too_short") and isinstance(first["input"], list | tuple):
         raise SandboxError(f"{key} should be two numbers, [x, y], not {first['input']!r:.60}")
     if first["type"] == "missing":
         raise SandboxError(f"'{key}' is missing; add it")

@@ -1,6 +1,6 @@
 """Terrain: a grid of tiles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -46,8 +46,7 @@ class Marker:
 
     names: tuple[str, ...]
     at: Cell
-    team: int = 0
-    count: int = 1
+    properties: Mapping[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +73,11 @@ class Terrain:
     @property
     def height(self) -> int:
         return int(self.tiles.shape[0])
+
+    @property
+    def name(self) -> str:
+        """What to call the map."""
+        return self.title or (self.source.stem if self.source else "")
 
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
