@@ -36,7 +36,7 @@ class Sheet:
 
     @property
     def ids(self) -> NDArray[np.uint32] | None:
-        return None if self.gids is None else self.gids & ID_BITS
+        return None if self.gids is None else self.gids & np.uint32(ID_BITS)
 
 
 class Level:

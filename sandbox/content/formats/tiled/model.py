@@ -29,7 +29,7 @@ Properties = Annotated[dict[str, str], BeforeValidator(_by_name)]
 
 class Described(BaseModel):
     name: str = ""
-    type: str = Field("", validation_alias=AliasChoices("class", "type"))
+    type: str = Field(default="", validation_alias=AliasChoices("class", "type"))
     properties: Properties = {}
 
 
@@ -54,7 +54,7 @@ class Chunk(BaseModel):
     y: Place = 0
     width: Size = 0
     height: Size = 0
-    data: str | list[Gid] | None = Field(None, union_mode="left_to_right")
+    data: str | list[Gid] | None = Field(default=None, union_mode="left_to_right")
 
 
 class Layer(Chunk):

@@ -1,0 +1,110 @@
+"""A scenario being edited, with its history. A scenario is immutable, so undo is keeping the earlier ones."""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from sandbox.content import shipped
+from sandbox.content.placement import Mask
+from sandbox.content.scenario import Flag, Group, Scenario
+from sandbox.content.scenario_file import save_scenario
+from sandbox.content.terrain import Cell, Terrain, Tile
+
+MOST_HISTORY_BYTES = 256 * 2**20
+Piece = Group | Flag
+
+
+class Document:
+    """Changes gather in `scenario` until `commit` makes them one step of undo."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = self._saved = scenario
+        self._steps, self._position = [scenario], 0
+        source = scenario.source
+        self.path = source if source and not shipped.is_shipped(source) else None
+        """Where Save writes. Never an imported map or a shipped file."""
+
+    @property
+    def committed(self) -> Scenario:
+        return self._steps[self._position]
+
+    @property
+    def unsaved(self) -> bool:
+        return self.scenario is not self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return self._position > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self._position < len(self._steps) - 1
+
+    def commit(self) -> None:
+        if self.scenario is not self.committed:
+            # A terrain holds its tiles and two masks of the same size.
+            most_steps = MOST_HISTORY_BYTES // (3 * self.scenario.terrain.tiles.nbytes)
+            self._steps = [*self._steps[: self._position + 1][-most_steps:], self.scenario]
+            self._position = len(self._steps) - 1
+
+    def abandon(self) -> None:
+        """Drop the changes since the last commit."""
+        self.scenario = self.committed
+
+    def undo(self) -> None:
+        self.commit()
+        self._position -= self.can_undo
+        self.abandon()
+
+    def redo(self) -> None:
+        self.commit()
+        self._position += self.can_redo
+        self.abandon()
+
+    def save(self, path: Path) -> None:
+        """If this fails, nothing has changed, here or on disk."""
+        self.commit()
+        save_scenario(self.scenario, path)
+        self.path, self._saved = path, self.scenario
+
+    def paint(self, cells: Mask, tile: Tile) -> None:
+        """A painted map is no longer its file's, so it loses that file's art."""
+        terrain = self.scenario.terrain
+        if (terrain.tiles[cells] != tile).any():
+            tiles = np.where(cells, np.uint8(tile), terrain.tiles)
+            self.scenario = replace(self.scenario, terrain=Terrain(tiles, terrain.title, terrain.starts))
+
+    def add_group(self, kind: str, number: int, team: int, at: Cell) -> None:
+        taken = {group.name.casefold() for group in self.scenario.groups}
+        name = next(name for serial in count(1) if (name := f"{kind} {serial}").casefold() not in taken)
+        self.scenario = replace(self.scenario, groups=(*self.scenario.groups, Group(name, team, at, {kind: number})))
+
+    def put_flag(self, team: int, at: Cell) -> None:
+        """A team has one flag, so this moves any that it has."""
+        others = tuple(flag for flag in self.scenario.flags if flag.team != team)
+        self.scenario = replace(self.scenario, flags=(*others, Flag(team, at)))
+
+    def move(self, piece: Piece, to: Cell) -> None:
+        if to != piece.at:
+            groups = tuple(replace(group, at=to) if group is piece else group for group in self.scenario.groups)
+            flags = tuple(replace(flag, at=to) if flag is piece else flag for flag in self.scenario.flags)
+            self.scenario = replace(self.scenario, groups=groups, flags=flags)
+
+    def remove(self, piece: Piece) -> None:
+        """A group takes with it the orders and the aim that name it."""
+        scenario = self.scenario
+        if isinstance(piece, Flag):
+            self.scenario = replace(scenario, flags=tuple(flag for flag in scenario.flags if flag is not piece))
+            return
+        victory = scenario.victory
+        if victory and piece.name in victory.destroy:
+            left = tuple(name for name in victory.destroy if name != piece.name)
+            victory = replace(victory, destroy=left) if left else None
+        self.scenario = replace(
+            scenario,
+            groups=tuple(group for group in scenario.groups if group is not piece),
+            orders=tuple(order for order in scenario.orders if piece.name not in (order.group, order.attack)),
+            victory=victory,
+        )
