@@ -4,6 +4,7 @@ Each module of this package that defines `command`, a function or a `typer.Typer
 All are imported on every run, so each keeps its heavy imports inside its function.
 """
 
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -66,6 +67,8 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line and exit."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a title may have letters that the console lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         application()(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="sandbox")
     except (SandboxError, OSError) as error:

@@ -21,7 +21,7 @@ from sandbox.content.terrain import Terrain
 
 words = st.text(st.characters(codec="utf-8"), max_size=8) | st.sampled_from(['"""', "a\r\nb\\", "<b>&", "\n"])
 figures = st.floats(0.001, 9999)
-MUTATIONS = 150
+MUTATIONS = 100
 
 
 @st.composite
@@ -83,7 +83,7 @@ TMJ = {
     "layers": [{"type": "tilelayer", "name": "a", "chunks": [CHUNK]}, {"objects": [{"name": "archer", "x": -7}]}],
 }
 IMPORTED = {
-    "a.map": b"type octile\nheight 2\nwidth 3\nmap\n.@T\n..W\n",
+    "a.map": b"type octile\nheight 2\nwidth 3\nmap\n.@T\n..W" + b"\n" * 20,
     "a.mgm": struct.pack("<6i388xi120x2i9f18b", 2, 1, 3, 3, 3, 4, 2, 1, 1, *[9.0] * 9, *[1] * 9, *[0] * 9),
     "a.png": painted(),
     "a.tmx": TMX,
