@@ -1,21 +1,147 @@
-"""Influence maps."""
+"""Influence maps, and the cost of crossing them.
 
+An enemy of strength 8 in the corner, whose influence halves with each cell:
+
+>>> zeta = influence_map((3, 3), [(0.5, 0.5)], strengths=8, ranges=1, sights=5, falloff="halving")
+>>> zeta.astype(float).round(1).tolist()
+[[8.0, 4.0, 2.0], [4.0, 3.0, 1.7], [2.0, 1.7, 1.1]]
+>>> cell_costs(zeta, strength=4, scale=2)[0].round(2).tolist()
+[2.72, 1.0, 0.37]
+"""
+
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sandbox.tactics.compiling import kernel
+from sandbox.tactics.errors import SandboxError, unknown
+from sandbox.tactics.search import Floats, Integers
 from sandbox.tactics.settings import SettingGroup, setting
+
+Map = NDArray[np.float32]
+Falloff = Callable[[Floats, float, float], ArrayLike]
+"""(distances, weapon range, sight) -> the share of a unit's strength that is felt at each distance."""
+
+MOST_REACH = 64
+"""Cells. No influence spreads further."""
+
+
+def _plateau(distance: Floats, weapon_range: float, sight: float) -> Floats:
+    # Half a cell more, since a weapon reaches its target's edge.
+    return np.clip((sight - distance) / max(sight - weapon_range - 0.5, 0.5), 0, 1)
+
+
+FALLOFFS: dict[str, Falloff] = {
+    "plateau": _plateau,
+    "halving": lambda distance, _, sight: 2.0**-distance,
+    "linear": lambda distance, _, sight: 1 - distance / sight,
+    "quadratic": lambda distance, _, sight: (1 - distance / sight) ** 2,
+}
+
+
+def register_falloff(name: str, falloff: Falloff) -> None:
+    """Make `falloff(distances, weapon_range, sight)` a choice of the `falloff` setting."""
+    FALLOFFS[name.casefold()] = falloff
 
 
 @dataclass(frozen=True)
 class CautionSettings(SettingGroup):
     sew: float = setting(8.0, "SEW", "Synergy effect weight: low is aggressive, high is cautious", low=0.01, high=1e6)
     influence: bool = setting(True, "Influence", "Weigh danger. Off, take the shortest route and fight what is met")
+    pursue: bool = setting(True, "Pursue", "Leave the route or the post to fight. Off, shoot only what is in range")
 
 
 @dataclass(frozen=True)
 class InfluenceSettings(SettingGroup):
-    falloff: str = setting(
-        "plateau",
-        "Falloff",
-        "How influence fades with distance",
-        choices=("plateau", "halving", "linear", "quadratic"),
-    )
+    falloff: str = setting("plateau", "Falloff", "How influence fades with distance", choices=FALLOFFS.keys())
+
+
+def unit_strength(hp: ArrayLike, damage: ArrayLike) -> Floats:
+    """c_u = D * HP / 100."""
+    return np.multiply(hp, damage) / 100
+
+
+def flock_strength(hp: ArrayLike, damage: ArrayLike, sew: float) -> float:
+    """c_F = ΣHP * ΣD / (100 * SEW). Equal units rate their own number's worth when SEW is that number."""
+    return float(np.sum(hp) * np.sum(damage)) / (100 * sew)
+
+
+def danger(zeta: ArrayLike, strength: float, scale: float) -> NDArray[np.floating]:
+    """The exponent of a cell's cost: -1 where the flock is much the stronger, 1 where it is outmatched."""
+    return np.clip(np.subtract(zeta, strength) / scale, -1, 1)
+
+
+def cell_costs(zeta: ArrayLike, strength: float, scale: float = 180.0) -> Floats:
+    """τ / δ = exp(clip((ζ - c_F) / scale, -1, 1)), ready for `find_route` once walls are set to infinity."""
+    return np.exp(danger(zeta, strength, scale), dtype=np.float64)
+
+
+def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -> tuple[Map, Integers]:
+    """For each (weapon range, sight): the falloff as a square table about its centre, and how far it spreads."""
+    if isinstance(falloff, str):
+        if falloff not in FALLOFFS:
+            raise unknown("falloff", falloff, FALLOFFS)
+        falloff = FALLOFFS[falloff]
+    # A unit threatens all that it can hit, however little it sees.
+    limits = [min(max(sight, weapon_range + 1), MOST_REACH) for weapon_range, sight in shapes]
+    reaches = np.array([math.floor(limit) for limit in limits], np.int64)
+    offsets = np.arange(-reaches.max(initial=0), reaches.max(initial=0) + 1)
+    distance = np.hypot(offsets, offsets[:, None])
+    stamps = np.zeros((len(shapes), *distance.shape), np.float32)
+    for stamp, (weapon_range, _), limit in zip(stamps, shapes, limits, strict=True):
+        stamp[distance <= limit] = falloff(distance[distance <= limit], weapon_range, limit)
+    if not np.isfinite(stamps).all():
+        raise SandboxError("the falloff must give a finite share at every distance")
+    return stamps, reaches
+
+
+def influence_map(
+    shape: tuple[int, int],
+    positions: ArrayLike,
+    strengths: ArrayLike,
+    ranges: ArrayLike,
+    sights: ArrayLike,
+    falloff: str | Falloff = "plateau",
+) -> Map:
+    """ζ over a grid of `shape` (height, width). Give enemies positive strengths and friends negative ones."""
+    cells = np.floor(np.reshape(positions, (-1, 2))).astype(np.int64)
+    strength, *reach = (np.broadcast_to(each, len(cells)).astype(np.float64) for each in (strengths, ranges, sights))
+    shapes, which = np.unique(np.column_stack(reach), axis=0, return_inverse=True)
+    zeta = np.zeros(shape, np.float32)
+    spread(zeta, cells, strength, which.ravel(), *make_stamps(falloff, shapes.tolist()))
+    return zeta
+
+
+@kernel
+def spread(zeta: Map, cells: Integers, strengths: Floats, which: Integers, stamps: Map, reaches: Integers) -> None:
+    """Add each unit's stamp, times its strength, to the map."""
+    height, width = zeta.shape
+    centre = stamps.shape[1] // 2
+    for index in range(len(cells)):
+        x, y, stamp, strength = cells[index, 0], cells[index, 1], which[index], np.float32(strengths[index])
+        reach = reaches[stamp] if strength != 0 else -1
+        left, right = max(x - reach, 0), min(x + reach + 1, width)
+        for row in range(max(y - reach, 0), min(y + reach + 1, height)):
+            source, target = stamps[stamp, centre + row - y], zeta[row]
+            # Unsigned indices need no check for wrapping, which lets the loop be vectorised.
+            for step in range(right - left):
+                target[np.uint64(left + step)] += strength * source[np.uint64(centre + left - x + step)]
+
+
+@kernel
+def add_margin(exponent: Map, cells: Integers, radii: Floats, margin: float) -> None:
+    """Raise the danger to 1 within each radius, and to between 1 and 0 for `margin` cells beyond it."""
+    height, width = exponent.shape
+    for index in range(len(cells)):
+        x, y, outer = cells[index, 0], cells[index, 1], radii[index] + margin
+        edge, slope = np.float32(outer), np.float32(1 / margin)
+        for row in range(max(y - int(outer), 0), min(y + int(outer) + 1, height)):
+            half = int(math.sqrt(outer * outer - (row - y) ** 2))
+            left, target, down = max(x - half, 0), exponent[row], np.float32((row - y) ** 2)
+            for step in range(min(x + half + 1, width) - left):
+                across = np.float32(left + step - x)
+                depth = min((edge - np.sqrt(across * across + down)) * slope, np.float32(1))
+                target[np.uint64(left + step)] = max(target[np.uint64(left + step)], depth)

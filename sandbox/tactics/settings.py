@@ -1,7 +1,7 @@
 """How a setting is declared. Sliders, `--set`, validation and the manual's table all read the declaration."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, Self
@@ -22,7 +22,7 @@ class Declaration:
     unit: str = ""
     low: float = -math.inf
     high: float = math.inf
-    choices: tuple[str, ...] = ()
+    choices: Collection[str] = ()
 
     def check(self, name: str, value: object) -> Value:
         """`value` as this setting's type. Text, as typed on a command line, is parsed."""

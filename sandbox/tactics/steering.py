@@ -1,8 +1,40 @@
-"""Flocking."""
+"""Flocking: v = w_ref * v_ref + w_coh * v_coh + w_sep * v_sep, with Reynolds's alignment as a fourth term.
 
+Two units side by side, both told to go east, draw together as they go:
+
+>>> steer([(0, 0), (0, 6)], headings=(1, 0), route=(1, 0)).round(2).tolist()
+[[0.97, 0.25], [0.97, -0.25]]
+"""
+
+import math
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import ArrayLike
+
+from sandbox.tactics.compiling import inner, kernel
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.neighbours import Grid, Records, bucket_at, make_grid, rows_near, sort_bodies, span_near
+from sandbox.tactics.search import Floats
 from sandbox.tactics.settings import SettingGroup, setting
+
+Vector = tuple[float, float]
+
+WEIGHTS = np.dtype(
+    [(name, "f8") for name in ("route", "cohesion", "separation", "alignment", "spacing", "view_cosine")]
+)
+"""`SteeringSettings` as kernels read them."""
+
+_MOST_COHESION = 3.0
+_LEAST_PACE = 0.3
+"""Of the flock's pace. Nobody stops or turns back for the flock's sake, so nobody can block it."""
+_MOST_PACE = 1.3
+_MOST_DRIFT = 0.6
+"""Sideways speed over forward speed."""
+_CROWDED = 1.5
+"""The push at which separation is at half of its full strength."""
 
 
 @dataclass(frozen=True)
@@ -18,3 +50,105 @@ class SteeringSettings(SettingGroup):
     view_angle: float = setting(
         90.0, "View angle", "How wide a unit looks: narrow gives a snake", unit="degrees", low=10, high=360
     )
+
+    def weights(self) -> tuple[float, ...]:
+        """A `WEIGHTS` record."""
+        pulls = (self.route_weight, self.cohesion_weight, self.separation_weight, self.alignment_weight)
+        return (*pulls, self.separation_distance, math.cos(math.radians(self.view_angle) / 2))
+
+
+@register_jitable
+def flock_radius(count: int) -> float:
+    """How far from its centre a flock on the march spreads, in cells."""
+    return 1.0 + 0.75 * math.sqrt(count)
+
+
+@inner
+def unit_vector(x: float, y: float) -> Vector:
+    length = math.sqrt(x * x + y * y)
+    return (x / length, y / length) if length > 1e-9 else (0.0, 0.0)
+
+
+@inner
+def cohesion(to_centre_x: float, to_centre_y: float, count: int) -> Vector:
+    """v_coh: the way to the flock's centre, of length 1 at the flock's edge."""
+    scale = max(flock_radius(count), math.sqrt(to_centre_x**2 + to_centre_y**2) / _MOST_COHESION)
+    return to_centre_x / scale, to_centre_y / scale
+
+
+@inner
+def separation_and_alignment(
+    grid: Grid, plane: int, group: int, own_id: int, x: float, y: float, heading: Vector, weights: Any
+) -> tuple[Vector, Vector]:
+    """v_sep, away from the group's members that are in view, and the mean heading of the same members."""
+    reach, cosine = weights["spacing"], weights["view_cosine"]
+    # A forward cone fits in a smaller circle ahead of the unit.
+    ahead = reach / (2 * cosine) if cosine > 0.7 else 0.0
+    centre_x, centre_y, around = x + heading[0] * ahead, y + heading[1] * ahead, ahead if ahead > 0 else reach
+    away_x = away_y = along_x = along_y = seen = 0.0
+    for row in range(*rows_near(grid, centre_y, around)):
+        for slot in range(*span_near(grid, plane, row, centre_x, around)):
+            body = grid.bodies[slot]
+            offset_x, offset_y = body["x"] - x, body["y"] - y
+            distance = math.sqrt(offset_x * offset_x + offset_y * offset_y) + 1e-9
+            in_view = (distance < reach) & (offset_x * heading[0] + offset_y * heading[1] >= distance * cosine)
+            counted = 1.0 if in_view & (body["group"] == group) & (body["id"] != own_id) else 0.0
+            push = counted * (1 - distance / reach) ** 2 / distance
+            away_x, away_y = away_x - offset_x * push, away_y - offset_y * push
+            along_x, along_y = along_x + counted * body["heading_x"], along_y + counted * body["heading_y"]
+            seen += counted
+    scale, seen = _CROWDED + math.sqrt(away_x * away_x + away_y * away_y), max(seen, 1.0)
+    return (away_x / scale, away_y / scale), (along_x / seen, along_y / seen)
+
+
+@inner
+def blend(route: Vector, cohere: Vector, separate: Vector, align: Vector, weights: Any) -> Vector:
+    """The weighted sum, as a share of the flock's pace, limited so that it always leads on along the route."""
+    x = weights["cohesion"] * cohere[0] + weights["separation"] * separate[0] + weights["alignment"] * align[0]
+    y = weights["cohesion"] * cohere[1] + weights["separation"] * separate[1] + weights["alignment"] * align[1]
+    total = weights["route"] + weights["alignment"]
+    forward = min(max((weights["route"] + x * route[0] + y * route[1]) / total, _LEAST_PACE), _MOST_PACE)
+    sideways = min(max((y * route[0] - x * route[1]) / total, -_MOST_DRIFT * forward), _MOST_DRIFT * forward)
+    return forward * route[0] - sideways * route[1], forward * route[1] + sideways * route[0]
+
+
+def steer(
+    positions: ArrayLike, headings: ArrayLike, route: ArrayLike, settings: SteeringSettings | None = None
+) -> Floats:
+    """A direction for each unit of one flock, at most 1 long: multiply it by the flock's pace.
+
+    Each argument has a row (x, y) for each unit; `headings` and `route` may be one row for all. `route` is the
+    direction in which the flock's route leads. Walls and collisions are left to the caller.
+    """
+    settings = settings or SteeringSettings()
+    points = np.array(positions, np.float64).reshape(-1, 2)
+    if not np.isfinite(points).all():
+        raise SandboxError("positions must be finite")
+    facing, leading = (
+        np.array(np.broadcast_to(each, points.shape), np.float64, order="C") for each in (headings, route)
+    )
+    result = np.zeros_like(points)
+    if len(points):
+        points -= points.min(axis=0)
+        grid = make_grid(len(points), points[:, 0].max() + 1, 1.0, 1)
+        weights = np.array([settings.weights() if settings.flocking else (1, 0, 0, 0, 0.5, 1)], WEIGHTS)
+        _steer_all(grid, points, facing, leading, points.mean(axis=0) - points, weights, result)
+    return result / np.maximum(np.hypot(*result.T), 1)[:, None]
+
+
+@kernel
+def _steer_all(
+    grid: Grid, points: Floats, facing: Floats, leading: Floats, to_centre: Floats, weights: Records, result: Floats
+) -> None:
+    for index in range(len(points)):
+        body, x, y = grid.loose[index], points[index, 0], points[index, 1]
+        body["x"], body["y"], body["id"], body["bucket"] = x, y, index, bucket_at(grid, 0, x, y)
+        body["heading_x"], body["heading_y"] = unit_vector(facing[index, 0], facing[index, 1])
+    sort_bodies(grid, len(points))
+    for index in range(len(points)):
+        route = unit_vector(leading[index, 0], leading[index, 1])
+        heading = unit_vector(facing[index, 0], facing[index, 1])
+        x, y = points[index, 0], points[index, 1]
+        separate, align = separation_and_alignment(grid, 0, 0, index, x, y, heading, weights[0])
+        cohere = cohesion(to_centre[index, 0], to_centre[index, 1], len(points))
+        result[index, 0], result[index, 1] = blend(route, cohere, separate, align, weights[0])

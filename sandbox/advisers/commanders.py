@@ -1,0 +1,34 @@
+"""The kinds of computer commander, and starting a game with those that its scenario names."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from sandbox.content.scenario import CommanderSpec, Scenario
+from sandbox.tactics.errors import unknown
+from sandbox.world.game import Commander, Game
+
+Maker = Callable[[CommanderSpec, Scenario, int], Commander]
+"""(the scenario's entry for this commander, the scenario, the game's seed) -> a commander."""
+
+COMMANDERS: dict[str, Maker | str] = {}
+"""Ours are "module:name" within `sandbox.advisers`, and are imported when first used."""
+
+
+def register_commander(kind: str, maker: Maker) -> None:
+    """Make `maker(spec, scenario, seed)` a `kind` that a scenario's `[[commander]]` may name."""
+    COMMANDERS[kind.casefold()] = maker
+
+
+def make_commander(spec: CommanderSpec, scenario: Scenario, seed: int) -> Commander:
+    maker = COMMANDERS.get(spec.kind.casefold())
+    if maker is None:
+        raise unknown("commander", spec.kind, COMMANDERS)
+    if isinstance(maker, str):
+        module, name = maker.split(":")
+        return getattr(import_module(f"sandbox.advisers.{module}"), name)(spec, scenario, seed)
+    return maker(spec, scenario, seed)
+
+
+def start_game(scenario: Scenario, seed: int = 0) -> Game:
+    """A game at time 0."""
+    return Game(scenario, seed, [make_commander(spec, scenario, seed) for spec in scenario.commanders])

@@ -1,0 +1,150 @@
+"""Fields: a route together with a way on from every cell near it, packed into one array that kernels can read.
+
+A field is a header, the route's points from the goal back to the start, and a box of cells. Each cell holds its next
+step, whether it is more exposed than the route beside it, and a mark. With a route, the mark is the number of the
+route point that the steps lead to; without one, it is the cost that remains, in tenths.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.tactics.compiling import inner, kernel
+from sandbox.tactics.influence import Map
+from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Floats, Integers, Search, search
+
+Packed = NDArray[np.int32]
+
+SIZE, _LEFT, _TOP, _WIDTH, _HEIGHT, POINTS, _HEADER = range(7)
+OFF_FIELD = -1
+STEP_BITS, EXPOSED, MARK_SHIFT = 15, 16, 5
+MARKS_PER_COST = 10
+_PARTS_PER_CELL = 256
+_EXPOSED_DANGER = 0.7
+
+
+def field_to_goal(found: Search, left: int = 0, top: int = 0, limit: float = np.inf) -> Packed:
+    """Every cell's own cheapest way, from a search whose corner was at (left, top), as far as a cost of `limit`."""
+    inside = (found.remaining >= 0) & (found.remaining < limit)
+    box = _bounding_box(inside)
+    marks = np.where(inside[box], np.minimum(found.remaining[box] * MARKS_PER_COST, 1 << 25), 0).astype(np.int32)
+    cells = np.where(inside[box], marks << MARK_SHIFT | found.step[box], OFF_FIELD)
+    return _pack(left + box[1].start, top + box[0].start, np.empty((0, 2)), cells)
+
+
+def field_along(points: Floats, cost: Floats, exponent: Map, members: Integers, band: float) -> tuple[Packed, int]:
+    """The field that gathers `members` and all within `band` cells onto a route. Also gives the search's effort."""
+    seeds = points[::-1].astype(np.int64)
+    both = np.concatenate([seeds, members])
+    near = np.maximum(both.min(axis=0) - int(band), 0), both.max(axis=0) + int(band) + 1
+    # The box round the route nearly always holds a way for every member; the whole map always does.
+    for corner, end in (near, (np.zeros(2, np.int64), cost.shape[::-1])):
+        box = slice(corner[1], end[1]), slice(corner[0], end[0])
+        slack = band * float(np.median(cost[seeds[:, 1], seeds[:, 0]]))
+        found = search(cost[box], seeds - corner, members - corner, slack, directed=False)
+        if (found.remaining[members[:, 1] - corner[1], members[:, 0] - corner[0]] < np.inf).all():
+            break
+    cells = np.full(found.step.shape, OFF_FIELD, np.int32)
+    _mark_by_route(found.remaining, found.step, np.ascontiguousarray(exponent[box]), seeds - corner, cells)
+    return _pack(int(corner[0]), int(corner[1]), points[::-1], cells), found.effort
+
+
+def route_of(store: Packed, field: int) -> Floats:
+    """A field's route, from its start to its goal."""
+    first = field + _HEADER
+    return store[first : first + 2 * store[field + POINTS]].reshape(-1, 2)[::-1] / _PARTS_PER_CELL
+
+
+def _bounding_box(inside: NDArray[np.bool_]) -> tuple[slice, slice]:
+    rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def _pack(left: int, top: int, points: Floats, cells: Packed) -> Packed:
+    header = [_HEADER + points.size + cells.size, left, top, cells.shape[1], cells.shape[0], len(points)]
+    return np.concatenate([header, (points * _PARTS_PER_CELL).ravel(), cells.ravel()], dtype=np.int32, casting="unsafe")
+
+
+@kernel
+def _mark_by_route(remaining: Floats, step: NDArray[np.uint8], exponent: Map, seeds: Integers, cells: Packed) -> None:
+    for index in range(len(seeds) - 1, -1, -1):
+        cells[seeds[index, 1], seeds[index, 0]] = index << MARK_SHIFT | ARRIVED
+    for row in range(cells.shape[0]):
+        for column in range(cells.shape[1]):
+            if not 0 <= remaining[row, column] < np.inf:
+                continue
+            x, y = column, row
+            while cells[y, x] == OFF_FIELD:
+                x, y = x + STEP_X[step[y, x]], y + STEP_Y[step[y, x]]
+            mark = cells[y, x] >> MARK_SHIFT
+            tolerated = max(exponent[seeds[mark, 1], seeds[mark, 0]], _EXPOSED_DANGER)
+            x, y = column, row
+            while cells[y, x] == OFF_FIELD:
+                cells[y, x] = mark << MARK_SHIFT | (EXPOSED if exponent[y, x] > tolerated else 0) | step[y, x]
+                x, y = x + STEP_X[step[y, x]], y + STEP_Y[step[y, x]]
+
+
+@inner
+def field_at(store: Packed, field: int, x: float, y: float) -> int:
+    """The packed cell under a point, or `OFF_FIELD`. `field` is where the field starts in `store`, or negative."""
+    if field < 0 or x < 0 or y < 0:
+        return OFF_FIELD
+    column, row = int(x) - store[field + _LEFT], int(y) - store[field + _TOP]
+    if not (0 <= column < store[field + _WIDTH] and 0 <= row < store[field + _HEIGHT]):
+        return OFF_FIELD
+    return store[field + _HEADER + 2 * store[field + POINTS] + row * store[field + _WIDTH] + column]
+
+
+@inner
+def route_point(store: Packed, field: int, number: int) -> tuple[float, float]:
+    """Point 0 is the goal. A number past either end gives that end."""
+    at = field + _HEADER + 2 * min(max(number, 0), store[field + POINTS] - 1)
+    return store[at] / _PARTS_PER_CELL, store[at + 1] / _PARTS_PER_CELL
+
+
+def straighten(cells: Integers, cost: Floats) -> Floats:
+    """A route's cells as points about a cell apart, on straight lines wherever those cost no more."""
+    points = np.empty((2 * len(cells), 2))
+    return points[: _straighten(cells, np.ascontiguousarray(cost), points)].copy()
+
+
+@inner
+def _line_cost(cost: Floats, cells: Integers, first: int, last: int) -> float:
+    """The cost along the line between two of a route's cells; infinite if it comes close to a blocked one."""
+    across, down = cells[last, 0] - cells[first, 0], cells[last, 1] - cells[first, 1]
+    steps = max(abs(across), abs(down))
+    x, y, total = cells[first, 0], cells[first, 1], 0.0
+    for step in range(1, 2 * steps + 1):
+        next_x = int(cells[first, 0] + 0.5 + across * step / (2 * steps))
+        next_y = int(cells[first, 1] + 0.5 + down * step / (2 * steps))
+        if cost[y, next_x] == np.inf or cost[next_y, x] == np.inf:
+            return np.inf
+        x, y = next_x, next_y
+        total += cost[y, x]
+    return total * math.sqrt(across * across + down * down) / (2 * steps)
+
+
+@kernel
+def _straighten(cells: Integers, cost: Floats, points: Floats) -> int:
+    first = count = 0
+    while first < len(cells) - 1:
+        last, spent = first + 1, 0.0
+        for trial in range(first + 1, len(cells)):
+            slanted = cells[trial, 0] != cells[trial - 1, 0] and cells[trial, 1] != cells[trial - 1, 1]
+            spent += cost[cells[trial, 1], cells[trial, 0]] * (math.sqrt(2.0) if slanted else 1.0)
+            # Long lines are tried at ever wider intervals, which keeps the work near linear.
+            if trial == len(cells) - 1 or trial > last + (last - first) // 8:
+                if _line_cost(cost, cells, first, trial) <= spent * 1.001:
+                    last = trial
+                elif trial > last + 4 + (last - first) // 2:
+                    break
+        across, down = cells[last, 0] - cells[first, 0], cells[last, 1] - cells[first, 1]
+        steps = math.ceil(math.sqrt(across * across + down * down))
+        for step in range(steps):
+            points[count, 0] = cells[first, 0] + 0.5 + across * step / steps
+            points[count, 1] = cells[first, 1] + 0.5 + down * step / steps
+            count += 1
+        first = last
+    points[count, 0], points[count, 1] = cells[first, 0] + 0.5, cells[first, 1] + 0.5
+    return count + 1

@@ -1,0 +1,89 @@
+"""A uniform grid that finds the bodies near a point.
+
+Fill `grid.loose`, call `sort_bodies`, and then read each row's span:
+
+    for row in range(*rows_near(grid, y, reach)):
+        for slot in range(*span_near(grid, plane, row, x, reach)):
+            body = grid.bodies[slot]
+
+Rows wrap round, so the grid's size follows the number of bodies and not the map. Callers check distances.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.tactics.compiling import inner
+
+Records = NDArray[np.void]
+
+BODY = np.dtype(
+    [
+        ("x", "f8"),
+        ("y", "f8"),
+        ("heading_x", "f4"),
+        ("heading_y", "f4"),
+        ("radius", "f4"),
+        ("id", "i4"),
+        ("group", "i4"),
+        ("bucket", "i4"),
+    ]
+)
+
+
+class Grid(NamedTuple):
+    loose: Records
+    bodies: Records
+    starts: NDArray[np.uint32]
+    rows: int
+    columns: int
+    rows_per_cell: float
+    columns_per_cell: float
+
+
+def make_grid(count: int, width: float, spacing: float, planes: int) -> Grid:
+    """A grid for `count` bodies with x from 0 to `width`. Bodies in different planes are never mixed."""
+    rows = 1 << max(5, math.ceil(math.log2(math.sqrt(count + 1))))
+    columns = min(math.ceil(width / spacing), 2 * rows)
+    starts = np.zeros(planes * rows * columns + 2, np.uint32)
+    return Grid(np.zeros(count, BODY), np.zeros(count, BODY), starts, rows, columns, 1 / spacing, columns / width)
+
+
+@inner
+def bucket_at(grid: Grid, plane: int, x: float, y: float) -> int:
+    row = int(y * grid.rows_per_cell) & (grid.rows - 1)
+    return (plane * grid.rows + row) * grid.columns + min(max(int(x * grid.columns_per_cell), 0), grid.columns - 1)
+
+
+@inner
+def sort_bodies(grid: Grid, count: int) -> None:
+    """Sort the first `count` loose bodies by their `bucket`."""
+    starts = grid.starts
+    for bucket in range(len(starts)):
+        starts[bucket] = 0
+    for index in range(count):
+        starts[grid.loose[index]["bucket"] + 2] += 1
+    total = 0
+    for bucket in range(len(starts)):
+        total += starts[bucket]
+        starts[bucket] = total
+    for index in range(count):
+        bucket = grid.loose[index]["bucket"] + 1
+        grid.bodies[starts[bucket]] = grid.loose[index]
+        starts[bucket] += 1
+
+
+@inner
+def rows_near(grid: Grid, y: float, reach: float) -> tuple[int, int]:
+    first = int(max(y - reach, 0.0) * grid.rows_per_cell)
+    return first, min(int((y + reach) * grid.rows_per_cell) + 1, first + grid.rows)
+
+
+@inner
+def span_near(grid: Grid, plane: int, row: int, x: float, reach: float) -> tuple[int, int]:
+    base = (plane * grid.rows + (row & (grid.rows - 1))) * grid.columns
+    first = min(max(int((x - reach) * grid.columns_per_cell), 0), grid.columns - 1)
+    last = min(max(int((x + reach) * grid.columns_per_cell), 0), grid.columns - 1)
+    return grid.starts[np.uint64(base + first)], grid.starts[np.uint64(base + last + 1)]

@@ -1,0 +1,88 @@
+"""Cheapest routes over a grid of costs.
+
+>>> import numpy as np
+>>> cost = np.array([[1, 1, 1], [1, np.inf, 5], [1, 1, 1]])
+>>> route = find_route(cost, (0, 0), (2, 2))
+>>> route.cells, route.cost, route.reached
+([(0, 0), (0, 1), (0, 2), (1, 2), (2, 2)], 4.0, True)
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.search import Floats, Search, search, trace
+
+Cell = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Route:
+    cells: list[Cell]
+    """(x, y) from the start to the end, both included."""
+    cost: float
+    reached: bool
+    """False if the goal cannot be reached, and the route ends as near to it as possible."""
+
+
+def find_route(cost: ArrayLike, start: Sequence[int], goal: Sequence[int]) -> Route:
+    """The cheapest route from `start` to `goal`, both (x, y), over `cost` [y, x], where infinity is blocked.
+
+    There are eight neighbours. A step costs its length times the entered cell's cost, and a diagonal step needs both
+    side cells open. A blocked start goes nowhere.
+    """
+    grid = np.asarray(cost, np.float64)
+    if grid.ndim != 2:
+        raise SandboxError(f"cost must be a grid indexed [y, x], not an array of shape {grid.shape}")
+    start, goal = _cell("start", start, grid), _cell("goal", goal, grid)
+    if grid[start[1], start[0]] == np.inf:
+        return Route([start], 0.0, False)
+    end = goal
+    found = _search_if_connected(grid, start, end)
+    if found is None:
+        regions = label_regions(grid < np.inf)
+        end = nearest_in_region(regions, regions[start[1], start[0]], goal)
+        found = search(grid, np.array([end]), np.array([start]))
+    xs, ys = trace(found, start).T.tolist()
+    return Route(list(zip(xs, ys, strict=True)), float(found.remaining[start[1], start[0]]), end == goal)
+
+
+def label_regions(passable: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """A number for each stretch of connected ground, and 0 where blocked."""
+    from scipy import ndimage
+
+    # A diagonal step needs both side cells open, so four neighbours connect as much as eight.
+    return ndimage.label(passable)[0]
+
+
+def nearest_in_region(regions: NDArray[np.int32], region: int, cell: Cell) -> Cell:
+    """The cell of a region, which must exist, that is nearest to `cell` as the crow flies."""
+    x, y = cell
+    if regions[y, x] == region:
+        return cell
+    reach = 8
+    while True:
+        left, top = max(x - reach, 0), max(y - reach, 0)
+        ys, xs = np.nonzero(regions[top : y + reach + 1, left : x + reach + 1] == region)
+        distances = np.hypot(xs + left - x, ys + top - y)
+        if len(xs) and distances.min() <= reach:
+            best = distances.argmin()
+            return int(xs[best] + left), int(ys[best] + top)
+        reach *= 2
+
+
+def _search_if_connected(grid: Floats, start: Cell, goal: Cell) -> Search | None:
+    if grid[goal[1], goal[0]] == np.inf:
+        return None
+    found = search(grid, np.array([goal]), np.array([start]))
+    return found if found.remaining[start[1], start[0]] < np.inf else None
+
+
+def _cell(name: str, cell: Sequence[int], grid: Floats) -> Cell:
+    height, width = grid.shape
+    if len(cell) != 2 or not (0 <= cell[0] < width and 0 <= cell[1] < height):
+        raise SandboxError(f"{name} {tuple(cell)} is not a cell (x, y) of the {width}x{height} grid")
+    return int(cell[0]), int(cell[1])

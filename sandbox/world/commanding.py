@@ -1,0 +1,92 @@
+"""Carrying out an order. Everything is checked before anything changes, so a refused order leaves no trace."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sandbox.content.settings import FlockSettings
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.search import Integers
+from sandbox.world.flocks import Flock, form, release_empty, retune
+from sandbox.world.orders import Attack, Configure, Move, Order, Place, Remove, Stop, Tune
+from sandbox.world.placing import place
+from sandbox.world.records import NOBODY
+
+if TYPE_CHECKING:
+    from sandbox.world.world import World
+
+
+def carry_out(world: "World", order: Order) -> None:
+    match order:
+        case Place():
+            _check_cell(world, order.at)
+            place(world, order)
+        case Configure():
+            world.configure(world.settings.changed(order.settings))
+        case Remove():
+            world.units["alive"][_living(world, order.units)] = False
+            release_empty(world)
+        case Tune():
+            _tune(world, order)
+        case Move() | Attack() | Stop():
+            _command(world, order)
+
+
+def leading_flock(world: "World", members: Integers) -> Flock:
+    """The flock that most of these living units are in. A flock formed of them takes on its settings."""
+    flocks, counts = np.unique(world.units["flock"][members], return_counts=True)
+    return world.flocks[int(flocks[counts.argmax()])]
+
+
+def _command(world: "World", order: Move | Attack | Stop) -> None:
+    if isinstance(order, Move):
+        _check_cell(world, order.to)
+        order = replace(order, to=(int(order.to[0]), int(order.to[1])))
+    elif isinstance(order, Attack):
+        _living(world, order.targets)
+    for members in _mobile_by(world, order.units, "team"):
+        flock = leading_flock(world, members)
+        settings = flock.settings.changed(order.settings) if order.settings else flock.settings
+        if isinstance(order, Stop):
+            form(world, members, settings, (), order.facing)
+        elif order.queue and flock.tasks and _is_whole(world, flock, members, settings):
+            retune(world, replace(flock, tasks=(*flock.tasks, order)), settings)
+        else:
+            form(world, members, settings, (*flock.tasks, order) if order.queue else (order,))
+        world.units["foe"][members] = NOBODY if not world.rules.line_of_sight else world.units["foe"][members]
+
+
+def _tune(world: "World", order: Tune) -> None:
+    for members in _mobile_by(world, order.units, "flock"):
+        flock = leading_flock(world, members)
+        settings = flock.settings.changed(order.settings)
+        if _is_whole(world, flock, members, settings):
+            retune(world, flock, settings)
+        else:
+            form(world, members, settings, flock.tasks)
+
+
+def _is_whole(world: "World", flock: Flock, members: Integers, settings: FlockSettings) -> bool:
+    """Whether the flock can go on as it is, with no regrouping."""
+    return settings.flocking == flock.settings.flocking and np.array_equal(members, world.members(flock.id))
+
+
+def _mobile_by(world: "World", ids: Sequence[int], key: str) -> Iterator[Integers]:
+    members = _living(world, ids)
+    members = members[world.units["mobile"][members]]
+    keys = world.units[key][members]
+    return (members[keys == each] for each in np.unique(keys))
+
+
+def _living(world: "World", ids: Sequence[int]) -> Integers:
+    members = np.unique(np.asarray(ids, np.int64))
+    if len(members) and not 0 <= members[0] <= members[-1] < len(world.units):
+        raise SandboxError(f"there is no unit {members[0] if members[0] < 0 else members[-1]}")
+    return members[world.units["alive"][members]]
+
+
+def _check_cell(world: "World", cell: Sequence[int]) -> None:
+    if not (0 <= cell[0] < world.terrain.width and 0 <= cell[1] < world.terrain.height):
+        raise SandboxError(f"cell {tuple(cell)} is outside the {world.terrain.width}x{world.terrain.height} map")

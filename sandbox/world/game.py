@@ -1,0 +1,102 @@
+"""A game: a world, the scenario's script, the computer commanders, and the log of the player's orders."""
+
+import copy
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Protocol, Self
+
+from sandbox.content.scenario import Group, Scenario, ScriptedOrder
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.neighbours import Records
+from sandbox.world.orders import Attack, Move, Order, Place
+from sandbox.world.records import TICKS_PER_SECOND
+from sandbox.world.upkeep import BEAT_TICKS
+from sandbox.world.victory import Outcome, judge
+from sandbox.world.world import World, join_events
+
+
+class Commander(Protocol):
+    """A computer player. It is deep-copied with the game, so it keeps its randomness, and no world, in itself."""
+
+    team: int
+
+    def decide(self, world: World) -> Iterable[Order]:
+        """Called every `BEAT_TICKS` ticks, from tick 0. Each order is carried out before the next is asked for."""
+
+
+def ticks_in(seconds: float) -> int:
+    return math.ceil(seconds * TICKS_PER_SECOND - 1e-9)
+
+
+class Game:
+    def __init__(self, scenario: Scenario, seed: int = 0, commanders: Sequence[Commander] = ()) -> None:
+        self.scenario, self.seed, self.commanders = scenario, seed, list(commanders)
+        self.world = World(scenario.terrain, scenario.roster, scenario.settings, seed, scenario.rules, scenario.flags)
+        self.log: list[tuple[int, Order]] = []
+        """The orders that came from outside, with their ticks. With the scenario and the seed, they are the game."""
+        self.outcome: Outcome | None = None
+        self.manual: frozenset[int] = frozenset()
+        """Teams that a player has taken over. Their commanders are not asked."""
+        self._script: list[tuple[int, Group | ScriptedOrder]] = sorted(
+            ((ticks_in(line.time), line) for line in (*scenario.groups, *scenario.orders)), key=lambda pair: pair[0]
+        )
+        self._follow_script()
+
+    def order(self, order: Order) -> None:
+        """Carry out an order now, and log it."""
+        self.world.apply(order)
+        self.log.append((self.world.tick, order))
+
+    def advance(self, ticks: int = 1, stop_at_death: bool = False) -> Records:
+        """Run on, past the outcome if need be, and return the events."""
+        world, batches = self.world, []
+        until, deaths = world.tick + ticks, world.state.clock["deaths"][0]
+        while (now := world.tick) < until and not (stop_at_death and world.state.clock["deaths"][0] > deaths):
+            if now % BEAT_TICKS == 0:
+                for commander in self.commanders:
+                    if commander.team not in self.manual:
+                        for order in commander.decide(world):
+                            world.apply(order)
+            last = ticks_in(self.scenario.seconds)
+            pauses = [until, now - now % BEAT_TICKS + BEAT_TICKS, last if now < last else until]
+            events = world.advance(min(pauses + [tick for tick, _ in self._script[:1]]) - now, stop_at_death)
+            if len(events):
+                batches.append(events)
+            self._follow_script()
+            if self.outcome is None and (world.tick % BEAT_TICKS == 0 or world.tick == last):
+                self.outcome = judge(self.scenario, world)
+                if self.outcome is None and world.tick >= last:
+                    self.outcome = Outcome(None, "time is up", world.seconds)
+        return join_events(batches)
+
+    def play(self) -> Outcome:
+        """Run until the game is decided or its time is up."""
+        while self.outcome is None:
+            now = self.world.tick
+            self.advance(max(min(BEAT_TICKS - now % BEAT_TICKS, ticks_in(self.scenario.seconds) - now), 1))
+        return self.outcome
+
+    def copy(self) -> Self:
+        """A game that runs on identically."""
+        twin = copy.copy(self)
+        twin.world, twin.commanders = self.world.copy(), copy.deepcopy(self.commanders)
+        twin.log, twin._script = list(self.log), list(self._script)
+        return twin
+
+    def _follow_script(self) -> None:
+        world = self.world
+        while self._script and self._script[0][0] <= world.tick:
+            _, line = self._script.pop(0)
+            if isinstance(line, Group):
+                # A group with no room is a mistake at the start, but later it only means a crowded map.
+                with suppress(*([SandboxError] if world.tick else [])):
+                    world.apply(Place(line.team, line.at, line.units, line.name, line.settings, line.facing))
+                if line.every:
+                    self._script.append((world.tick + max(ticks_in(line.every), 1), line))
+                    self._script.sort(key=lambda pair: pair[0])
+            elif line.to is not None:
+                world.apply(Move(tuple(world.group(line.group).tolist()), line.to, line.queue))
+            elif line.attack is not None:
+                units, targets = world.group(line.group).tolist(), world.group(line.attack).tolist()
+                world.apply(Attack(tuple(units), tuple(targets), line.queue))

@@ -1,0 +1,1 @@
+"""The compiled tick, a file for each of its parts."""

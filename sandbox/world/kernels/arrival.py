@@ -1,0 +1,90 @@
+"""Each unit's own spot at the goal.
+
+Spots are taken on arrival, farthest first, so the early do not bar the late. Neighbours whose ways would cross swap.
+A party's spots lie in the store as their block's size, and then x, y and whether it is taken.
+"""
+
+import math
+
+import numpy as np
+
+from sandbox.tactics.compiling import inner
+from sandbox.tactics.fields import OFF_FIELD, STEP_BITS, Packed, field_at
+from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
+from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y
+from sandbox.tactics.sightlines import Clearance, line_is_clear
+from sandbox.tactics.steering import Vector
+from sandbox.world.kernels.wayfinding import follow_steps
+from sandbox.world.records import ARRIVING, NOBODY, RESTING, TRAVELLING, Record
+
+_KEEP_LANE = 0.8
+"""Cells of depth that a unit gives up to save one cell of going sideways."""
+_SWAP_REACH = 1.6
+_SWAP_GAIN = 0.3
+"""Half the least fall in summed squared distances that is worth a swap."""
+_BARRED_THINKS = 3
+
+
+@inner
+def settle_here(unit: Record) -> None:
+    unit["mode"], unit["spot_x"], unit["spot_y"], unit["stalled"] = RESTING, unit["x"], unit["y"], 0
+
+
+@inner
+def claim_spot(store: Packed, party: Record, unit: Record) -> None:
+    spots, best, best_score = party["spots"], NOBODY, -math.inf
+    for at in range(spots + 1, spots + store[spots], 3):
+        if not store[at + 2]:
+            x, y = store[at] + 0.5 - unit["x"], store[at + 1] + 0.5 - unit["y"]
+            depth = x * party["approach_x"] + y * party["approach_y"]
+            score = depth - _KEEP_LANE * abs(y * party["approach_x"] - x * party["approach_y"])
+            if score > best_score:
+                best, best_score = at, score
+    if best == NOBODY:
+        settle_here(unit)
+    else:
+        store[best + 2] = True
+        unit["mode"], unit["spot_x"], unit["spot_y"] = ARRIVING, store[best] + 0.5, store[best + 1] + 0.5
+
+
+@inner
+def way_to_spot(store: Packed, clearance: Clearance, party: Record, unit: Record) -> tuple[Vector, bool]:
+    """The spot if it is in sight; else the nearest point in sight on the way from it to the goal; else the goal's way.
+
+    The second result is False if the unit has strayed from the ground about the goal.
+    """
+    x, y = unit["spot_x"], unit["spot_y"]
+    while not (unit["flying"] or line_is_clear(clearance, unit["x"], unit["y"], x, y)):
+        step = field_at(store, party["zone"], x, y) & STEP_BITS
+        if step >= ARRIVED:
+            inside = field_at(store, party["zone"], unit["x"], unit["y"]) != OFF_FIELD
+            return follow_steps(store, party["zone"], clearance, unit), inside
+        x, y = int(x) + 0.5 + STEP_X[step], int(y) + 0.5 + STEP_Y[step]
+    return (x, y), True
+
+
+@inner
+def swap_spots(units: Records, grid: Grid, clearance: Clearance, index: int) -> None:
+    unit = units[index]
+    for row in range(*rows_near(grid, unit["y"], _SWAP_REACH)):
+        for slot in range(*span_near(grid, np.int64(unit["flying"]), row, unit["x"], _SWAP_REACH)):
+            body = grid.bodies[slot]
+            other = units[body["id"]]
+            if body["group"] != unit["party"] or body["id"] == index or other["mode"] == TRAVELLING:
+                continue
+            x, y = other["x"] - unit["x"], other["y"] - unit["y"]
+            if x * x + y * y > _SWAP_REACH**2:
+                continue
+            gain = x * (unit["spot_x"] - other["spot_x"]) + y * (unit["spot_y"] - other["spot_y"])
+            in_the_way = x * unit["heading_x"] + y * unit["heading_y"] > 0.7 * math.sqrt(x * x + y * y)
+            if unit["flying"] or line_is_clear(clearance, other["x"], other["y"], unit["spot_x"], unit["spot_y"]):
+                swap = gain > _SWAP_GAIN
+            else:
+                swap = in_the_way and other["mode"] < ARRIVING and unit["stalled"] >= _BARRED_THINKS
+            if swap and (
+                unit["flying"] or line_is_clear(clearance, unit["x"], unit["y"], other["spot_x"], other["spot_y"])
+            ):
+                unit["spot_x"], other["spot_x"] = other["spot_x"], unit["spot_x"]
+                unit["spot_y"], other["spot_y"] = other["spot_y"], unit["spot_y"]
+                other["mode"], unit["stalled"] = ARRIVING, 0
+                return

@@ -1,0 +1,71 @@
+"""When a game is over, and who has won it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.content.scenario import Scenario
+from sandbox.content.terrain import Cell
+from sandbox.tactics.routing import nearest_in_region
+from sandbox.tactics.search import Integers, search
+from sandbox.world.world import World
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winner: int | None
+    reason: str
+    seconds: float
+
+
+def arrival_radius(count: int) -> float:
+    """The walk from its goal, in cells, within which a flock has arrived."""
+    return 2 + 1.5 * math.sqrt(count)
+
+
+def have_arrived(world: World, units: Integers, goal: Cell) -> bool:
+    """Whether there are any of these units, and all are within `arrival_radius` of the goal: by foot, if they walk."""
+    x, y, radius = world.units["x"][units], world.units["y"][units], arrival_radius(len(units))
+    if not len(units) or np.hypot(x - goal[0] - 0.5, y - goal[1] - 0.5).max() > radius:
+        return False
+    cells = np.column_stack([x, y])[~world.units["flying"][units]].astype(np.int64)
+    if not len(cells):
+        return True
+    regions = world.fixtures.tables.regions
+    if not regions[goal[1], goal[0]]:
+        goal = nearest_in_region(regions, regions[cells[0, 1], cells[0, 0]], goal)
+    found = search(np.where(world.terrain.passable, 1.0, np.inf), np.array([goal]), cells)
+    return bool(found.remaining[cells[:, 1], cells[:, 0]].max() <= radius)
+
+
+def judge(scenario: Scenario, world: World) -> Outcome | None:
+    """The outcome, if the game is decided. Running out of time is left to the caller."""
+    survivors, aim = world.survivors(), scenario.victory
+    coming = [group for group in scenario.groups if group.every or group.time > world.seconds]
+    standing = {team for team, count in survivors.items() if count or scenario.rules.respawn_seconds}
+    standing |= {group.team for group in coming}
+    last = next(iter(standing)) if len(standing) == 1 else None
+
+    def outcome(winner: int | None, reason: str) -> Outcome:
+        return Outcome(winner, reason, world.seconds)
+
+    if aim is None:
+        over = len(standing) < 2 <= len(set(survivors) | standing)
+        return outcome(last, "no enemy is left" if standing else "no units are left") if over else None
+    if aim.score is not None and world.score.max() >= aim.score:
+        return outcome(int(world.score.argmax()), "the score is reached")
+    if aim.reach is not None:
+        own = world.living(0)
+        if have_arrived(world, own[world.units["mobile"][own]], aim.reach):
+            return outcome(0, "the goal is reached")
+    if aim.destroy:
+        placed = {order.name.casefold() for order in world.groups}
+        if all(name.casefold() in placed and not len(world.group(name)) for name in aim.destroy):
+            return outcome(0, "the target is destroyed")
+    if 0 not in standing:
+        return outcome(last, "team 0 has no units left")
+    relief = scenario.rules.respawn_seconds or any(group.team == 0 for group in coming)
+    if aim.reach is not None and not relief and not world.units["mobile"][world.living(0)].any():
+        return outcome(None, "team 0 has no units left that can move")
+    return None
