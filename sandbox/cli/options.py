@@ -18,6 +18,31 @@ BlockedOption = Annotated[
         help="Which cells of a Tiled map are walls: layer:NAME, property:NAME, tiles:1,2,5-9, shapes or none.",
     ),
 ]
+ScenarioArgument = Annotated[
+    str, typer.Argument(metavar="SCENARIO", help="A scenario or map: a file, or a shipped name.")
+]
+SeedOption = Annotated[int, typer.Option(metavar="N", help="The first game's seed; game k has N + k.")]
+JobsOption = Annotated[int | None, typer.Option(metavar="N", min=1, help="Processes to use; by default one a core.")]
+
+
+def _load_plugins(paths: list[str] | None) -> list[str] | None:
+    for path in paths or ():
+        from sandbox.lab.plugins import load_plugin
+
+        load_plugin(path)
+    return paths
+
+
+PluginOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--plugin",
+        metavar="FILE.py",
+        callback=_load_plugins,
+        help="First run this file of yours, which registers a falloff, objective or commander.",
+    ),
+]
+"""Declaring this option is enough: its files are loaded before the command starts."""
 
 
 def print_json(result: Mapping[Any, Any]) -> None:

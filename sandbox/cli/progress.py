@@ -1,0 +1,25 @@
+"""Showing how far a long command has got."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, float], None]]:
+    """Gives `watch(text, share)`, which shows a bar on standard error for each text; in a log, a line."""
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    console, bars = Console(stderr=True), dict[str, TaskID]()
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as progress:
+
+        def watch(text: str, share: float) -> None:
+            if text not in bars:
+                if share >= 1:
+                    return
+                bars[text] = progress.add_task(text, total=1)
+                if progress.disable:
+                    console.print(text)
+            progress.update(bars[text], completed=share, visible=share < 1)
+
+        yield watch

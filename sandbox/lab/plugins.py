@@ -1,0 +1,44 @@
+"""A user's own falloffs, objectives and commanders: loading them from a file, and taking them to other processes."""
+
+import runpy
+import traceback
+from pathlib import Path
+from typing import Any
+
+from sandbox.advisers.commanders import COMMANDERS
+from sandbox.content.files import within
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.influence import FALLOFFS
+
+_REGISTRIES: dict[str, dict[str, Any]] = {"falloff": FALLOFFS, "commander": COMMANDERS}
+Additions = dict[tuple[str, str], Any]
+"""(registry, name) -> what was registered."""
+
+
+def load_plugin(path: str | Path) -> None:
+    """Run a Python file that calls the `register_` functions. It is the user's program, and may do anything."""
+    with within(f"plug-in {path}"):
+        if Path(path).suffix.lower() != ".py":
+            raise SandboxError("a plug-in is a Python file; its name ends with .py")
+        try:
+            runpy.run_path(str(path))
+        except OSError:
+            raise
+        except Exception as error:
+            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+            raise SandboxError(f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}") from None
+
+
+def additions() -> Additions:
+    """Everything registered in this process that a new one would lack."""
+    return {
+        (registry, name): entry
+        for registry, entries in _REGISTRIES.items()
+        for name, entry in entries.items()
+        if not isinstance(entry, str) and not getattr(entry, "__module__", "").startswith("sandbox.")
+    }
+
+
+def adopt(added: Additions) -> None:
+    for (registry, name), entry in added.items():
+        _REGISTRIES[registry][name] = entry

@@ -1,0 +1,80 @@
+"""Playing a scenario without a window."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from sandbox.advisers.commanders import start_game
+from sandbox.content import open_scenario
+from sandbox.content.scenario import Scenario
+from sandbox.lab.batch import Watcher, each_result, unwatched
+from sandbox.lab.changes import changed
+from sandbox.tactics.errors import SandboxError
+from sandbox.world.game import Game
+
+MOST_GAMES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended. The mappings are by team."""
+
+    seed: int
+    seconds: float
+    winner: int | None
+    reason: str
+    survivors: Mapping[int, int]
+    hp: Mapping[int, float]
+    score: Mapping[int, int]
+    """Flags captured; empty in a game without flags."""
+    state_hash: str
+
+
+def result_of(game: Game) -> Result:
+    world, survivors, outcome = game.world, game.world.survivors(), game.outcome
+    hp = np.bincount(world.units["team"], world.units["hp"] * world.units["alive"])
+    return Result(
+        game.seed,
+        world.seconds,
+        outcome.winner if outcome else None,
+        outcome.reason if outcome else "the game is not over",
+        survivors,
+        {team: float(f"{hp[team]:.8g}") for team in survivors},
+        {team: int(world.score[team]) for team in survivors} if len(world.flags) else {},
+        world.state_hash(),
+    )
+
+
+def play(scenario: Scenario, seed: int) -> Result:
+    game = start_game(scenario, seed)
+    game.play()
+    return result_of(game)
+
+
+def prepared(scenario: Scenario | str | Path, settings: Mapping[str, object] | None = None) -> Scenario:
+    """A scenario, opened if it is given by name, with the changes that `--set` would make."""
+    return changed(scenario if isinstance(scenario, Scenario) else open_scenario(scenario), settings or {})
+
+
+def seeds_from(seed: int, games: int) -> range:
+    if not 1 <= games <= MOST_GAMES:
+        raise SandboxError(f"the number of games must be from 1 to {MOST_GAMES:,}, not {games:,}")
+    if not 0 <= seed < 2**63:
+        raise SandboxError(f"the seed must be from 0 to 2^63 - 1, not {seed}")
+    return range(seed, seed + games)
+
+
+def run(
+    scenario: Scenario | str | Path,
+    *,
+    seed: int = 0,
+    games: int = 1,
+    settings: Mapping[str, object] | None = None,
+    jobs: int | None = None,
+    watch: Watcher = unwatched,
+) -> list[Result]:
+    """Play a scenario to its end. Game k has the seed `seed + k`, and `settings` takes the keys of `--set`."""
+    ready = prepared(scenario, settings)
+    return list(each_result(play, [(ready, each) for each in seeds_from(seed, games)], jobs, watch))
