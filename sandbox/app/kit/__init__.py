@@ -1,0 +1,1 @@
+"""The theme and a small kit of pygame-gui widgets that lay themselves out."""

@@ -1,0 +1,108 @@
+"""Opening the window and keeping it running. Heavy imports wait until there is something on screen."""
+
+import os
+import sys
+import time
+import traceback
+from importlib.metadata import distributions
+from typing import TYPE_CHECKING
+
+from sandbox.tactics.errors import SandboxError
+
+if TYPE_CHECKING:
+    from sandbox.app.window import App
+
+FRAMES_A_SECOND = 60
+LONGEST_FRAME = 0.1
+"""Seconds. After a stall the game goes on from where it was."""
+THREAD_TURN = 0.001
+"""Seconds. A job that holds the interpreter gives way this soon, so that frames stay even."""
+BLIND_DRIVERS = ("dummy", "offscreen")
+NO_DISPLAY = (
+    "there is no display to open a window on. Run it on a desktop, or over `ssh -X`. Without a display, "
+    "`sandbox shot welcome -o picture.png` saves a picture and `sandbox run welcome` plays a game."
+)
+
+
+def require_pygame_ce() -> None:
+    """Plain pygame and pygame-ce unpack into the same folder, and then neither works."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        import pygame
+
+        sound = getattr(pygame, "IS_CE", False)
+    except ImportError:
+        sound = False
+    if not sound:
+        cause = (
+            "plain pygame is installed over pygame-ce" if any(distributions(name="pygame")) else "pygame-ce is missing"
+        )
+        pip = f'"{sys.executable}" -m pip'
+        raise SandboxError(
+            f"{cause}. To repair it, run:\n  {pip} uninstall -y pygame pygame-ce\n  {pip} install pygame-ce"
+        )
+
+
+def open_window(name: str, blocked: str = "") -> None:
+    require_pygame_ce()
+    import pygame
+
+    from sandbox.app import splash
+    from sandbox.app.preferences import LEAST_SIZE, load_preferences, save_preferences
+
+    try:
+        pygame.display.init()
+    except pygame.error:
+        raise SandboxError(NO_DISPLAY) from None
+    if pygame.display.get_driver() in BLIND_DRIVERS and "SDL_VIDEODRIVER" not in os.environ:
+        raise SandboxError(NO_DISPLAY)
+    pygame.font.init()
+    sys.setswitchinterval(THREAD_TURN)
+    preferences, desktop = load_preferences(), pygame.display.get_desktop_sizes()[0]
+    screen = splash.create_window((min(preferences.width, desktop[0]), min(preferences.height, desktop[1])))
+    game = splash.load(screen, name, blocked)
+    if game is None:
+        return
+    from sandbox.app.window import App
+
+    app = App(screen, game, preferences)
+    try:
+        run(app)
+    finally:
+        app.jobs.cancel_all()
+        width, height = map(max, app.screen.size, LEAST_SIZE)
+        save_preferences(app.preferences.changed({"width": width, "height": height}))
+
+
+def run(app: "App") -> None:
+    import pygame
+
+    clock = pygame.Clock()
+    try:
+        while app.running:
+            events = pygame.event.get()
+            app.screen = pygame.display.get_surface() or app.screen
+            app.frame(events, min(clock.tick(FRAMES_A_SECOND) / 1000, LONGEST_FRAME))
+            pygame.display.flip()
+    except Exception:
+        traceback.print_exc()
+        print(f"sandbox: the window has crashed. {rescue(app)}", file=sys.stderr)
+        raise SystemExit(1) from None
+
+
+def rescue(app: "App") -> str:
+    """While a crash is being handled, save what each part would lose, and say where it is."""
+    from platformdirs import user_state_path
+
+    folder = user_state_path("rts-sandbox") / time.strftime("crash-%Y%m%d-%H%M%S")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "error.txt").write_text(traceback.format_exc(), encoding="utf-8")
+    except OSError as error:
+        return f"Nothing could be saved: {error}"
+    for part in app.parts:
+        try:
+            part.rescue(folder)
+        except Exception as error:  # The part that crashed may fail again; the others must still have their turn.
+            print(f"sandbox: {type(part).__name__} could not save its work: {error}", file=sys.stderr)
+    return f"Saved in {folder}: {', '.join(sorted(path.name for path in folder.iterdir()))}"

@@ -1,0 +1,1 @@
+"""What is drawn on the map to explain a decision. Each shows what the algorithm really computed."""

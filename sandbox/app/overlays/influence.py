@@ -1,0 +1,108 @@
+"""The influence map as the selection sees it, and the line where it is outmatched."""
+
+import math
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from sandbox.app.kit import shapes, theme
+from sandbox.app.kit.theme import figure, px
+from sandbox.app.plugins import Legend, Overlay
+from sandbox.app.view import heat, routes
+from sandbox.app.view.map_view import MapView
+from sandbox.content.terrain import Cell
+from sandbox.tactics.influence import cell_costs
+from sandbox.world.survey import Survey
+
+STOPS = {
+    -1.0: (20, 50, 200, 150),
+    -0.5: (40, 110, 255, 105),
+    -0.15: (120, 180, 255, 50),
+    0.0: (230, 230, 230, 0),
+    0.15: (255, 205, 110, 62),
+    0.5: (255, 112, 40, 120),
+    1.0: (186, 14, 58, 165),
+}
+"""RGBA by the signed root of ζ over its largest size: blue against orange, and darker when stronger."""
+LEVELS = 127
+RAMP = np.stack(
+    [
+        np.interp(np.linspace(-1, 1, 2 * LEVELS + 1), list(STOPS), channel)
+        for channel in zip(*STOPS.values(), strict=True)
+    ],
+    1,
+).astype(np.uint8)
+MOST_SMOOTH_STRETCHES = 700
+
+
+class InfluenceOverlay(Overlay):
+    name, label, key = "influence", "Influence", "I"
+    tip = "Heatmap of ζ: orange where the enemy is strong, blue where friends are. The selection itself is left out"
+
+    def begin(self) -> None:
+        self._washes: WeakKeyDictionary[MapView, tuple[object, Surface, Rect, float]] = WeakKeyDictionary()
+
+    def draw_under_units(self, surface: Surface, view: MapView) -> None:
+        survey = view.session.outlook.survey
+        if survey and survey.zeta.shape == view.session.terrain.tiles.shape:
+            state = (survey, view.camera.state)
+            if view not in self._washes or self._washes[view][0] != state:
+                self._washes[view] = (state, *self._wash(view, survey))
+            heat.lay(surface, view.camera, *self._washes[view][1:3])
+
+    def _wash(self, view: MapView, survey: Survey) -> tuple[Surface, Rect, float]:
+        window = heat.Window(view.camera, survey.zeta.shape)
+        zeta = survey.zeta[window.slices]
+        top = _round_up(max(float(np.abs(survey.zeta[:: window.step, :: window.step]).max()), survey.scale))
+        levels = np.copysign(np.sqrt(np.abs(zeta) / top), zeta) * LEVELS + (LEVELS + 0.5)
+        picture, area = window.wash(RAMP.take(levels.astype(np.intp), axis=0, mode="clip"))
+        if len(survey.cells):
+            stretches = (window.contour(zeta, survey.strength) - area.topleft).tolist()
+            smooth = len(stretches) <= MOST_SMOOTH_STRETCHES
+            for start, end in stretches if smooth else ():
+                pygame.draw.aaline(picture, shapes.SHADE, start, end, px(2) + 1)
+            for start, end in stretches:
+                (pygame.draw.aaline if smooth else pygame.draw.line)(
+                    picture, theme.SELECTED, start, end, px(2) - smooth
+                )
+        return picture, area, top
+
+    def legend(self) -> Legend:
+        top = self._washes[self.app.view][3] if self.app.view in self._washes else 0
+        ramp = [(*colour[:3], min(255, colour[3] * 2)) for colour in RAMP[::16].tolist()]
+        keys = [(theme.SELECTED, "Outmatched inside: ζ > c_F")] if len(self.session.movers) else []
+        if keys and self.session.target:
+            keys += zip(routes.COLOURS, ("Route: clear", "Route: weaker enemies", "Route: outmatched"), strict=True)
+        return Legend(ramp, ("Friends", "0", f"Enemy {_brief(top)}"), keys)
+
+    def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
+        survey, (x, y) = self.session.outlook.survey, cell
+        if not survey or survey.zeta.shape != self.session.terrain.tiles.shape:
+            return
+        yield "Influence ζ", figure(survey.zeta[y, x])
+        if not len(survey.cells):
+            yield "Select units to see their cost", ""
+            return
+        yield "Flock strength c_F" if survey.together else "Unit strength c_u", figure(survey.strength)
+        plain, paid = float(cell_costs(survey.zeta[y, x], survey.strength, survey.scale)), survey.cost[y, x]
+        yield (
+            f"Cost exp((ζ − c_F) / {figure(survey.scale)})",
+            f"{plain:.2f}" + " (limit)" * (abs(math.log(plain)) > 0.999),
+        )
+        if math.isinf(paid):
+            yield "Blocked", "no route"
+        elif not math.isclose(paid, plain, rel_tol=0.01):
+            yield "With margins and walls" if survey.settings.influence else "With influence off", f"{paid:.2f}"
+
+
+def _round_up(number: float) -> float:
+    """To 1, 2 or 5 times a power of ten, so that the colours seldom shift."""
+    power = 10 ** math.floor(math.log10(number))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= number)
+
+
+def _brief(number: float) -> str:
+    return f"{number / 1e6:g}M" if number >= 1e6 else f"{number / 1e3:g}k" if number >= 1e3 else f"{number:g}"

@@ -1,0 +1,1 @@
+"""What the side panel, the toolbar and their dialogs hold."""

@@ -1,0 +1,28 @@
+"""A switch and a key for each overlay."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from sandbox.app.keys import Action
+from sandbox.app.kit.layout import Column
+from sandbox.app.plugins import Overlay, Section
+
+
+class OverlaySwitches(Section):
+    tab = "Play"
+
+    def actions(self) -> Iterable[Action]:
+        for overlay in self.app.parts_of(Overlay):
+            yield Action(overlay.key, overlay.label, partial(self._toggle, overlay), "Overlays")
+
+    def _toggle(self, overlay: Overlay, _: bool = False) -> None:
+        self.app.overlays ^= {overlay.name}
+
+    def build(self, column: Column) -> None:
+        column.heading("Overlays")
+        rows = column.column(gap=1)
+        for index, overlay in enumerate(self.app.parts_of(Overlay)):
+            if index % 2 == 0:
+                row = rows.row()
+            shown = partial(getattr, overlay, "shown")
+            row.switch(overlay.label, shown, partial(self._toggle, overlay), overlay.tip, overlay.key)

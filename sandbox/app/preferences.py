@@ -1,0 +1,49 @@
+"""What the window remembers between launches."""
+
+import tomllib
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import tomli_w
+from platformdirs import user_config_path
+
+from sandbox.content.files import read_text, save_atomically
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.settings import SettingGroup, setting
+
+FORMAT = 1
+LEAST_SIZE = (960, 600)
+MOST_SIDE = 8192
+
+
+@dataclass(frozen=True)
+class Preferences(SettingGroup):
+    text_size: int = setting(100, "Text size", "The size of all text and controls", unit="%", low=85, high=150)
+    left_click_orders: bool = setting(
+        True, "Left click gives orders too", "Off, only the right button gives orders and a left click deselects"
+    )
+    health_bars: bool = setting(False, "Always show health bars", "Off, only hurt and selected units have them")
+    tour_offered: bool = setting(False, "Tour offered", "Whether the guided tour has been offered")
+    width: int = setting(1280, "Width", "The window's width", unit="pixels", low=LEAST_SIZE[0], high=MOST_SIDE)
+    height: int = setting(720, "Height", "The window's height", unit="pixels", low=LEAST_SIZE[1], high=MOST_SIDE)
+
+
+def _path() -> Path:
+    return user_config_path("rts-sandbox") / "preferences.toml"
+
+
+def load_preferences() -> Preferences:
+    """What was saved. A value that cannot be used gives way to its default: preferences never stop a launch."""
+    preferences = Preferences()
+    with suppress(OSError, ValueError):
+        for name, value in tomllib.loads(read_text(_path())).items():
+            with suppress(SandboxError):
+                preferences = preferences.changed({name: value})
+    return preferences
+
+
+def save_preferences(preferences: Preferences) -> None:
+    with suppress(OSError, SandboxError):
+        _path().parent.mkdir(parents=True, exist_ok=True)
+        save_atomically(_path(), tomli_w.dumps({"format": FORMAT} | asdict(preferences)))

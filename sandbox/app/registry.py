@@ -1,0 +1,39 @@
+"""Every part of the window. The order here is that of the toolbar's buttons, the tabs, and the sections in a tab."""
+
+from sandbox.app.overlays.flocking import FlockingOverlay
+from sandbox.app.overlays.influence import InfluenceOverlay
+from sandbox.app.panels.flock import FlockSettingsSection
+from sandbox.app.panels.help import Help
+from sandbox.app.panels.options import Options
+from sandbox.app.panels.overlay_switches import OverlaySwitches
+from sandbox.app.panels.playback import Playback
+from sandbox.app.panels.selection import Selection
+from sandbox.app.panels.sew import Sew
+from sandbox.app.panels.units import Units
+from sandbox.app.panels.viewing import Viewing
+from sandbox.app.plugins import Part
+from sandbox.app.tools.command import CommandTool
+from sandbox.app.tools.place import PlaceTool
+from sandbox.app.tools.remove import RemoveTool
+
+PARTS: list[type[Part]] = [
+    # Mouse tools
+    CommandTool,
+    PlaceTool,
+    RemoveTool,
+    # Overlays, the lowest first
+    InfluenceOverlay,
+    FlockingOverlay,
+    # The Play tab, which a newcomer sees first
+    Selection,
+    Sew,
+    OverlaySwitches,
+    # The other tabs
+    FlockSettingsSection,
+    Units,
+    # The toolbar, from the left, and parts that have only keys
+    Playback,
+    Viewing,
+    Options,
+    Help,
+]

@@ -1,0 +1,190 @@
+"""A game as a player has it: its clock, the team they command, and what they have selected."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sandbox.app.outlook import Outlook
+from sandbox.content.scenario import Scenario
+from sandbox.content.settings import FlockSettings
+from sandbox.content.terrain import Cell, Terrain
+from sandbox.tactics.settings import Value
+from sandbox.world.game import Game
+from sandbox.world.orders import Order, Tune
+from sandbox.world.records import EVENT, TICKS_PER_SECOND
+from sandbox.world.world import World, join_events
+
+Ids = NDArray[np.int64]
+NO_UNITS: Ids = np.zeros(0, np.int64)
+TICK_BUDGET = 0.007
+"""Seconds of a frame after which no further tick starts. Past it game time slows, so that input does not."""
+RECENT_TICKS = 15
+LEAST_SEW = 0.5
+SEW_STEP = 2 ** (1 / 4)
+
+
+class Session:
+    def __init__(self, game: Game) -> None:
+        self.team = 0
+        self.paused = False
+        self.speed = 1.0
+        self.pace = 1.0
+        """The share of the wanted speed that the machine is managing."""
+        self.selected = NO_UNITS
+        """Ids of the player's own selected units, all living."""
+        self.enemies = NO_UNITS
+        """Ids of the selected enemies, all living."""
+        self.target: Cell | None = None
+        """The cell of the order being considered."""
+        self.edits = 0
+        """Goes up with every change that is not a tick: an order, another selection, another game."""
+        self.outlook = Outlook()
+        self._new_flock_sew = 1.0
+        self.replace(game)
+
+    def replace(self, game: Game) -> None:
+        """Carry on with another state of the game, as after a rewind, keeping what still exists of the selection."""
+        self.game = game
+        self.recent = np.zeros(0, EVENT)
+        """The events of the last `RECENT_TICKS` ticks."""
+        self.events = self.recent
+        """The events of this frame."""
+        self._before = np.zeros((0, 2))
+        self._owed = 0.0
+        self._changed()
+
+    @property
+    def world(self) -> World:
+        return self.game.world
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.game.scenario
+
+    @property
+    def terrain(self) -> Terrain:
+        return self.world.terrain
+
+    @property
+    def title(self) -> str:
+        source = self.scenario.source or self.terrain.source
+        return self.scenario.title or self.terrain.title or (source.stem if source else "Untitled")
+
+    @property
+    def drawn_tick(self) -> float:
+        """The moment that is drawn, which lies between the last two ticks."""
+        return self.world.tick - 1 + self._between
+
+    @property
+    def _between(self) -> float:
+        return 1.0 if self.paused else self._owed
+
+    def advance(self, seconds: float, patient: bool = False) -> None:
+        """Let real time pass."""
+        wanted = 0 if self.paused else seconds * self.speed * TICKS_PER_SECOND
+        self._owed += wanted
+        deadline, batches = time.perf_counter() + TICK_BUDGET, []
+        while self._owed >= 1 and (patient or not batches or time.perf_counter() < deadline):
+            self._owed -= 1
+            batches.append(self._tick())
+        dropped, self._owed = divmod(self._owed, 1)
+        if wanted:
+            self.pace += (1 - dropped / wanted - self.pace) * min(seconds, 1)
+        self._note(batches)
+
+    def step(self) -> None:
+        self.paused = True
+        self._note([self._tick()])
+
+    def _tick(self) -> NDArray[np.void]:
+        self._before = np.column_stack((self.world.units["x"], self.world.units["y"]))
+        return self.game.advance()
+
+    def _note(self, batches: list[NDArray[np.void]]) -> None:
+        self.events = join_events(batches)
+        if batches:
+            first = np.searchsorted(self.recent["tick"], self.world.tick - RECENT_TICKS)
+            self.recent = join_events([self.recent[first:], self.events])
+            self._forget_the_dead()
+
+    def positions(self) -> NDArray[np.float64]:
+        """Where each unit is drawn, by id."""
+        points = np.column_stack((self.world.units["x"], self.world.units["y"]))
+        moved = points[: len(self._before)] - self._before
+        # A unit that has come back to life has not walked there.
+        moved[np.abs(moved) > 2] = 0
+        points[: len(moved)] -= moved * (1 - self._between)
+        return points
+
+    def order(self, order: Order) -> None:
+        self.game.order(order)
+        self._changed()
+
+    def select(self, units: ArrayLike) -> None:
+        self.selected = np.unique(np.asarray(units, np.int64))
+        self._changed()
+        self._new_flock_sew = float(max(len(self.movers), 1))
+
+    def select_enemies(self, units: ArrayLike) -> None:
+        self.enemies = np.unique(np.asarray(units, np.int64))
+        self._changed()
+
+    def take_over(self, team: int) -> None:
+        self.team, self.game.manual, self.enemies = team, frozenset({team}), NO_UNITS
+        self.select(NO_UNITS)
+
+    def _changed(self) -> None:
+        self.edits += 1
+        self._forget_the_dead()
+
+    def _forget_the_dead(self) -> None:
+        units = self.world.units
+
+        def living(ids: Ids, own: bool) -> Ids:
+            ids = ids[ids < len(units)]
+            return ids[units["alive"][ids] & ((units["team"][ids] == self.team) == own)]
+
+        self.selected, self.enemies = living(self.selected, True), living(self.enemies, False)
+        self.movers = self.selected[units["mobile"][self.selected]]
+        """The selected units that can move."""
+        self._subjects: tuple[Ids, FlockSettings] | None = None
+
+    @property
+    def subjects(self) -> Ids:
+        """The units whose settings the panel shows: the selection, or with none, all of the player's that move."""
+        return self._find_subjects()[0]
+
+    @property
+    def settings(self) -> FlockSettings:
+        """Those of the subjects' flock. A selection that is no flock yet has the SEW of an even fight."""
+        return self._find_subjects()[1]
+
+    def _find_subjects(self) -> tuple[Ids, FlockSettings]:
+        if self._subjects is None:
+            world, ids = self.world, self.movers
+            if not len(ids):
+                ids = world.living(self.team)
+                ids = ids[world.units["mobile"][ids]]
+            flock = world.flock_of(ids) if len(ids) else None
+            settings = flock.settings if flock else world.settings.for_flock()
+            if flock and len(self.movers) and not np.array_equal(world.members(flock.id), ids):
+                settings = replace(settings, sew=self._new_flock_sew)
+            self._subjects = ids, settings
+        return self._subjects
+
+    def tune(self, name: str, value: Value) -> None:
+        """Change a flock setting of the subjects."""
+        changes = {"sew": self.settings.sew, name: value} if len(self.movers) else {name: value}
+        self.order(Tune(tuple(self.subjects.tolist()), changes))
+        self._new_flock_sew = float(changes.get("sew", self._new_flock_sew))
+
+    @property
+    def most_sew(self) -> float:
+        """The cautious end of the slider: several times the flock's size, in steps so that losses seldom move it."""
+        return float(max(64, 2 ** int(8 * len(self.subjects)).bit_length()))
+
+    def nudge_sew(self, steps: float) -> None:
+        sew = float(f"{self.settings.sew * SEW_STEP**steps:.2g}")
+        self.tune("sew", min(max(sew, LEAST_SEW), self.most_sew))

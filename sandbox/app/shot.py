@@ -1,0 +1,54 @@
+"""The window's picture, with no display."""
+
+import io
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import pygame
+
+from sandbox.app.opening import load_game
+from sandbox.app.plugins import Overlay
+from sandbox.app.preferences import Preferences
+from sandbox.app.window import App
+from sandbox.content.files import save_atomically
+from sandbox.tactics.errors import unknown
+from sandbox.world.game import ticks_in
+
+SETTLING_FRAMES = 3
+"""Some parts ask for slow work in one frame and show it in the next."""
+
+
+def unseen_app(name: str, size: tuple[int, int]) -> App:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    pygame.display.init()
+    pygame.font.init()
+    app = App(pygame.display.set_mode(size), load_game(name), Preferences(tour_offered=True))
+    app.patient = True
+    return app
+
+
+def save_picture(surface: pygame.Surface, path: Path) -> None:
+    picture = io.BytesIO()
+    pygame.image.save(surface, picture, "png")
+    save_atomically(path, picture.getvalue())
+
+
+def shoot(name: str, path: Path, seconds: float, overlays: Sequence[str], size: tuple[int, int]) -> None:
+    """Team 0's largest flock is selected, so that the overlays have something to explain."""
+    app = unseen_app(name, size)
+    known = [overlay.name for overlay in app.parts_of(Overlay)]
+    app.overlays = {overlay.casefold() for overlay in overlays}
+    for overlay in app.overlays.difference(known):
+        raise unknown("overlay", overlay, known)
+    session = app.session
+    for _ in range(ticks_in(seconds)):
+        session.step()
+        for part in app.parts:
+            part.update()
+    session.paused = False
+    if len(session.subjects):
+        session.select(session.world.members(session.world.flock_of(session.subjects).id))
+    for _ in range(SETTLING_FRAMES):
+        app.frame((), 0)
+    save_picture(app.screen, path)

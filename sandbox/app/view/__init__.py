@@ -1,0 +1,1 @@
+"""Drawing a game into a rectangle: camera, ground, units and effects."""

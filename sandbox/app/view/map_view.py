@@ -1,0 +1,117 @@
+"""A game drawn into a rectangle. Make one for any session: `MapView(Session(game), rect).draw(surface, overlays)`."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pygame import Rect, Surface
+
+from sandbox.app.kit import theme
+from sandbox.app.kit.widgets import Position
+from sandbox.app.session import NO_UNITS, Ids, Session
+from sandbox.app.stopwatch import Stopwatch
+from sandbox.app.view import routes, sprites
+from sandbox.app.view.camera import Camera
+from sandbox.app.view.effects import EffectPainter
+from sandbox.app.view.ground import Ground
+from sandbox.app.view.units import Crowd, UnitPainter, within
+
+if TYPE_CHECKING:
+    from sandbox.app.plugins import Overlay
+
+PAINTING_SECONDS = 0.005
+"""Of each frame, for ground that has not been painted yet."""
+FLAG_SIZE = 1.5
+LEAST_EFFECT = 10
+
+
+class MapView:
+    def __init__(self, session: Session, rect: Rect, ground: Ground | None = None) -> None:
+        """`ground` is an earlier view's, whose painting is kept as far as the terrain is the same."""
+        self.session = session
+        self.camera = Camera((session.terrain.width, session.terrain.height), rect.copy())
+        self.ground = ground or Ground(session.terrain)
+        self.units = UnitPainter(session.world.roster)
+        self.health_bars = False
+        self.highlighted = NO_UNITS
+        """Units drawn as if selected, such as those in a box being dragged."""
+        self._effects = EffectPainter()
+        self._catch_up()
+
+    @property
+    def rect(self) -> Rect:
+        return self.camera.rect
+
+    def _catch_up(self) -> None:
+        """The session's game may have been replaced by one on other terrain, or with another roster."""
+        terrain, roster = self.session.terrain, self.session.world.roster
+        if not self.ground.suits(terrain):
+            self.ground = Ground(terrain)
+        elif self.ground.terrain is not terrain:
+            self.ground.change_terrain(terrain)
+        if self.camera.size != (terrain.width, terrain.height):
+            self.camera = Camera((terrain.width, terrain.height), self.rect)
+        if self.units.types is not roster.units:
+            self.units = UnitPainter(roster)
+        self.crowd = Crowd.of(self.session)
+
+    def draw(
+        self,
+        surface: Surface,
+        overlays: Sequence["Overlay"] = (),
+        patient: bool = False,
+        stopwatch: Stopwatch | None = None,
+    ) -> None:
+        timing, session, clip = (stopwatch or Stopwatch()).timing, self.session, surface.get_clip()
+        surface.set_clip(self.rect)
+        with timing("Units"):
+            self._catch_up()
+        with timing("Ground"):
+            self.ground.update(self.camera, math.inf if patient else PAINTING_SECONDS)
+            surface.blit(self.ground.picture, self.rect)
+        with timing("Overlays"):
+            session.outlook.update(session, patient)
+            for overlay in overlays:
+                overlay.draw_under_units(surface, self)
+            routes.draw_goals(surface, self)
+            routes.draw_preview(surface, self)
+        with timing("Units"):
+            marked = np.zeros(len(session.world.units), bool)
+            marked[np.concatenate((session.selected, session.enemies, self.highlighted))] = True
+            self.units.draw(surface, self.camera, self.crowd, marked[self.crowd.ids], self.health_bars)
+            self._draw_flags(surface)
+        with timing("Effects"):
+            self._effects.draw(surface, self.camera, session, max(self.units.side, LEAST_EFFECT))
+        with timing("Overlays"):
+            for overlay in overlays:
+                overlay.draw_over_units(surface, self)
+            routes.draw_verdict(surface, self)
+        surface.set_clip(clip)
+
+    def _draw_flags(self, surface: Surface) -> None:
+        side = round(max(self.units.side, theme.px(LEAST_EFFECT)) * FLAG_SIZE)
+        for flag in self.session.world.flags:
+            x, y = self.camera.to_screen((flag["x"], flag["y"]))
+            surface.blit(sprites.flag(int(flag["team"]), side), (x - side / 2, y - side * sprites.FEET))
+
+    def unit_at(self, position: Position) -> int | None:
+        """The unit whose picture is under a window position."""
+        crowd = self.crowd
+        near = np.flatnonzero(within(self.camera.all_to_screen(crowd.points), self.units.reach(position)))
+        places, reaches = self.units.bodies(crowd, self.camera, near)
+        misses = np.hypot(*(places - position).T) / reaches
+        return int(crowd.ids[near[misses.argmin()]]) if len(near) and misses.min() <= 1 else None
+
+    def units_in(self, box: Rect) -> Ids:
+        """The units that have their feet or their middle in a rectangle of the window."""
+        middles, _ = self.units.bodies(self.crowd, self.camera, slice(None))
+        return self.crowd.ids[within(middles, box) | within(self.camera.all_to_screen(self.crowd.points), box)]
+
+    def describe_unit_at(self, position: Position) -> list[tuple[str, str]]:
+        if (unit := self.unit_at(position)) is None:
+            return []
+        record = self.session.world.units[unit]
+        kind = self.session.world.roster.units[record["kind"]]
+        name = f"{theme.TEAM_NAMES[record['team']]} {theme.spoken(kind.name).lower()}"
+        return [(name, f"{theme.figure(record['hp'])} / {theme.figure(kind.hp)} HP")]

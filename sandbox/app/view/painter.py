@@ -1,0 +1,223 @@
+"""Paints any square of a map at any zoom. Each pixel depends only on its place on the map, so squares join exactly."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from PIL import Image
+from pygame import Rect, Surface
+
+from sandbox.app.view.sprites import shipped_picture
+from sandbox.content.terrain import Terrain, Tile
+
+Field = NDArray[np.float32]
+
+FLAT_COLOURS = {
+    Tile.GROUND: (112, 146, 84),
+    Tile.WALL: (122, 120, 118),
+    Tile.TREES: (48, 96, 58),
+    Tile.WATER: (52, 112, 150),
+    Tile.ROAD: (172, 148, 108),
+    Tile.SAND: (212, 196, 146),
+    Tile.BRIDGE: (160, 118, 74),
+    Tile.FORD: (126, 176, 178),
+}
+DRY_GRASS, FOREST_FLOOR, WET_SAND = (140, 160, 92), (52, 84, 54), (190, 180, 132)
+SHALLOWS, DEEPS, FOAM = (80, 154, 174), (38, 92, 136), (214, 236, 234)
+WALL_TOP, ROCK, WALL_FACE, RAIL = (178, 174, 164), (112, 112, 114), (96, 92, 92), (92, 64, 42)
+WALL_FACE_HEIGHT = 0.42
+TREE_KINDS, CONIFERS_FROM, TREE_SIDE = 5, 3, 1.9
+REACH = 4
+"""Cells: how far away a tile can change a pixel."""
+_NOISE_SIDE = 128
+
+
+def overview(terrain: Terrain) -> Surface:
+    """The whole map at a pixel a cell."""
+    picture = pygame.image.frombytes(terrain.tiles.tobytes(), (terrain.width, terrain.height), "P")
+    picture.set_palette([FLAT_COLOURS[tile] for tile in Tile])
+    return picture.convert(32)
+
+
+@cache
+def _noise_table() -> Field:
+    return np.random.default_rng(0).uniform(-1, 1, (_NOISE_SIDE, _NOISE_SIDE)).astype(np.float32)
+
+
+def _sample(table: Field, xs: Field, ys: Field, eased: bool = True) -> Field:
+    """`table` interpolated at every (y, x), wrapping at its edges."""
+    for at in (xs, ys):
+        whole = np.floor(at)
+        part, below = (at - whole)[:, None], whole.astype(np.intp)
+        table = table.T.copy()
+        slopes = (np.concatenate((table[1:], table[:1])) - table).take(below, 0, mode="wrap")
+        slopes *= part * part * (3 - 2 * part) if eased else part
+        table = table.take(below, 0, mode="wrap")
+        table += slopes
+    return table
+
+
+def _fraction(values: Field) -> Field:
+    """As `values % 1`, in a tenth of the time."""
+    return values - np.floor(values)
+
+
+def _blurred(table: Field) -> Field:
+    """The two outermost rows and columns come out wrong; `REACH` keeps them out of the picture."""
+    table = table.copy()
+    for turned in (table, table.T, table, table.T):
+        turned[1:-1] = (turned[2:] + turned[1:-1] + turned[:-2]) / 3
+    return table
+
+
+@lru_cache(maxsize=4 * TREE_KINDS)
+def _tree(kind: int, side: int) -> Surface:
+    return pygame.transform.smoothscale(shipped_picture(f"tree_{kind}"), (side, side))
+
+
+def paint(terrain: Terrain, zoom: float, area: Rect) -> Surface:
+    """The pixels `area` of the whole map's picture at `zoom` pixels a cell."""
+    return _Square(terrain, zoom, area).paint()
+
+
+def cut(art: Image.Image, terrain: Terrain, zoom: float, area: Rect) -> Surface:
+    """As `paint`, from a map's own picture."""
+    area = area.clip(0, 0, round(terrain.width * zoom), round(terrain.height * zoom))
+    across, down = art.width / (terrain.width * zoom), art.height / (terrain.height * zoom)
+    box = (
+        area.left * across,
+        area.top * down,
+        min(area.right * across, art.width),
+        min(area.bottom * down, art.height),
+    )
+    # Pixel art stays crisp when it is much enlarged.
+    part = art.resize(area.size, Image.Resampling.NEAREST if across < 0.5 else Image.Resampling.HAMMING, box)
+    return pygame.image.frombytes(part.convert("RGB").tobytes(), area.size, "RGB").convert(32)
+
+
+class _Square:
+    def __init__(self, terrain: Terrain, zoom: float, area: Rect) -> None:
+        self.zoom, self.area = zoom, area
+        self.xs = ((np.arange(area.left, area.right) + 0.5) / zoom).astype(np.float32)
+        self.ys = ((np.arange(area.top, area.bottom) + 0.5) / zoom).astype(np.float32)
+        self.left, self.top = int(self.xs[0]) - REACH, int(self.ys[0]) - REACH
+        columns = np.arange(self.left, int(self.xs[-1]) + REACH + 1).clip(0, terrain.width - 1)
+        rows = np.arange(self.top, int(self.ys[-1]) + REACH + 1).clip(0, terrain.height - 1)
+        self.tiles = terrain.tiles[np.ix_(rows, columns)]
+        self.counts = np.bincount(self.tiles.ravel(), minlength=len(Tile))
+        self.pixels = np.empty((3, area.height, area.width), np.float32)
+        self.broad = 0.65 * self.noise(0.11) + 0.35 * self.noise(0.37)
+        self.medium = self.noise(1.3)
+        self.fine = self.noise(min(5.0, zoom / 2.5))
+
+    def noise(self, across: float, down: float = 0) -> Field:
+        return _sample(_noise_table(), self.xs * across + 31 * across, self.ys * (down or across))
+
+    def cover(self, *tiles: Tile, blur: bool = False, right: float = 0, down: float = 0, eased: bool = False) -> Field:
+        """How much each pixel, or a point beside it, is within these tiles: 0 to 1, and a half at their edge."""
+        table = np.array([tile in tiles for tile in Tile], np.float32)[self.tiles]
+        xs, ys = self.xs - (self.left + 0.5 - right), self.ys - (self.top + 0.5 - down)
+        return _sample(_blurred(table) if blur else table, xs, ys, eased)
+
+    def edge(self, cover: Field, level: float = 0.5, soft: float = 0) -> Field:
+        """1 where `cover` is above `level`, fading over `soft`, and over a pixel at least."""
+        steepness = 1 / max(soft, 1.3 / self.zoom)
+        amount = cover * steepness
+        amount += 0.5 - level * steepness
+        return amount.clip(0, 1, out=amount)
+
+    def mix(self, colour: tuple[int, ...], amount: Field) -> None:
+        change = np.empty_like(self.broad)
+        for channel, value in zip(self.pixels, colour, strict=True):
+            channel += np.multiply(np.subtract(value, channel, out=change), amount, out=change)
+
+    def has(self, *tiles: Tile) -> bool:
+        return bool(self.counts[list(tiles)].any())
+
+    def paint(self) -> Surface:
+        self.pixels[:] = np.reshape(FLAT_COLOURS[Tile.GROUND], (3, 1, 1))
+        self.mix(DRY_GRASS, (0.3 + 0.7 * self.broad + 0.1 * self.medium).clip(-0.2, 1))
+        for tile in (Tile.SAND, Tile.ROAD):
+            if self.has(tile):
+                joined = (tile, Tile.BRIDGE, Tile.FORD) if tile == Tile.ROAD else (tile,)
+                rough = self.cover(*joined) + 0.12 * self.medium + 0.07 * self.fine
+                self.mix(FLAT_COLOURS[tile], self.edge(rough, 0.45, 0.35))
+        if self.has(Tile.TREES):
+            self.mix(FOREST_FLOOR, self.edge(self.cover(Tile.TREES, right=-0.2, down=-0.2), 0.42, 0.7))
+        self.pixels *= 1 + 0.035 * self.fine + 0.02 * self.medium
+        if self.has(Tile.WATER, Tile.FORD, Tile.BRIDGE):
+            self.water()
+        if self.has(Tile.BRIDGE):
+            self.bridges()
+        if self.has(Tile.WALL):
+            self.walls()
+        channels = self.pixels.clip(0, 255, out=self.pixels).astype(np.uint8)
+        picture = pygame.image.frombuffer(np.stack(list(channels), axis=-1).data, self.area.size, "RGB").convert(32)
+        self.trees(picture)
+        return picture
+
+    def water(self) -> None:
+        wet = (Tile.WATER, Tile.FORD, Tile.BRIDGE)
+        wide = self.cover(*wet, blur=True)
+        shore = 0.72 * self.cover(*wet) + 0.28 * wide + 0.06 * self.medium
+        self.mix(WET_SAND, self.edge(shore + 0.04 * self.fine, 0.17, 0.16))
+        water = self.edge(shore, 0.46)
+        self.mix(SHALLOWS, water)
+        self.mix(DEEPS, water * (1.9 * wide - 0.95 + 0.18 * self.broad).clip(0, 1))
+        if self.has(Tile.FORD):
+            ford = water * self.edge(self.cover(Tile.FORD), 0.4, 0.6)
+            self.mix(FLAT_COLOURS[Tile.FORD], ford)
+            self.mix(WET_SAND, ford * 0.55 * self.edge(self.medium + 0.3 * self.fine, 0.35, 0.9))
+        ripples = self.edge(self.noise(0.9, min(4.0, self.zoom / 3)) + 0.3 * self.broad, 0.72, 0.3)
+        self.mix(FOAM, water * (0.6 * (1 - self.edge(shore, 0.56, 0.14)) + 0.13 * ripples))
+
+    def bridges(self) -> None:
+        """Planks lie across the way over, which runs towards the nearer dry land."""
+        self.pixels *= 1 - 0.3 * self.edge(self.cover(Tile.BRIDGE, right=-0.15, down=-0.3, eased=True), soft=0.4)
+        deck = self.edge(self.cover(Tile.BRIDGE, eased=True), 0.3)
+        water = (self.tiles == Tile.WATER).astype(np.float32)
+        beside = [sum(np.roll(water, step, axis) for step in (-3, -2, -1, 1, 2, 3)) for axis in (0, 1)]
+        eastward = _sample(np.float32(beside[0] - beside[1]), self.xs - self.left - 0.5, self.ys - self.top - 0.5) >= 0
+        along = 3 * np.where(eastward, self.xs, self.ys[:, None])
+        self.mix(FLAT_COLOURS[Tile.BRIDGE], deck)
+        self.pixels *= 1 + deck * (
+            0.07 * np.sin(np.floor(along) * 2.4) - 0.22 * (1 - self.edge(_fraction(along) / 3, 0.05))
+        )
+        self.mix(RAIL, deck * self.edge(self.cover(Tile.WATER, eased=True), 0.3))
+
+    def walls(self) -> None:
+        """Thin walls are masonry and thick ones rock. The front face stays inside the blocked cells."""
+
+        def wall(right: float, down: float) -> Field:
+            return self.cover(Tile.WALL, right=right, down=down, eased=True)
+
+        self.pixels *= 1 - 0.36 * self.edge(wall(-0.35, -0.3), 0.4, 0.7)
+        foot, raised = wall(0, 0), wall(0, WALL_FACE_HEIGHT)
+        body = self.edge(np.maximum(foot, wall(0, 0.12)), 0.42)
+        top = body * self.edge(raised, 0.42)
+        thick = self.edge(self.cover(Tile.WALL, blur=True) + 0.05 * self.medium, 0.78, 0.3)
+        course = 2 * self.ys[:, None]
+        joint = np.minimum(course % 1 / 2, _fraction(self.xs + np.floor(course) / 2))
+        self.mix(WALL_FACE, body)
+        self.mix(WALL_TOP, top)
+        self.mix(ROCK, top * thick)
+        rim = top * (1 - self.edge(np.minimum(wall(-0.12, 0), wall(0, WALL_FACE_HEIGHT + 0.12)), 0.42))
+        mortar = (1 - self.edge(joint, 0.04)) * (1 - thick)
+        strata = thick * (0.1 * self.broad + 0.05 * self.edge(_fraction(4 * self.broad + 0.5 * self.medium) / 4, 0.12))
+        self.pixels *= 1 + body * (0.04 * self.fine + 0.05 * self.medium - 0.2 * mortar + strata) + 0.14 * rim
+        self.pixels *= 1 - 1.4 * body * (1 - body)
+
+    def trees(self, picture: Surface) -> None:
+        rows, columns = np.nonzero(self.tiles == Tile.TREES)
+        rows, columns = rows + self.top, columns + self.left
+        across, down, pick = (_noise_table()[(rows + 17 * n) % _NOISE_SIDE, columns % _NOISE_SIDE] for n in range(3))
+        stand = _noise_table()[(rows + 3 * down).astype(int) // 7 % _NOISE_SIDE, columns // 7 % _NOISE_SIDE]
+        kinds = np.where(
+            stand + 0.6 * pick > 0.15, CONIFERS_FROM + (pick > 0), np.abs(pick) ** 2 * (CONIFERS_FROM - 0.01)
+        )
+        sides = np.round(self.zoom * TREE_SIDE * np.where(across * down > 0, 1, 0.85)).astype(int)
+        xs = np.floor((columns + 0.5 + 0.2 * across) * self.zoom - sides / 2).astype(int) - self.area.left
+        ys = np.floor((rows + 0.8 + 0.15 * down) * self.zoom - sides * 0.8).astype(int) - self.area.top
+        trees = map(_tree, kinds.astype(int).tolist(), sides.tolist())
+        picture.fblits(zip(trees, zip(xs.tolist(), ys.tolist(), strict=True), strict=True))

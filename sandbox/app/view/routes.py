@@ -1,0 +1,79 @@
+"""The route to the pointer, coloured by danger, and the goals that the selection has been given."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Surface
+
+from sandbox.app.kit import shapes, theme
+from sandbox.app.kit.theme import px
+from sandbox.app.session import Session
+from sandbox.world.flocks import Flock
+from sandbox.world.orders import Move
+from sandbox.world.survey import Course, Survey
+
+if TYPE_CHECKING:
+    from sandbox.app.view.map_view import MapView
+
+GRADES = SAFE, CONTESTED, OUTMATCHED = range(3)
+COLOURS = (pygame.Color("#d8f6ff"), pygame.Color("#ffc233"), pygame.Color("#ff2e4d"))
+VERDICTS = ("clear of the enemy", "meets weaker enemies", "outmatched on the way")
+MOST_STRETCHES = 100
+MOST_FLOCKS = 12
+
+
+def grades(survey: Survey, course: Course) -> NDArray[np.intp]:
+    """For each point of the route, how its ζ compares with nothing and with c_F."""
+    x, y = course.points.astype(int).T
+    return (survey.zeta[y, x] > 0).astype(np.intp) + (survey.zeta[y, x] > survey.strength)
+
+
+def thinned(count: int) -> NDArray[np.intp]:
+    """Few enough of a line's points to draw one by one, with both ends."""
+    return np.linspace(0, count - 1, min(count, MOST_STRETCHES)).round().astype(np.intp)
+
+
+def flocks_of(session: Session, units: NDArray[np.int64]) -> list[Flock]:
+    """The largest of the flocks that these units are in."""
+    counts = np.bincount(session.world.units["flock"][units])
+    return [session.world.flocks[flock] for flock in np.argsort(-counts)[:MOST_FLOCKS].tolist() if counts[flock]]
+
+
+def _previewed(view: "MapView") -> tuple[Survey, Course] | None:
+    session = view.session
+    survey, course = session.outlook.survey, session.outlook.course
+    return (survey, course) if survey and course and session.target and len(session.movers) else None
+
+
+def draw_preview(surface: Surface, view: "MapView") -> None:
+    if previewed := _previewed(view):
+        graded, points = grades(*previewed), view.camera.all_to_screen(previewed[1].points)
+        kept = thinned(len(points))
+        shapes.path(surface, [COLOURS[grade] for grade in graded[kept]], points[kept].tolist(), px(3))
+        shapes.ring(surface, COLOURS[graded[-1]], points[-1].tolist(), px(8))
+
+
+def draw_verdict(surface: Surface, view: "MapView") -> None:
+    if previewed := _previewed(view):
+        survey, course = previewed
+        worst, (x, y) = grades(survey, course).max(), view.camera.to_screen(course.points[-1].tolist())
+        length = np.hypot(*np.diff(course.points, axis=0).T).sum()
+        words = (
+            f"{length:.0f} cells, {VERDICTS[worst]}" if course.reached else "No way there: this is the nearest ground"
+        )
+        if view.rect.collidepoint(x, y) and (length > survey.margin or not course.reached):
+            shapes.tag(surface, f"{words} · SEW {theme.figure(survey.settings.sew)}", (x, y + px(48)), COLOURS[worst])
+
+
+def draw_goals(surface: Surface, view: "MapView") -> None:
+    """A pennant for each order, joined in the order in which they will be carried out."""
+    for flock in flocks_of(view.session, view.session.movers):
+        cells = [task.to for task in flock.tasks if isinstance(task, Move)]
+        goals = [view.camera.to_screen((x + 0.5, y + 0.5)) for x, y in cells]
+        shapes.path(surface, [theme.GOOD] * len(goals), goals, px(1))
+        for x, y in goals:
+            pennant = [(x, y), (x, y - px(20)), (x + px(12), y - px(15)), (x, y - px(10))]
+            pygame.draw.polygon(surface, theme.GOOD, pennant[1:])
+            shapes.path(surface, [theme.GOOD] * len(pennant), pennant, px(1))
