@@ -1,6 +1,8 @@
 """What floats over the map: the line that says what to do, notices, legends, the cell's card and the minimap."""
 
+import math
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pygame
@@ -19,29 +21,32 @@ if TYPE_CHECKING:
 
 PLAY_ON = "Play on, or press R to restart."
 MARGIN = 8
-LEGEND_WIDTH = 176
+RAMP_WIDTH = 96
+CARD_WIDTH = 176
 NOTICE_SECONDS = 4.0
 
 
 @theme.cached
-def legend_card(title: str, legend: Legend) -> Surface:
-    line, width = px(16), px(LEGEND_WIDTH)
-    width = max([width, *(theme.font("small").size(name)[0] + px(20) for _, name in legend.keys)])
-    card = cards.blank(width, px(20) + (px(26) if legend.ramp else 0) + line * len(legend.keys))
-    left, top = cards.inside()
-    theme.write(card, title, "bold", topleft=(left, top))
-    top += px(20)
+def legend_card(title: str, legend: Legend, widest: int) -> Surface:
+    """All on one line, if there is room, so that it hides little of the map."""
+    pieces = [theme.text(title, "bold")]
     if legend.ramp:
-        shapes.ramp(card, legend.ramp, Rect(left, top + px(1), width, px(8)))
-        for index, label in enumerate(legend.labels):
-            picture, along = theme.text(label, "small", theme.MUTED), index / max(len(legend.labels) - 1, 1)
-            card.blit(picture, (left + along * (width - picture.width), top + px(9)))
-        top += px(26)
-    for index, (colour, name) in enumerate(legend.keys):
-        middle = top + line * index + line // 2
-        shapes.rounded(card, colour, Rect(left, middle - px(1.5), px(14), px(4)))
-        theme.write(card, name, "small", theme.MUTED, midleft=(left + px(20), middle))
-    return card
+        labels, last = [theme.text(label, "small", theme.MUTED) for label in legend.labels], len(legend.ramp) - 1
+        parts = max(len(labels) - 1, 1)
+        scale: list[Surface] = labels[:1]
+        for part in range(parts):
+            colours = legend.ramp[last * part // parts : math.ceil(last * (part + 1) / parts) + 1]
+            scale += [_swatch(colours, px(RAMP_WIDTH) // parts, px(9)), *labels[part + 1 : part + 2]]
+        pieces.append(cards.flow(scale, px(5)))
+    for colour, name in legend.keys:
+        pieces.append(cards.flow([_swatch([colour], px(13), px(4)), theme.text(name, "small", theme.MUTED)], px(5)))
+    return cards.backed(cards.flow(pieces, px(12), widest - 2 * px(cards.PADDING)), 3)
+
+
+def _swatch(colours: Sequence[Colour], width: int, height: int) -> Surface:
+    swatch = Surface((width, height), pygame.SRCALPHA)
+    shapes.ramp(swatch, colours, swatch.get_rect())
+    return swatch
 
 
 def headline(session: Session) -> tuple[str, Colour]:
@@ -69,19 +74,18 @@ class Hud:
         app = self.app
         area = app.view.rect.inflate(-2 * px(MARGIN), -2 * px(MARGIN))
         top = area.top
-        between = area.copy()
+        foot = area.copy()
         if not app.tool.covers_map:
             top = self._headline(surface, area)
             self.minimap.draw(surface, app.view, area.bottomleft)
-            between.update(self.minimap.rect.right, 0, self._legends(surface, area) - self.minimap.rect.right, 1)
+            foot.update(self.minimap.rect.right + px(MARGIN), area.top, 0, area.height)
+            foot.width = area.right - foot.left
             self._cell_card(surface, area, top)
         words, colour, since = self.notice
         if words and app.time - since < NOTICE_SECONDS + len(words) / 40:
             card = cards.notice(words, "bold", colour, area.width // 2)
             surface.blit(card, card.get_rect(midtop=(area.centerx, top)))
-        if hint := app.tool.hint():
-            card = cards.notice(hint, "small", theme.TEXT, between.width - px(36))
-            surface.blit(card, card.get_rect(midbottom=(between.centerx, area.bottom)))
+        self._foot(surface, foot)
 
     def _headline(self, surface: Surface, area: Rect) -> int:
         words, colour = (self.app.banner, theme.ACCENT) if self.app.banner else headline(self.app.session)
@@ -92,15 +96,15 @@ class Hud:
         surface.blit(card, rect)
         return rect.bottom + px(MARGIN)
 
-    def _legends(self, surface: Surface, area: Rect) -> int:
-        """Stack them up the right side, and say where their left edge is."""
-        left, bottom = area.right, area.bottom
+    def _foot(self, surface: Surface, area: Rect) -> None:
+        """The tool's hint, and above it the legends."""
+        hint, bottom = self.app.tool.hint(), area.bottom
+        stack = [cards.notice(hint, "small", theme.TEXT, area.width - px(20), 3)] if hint else []
         for overlay in self.app.shown_overlays:
             if legend := overlay.legend():
-                card = legend_card(overlay.label, legend)
-                rect = surface.blit(card, card.get_rect(bottomright=(area.right, bottom)))
-                left, bottom = min(left, rect.left), rect.top - px(4)
-        return left
+                stack.append(legend_card(overlay.label, legend, area.width))
+        for card in stack:
+            bottom = surface.blit(card, card.get_rect(bottomright=(area.right, bottom))).top - px(2)
 
     def _cell_card(self, surface: Surface, area: Rect, top: int) -> None:
         """In the top corner that the pointer is not in."""
@@ -110,7 +114,7 @@ class Hud:
             rows = self.app.view.describe_unit_at(hover.position)
             rows += [row for overlay in self.app.shown_overlays for row in overlay.explain(hover.cell)]
             if rows:
-                card = cards.table(f"{Tile(terrain.tiles[y, x]).name.title()} at {x}, {y}", rows, px(LEGEND_WIDTH))
+                card = cards.table(f"{Tile(terrain.tiles[y, x]).name.title()} at {x}, {y}", rows, px(CARD_WIDTH))
                 rect = card.get_rect(topright=(area.right, top))
                 if rect.inflate(px(60), px(60)).collidepoint(hover.position):
                     rect.left = area.left

@@ -23,7 +23,7 @@ class Preferences(SettingGroup):
     left_click_orders: bool = setting(
         True, "Left click gives orders too", "Off, only the right button gives orders and a left click deselects"
     )
-    health_bars: bool = setting(False, "Always show health bars", "Off, only hurt and selected units have them")
+    health_bars: bool = setting(False, "Always show health bars", "Off, only hurt units have them")
     tour_offered: bool = setting(False, "Tour offered", "Whether the guided tour has been offered")
     width: int = setting(1280, "Width", "The window's width", unit="pixels", low=LEAST_SIZE[0], high=MOST_SIDE)
     height: int = setting(720, "Height", "The window's height", unit="pixels", low=LEAST_SIZE[1], high=MOST_SIDE)

@@ -1,5 +1,6 @@
 """Cards that float over the map: tooltips, notices and small tables."""
 
+import math
 from collections.abc import Sequence
 
 import pygame
@@ -13,39 +14,45 @@ PADDING = 9
 TIP_WIDTH = 280
 
 
-def blank(width: int, height: int) -> Surface:
-    """A card with room for this much inside its padding."""
-    card = Surface((width + 2 * px(PADDING), height + px(PADDING) + px(2)), pygame.SRCALPHA)
+def backed(picture: Surface, above: float = 5) -> Surface:
+    """`picture` on a card, with so much room above and below."""
+    card = Surface((picture.width + 2 * px(PADDING), picture.height + 2 * px(above)), pygame.SRCALPHA)
     shapes.card(card, card.get_rect())
+    card.blit(picture, (px(PADDING), px(above)))
     return card
 
 
-def inside() -> Position:
-    return px(PADDING), (px(PADDING) + px(2)) // 2
+def flow(pieces: Sequence[Surface], gap: int, widest: float = math.inf) -> Surface:
+    """Pictures side by side, going on to further lines as words do."""
+    line, places, x, y = max(piece.height for piece in pieces), [], 0, 0
+    for piece in pieces:
+        if x and x + piece.width > widest:
+            x, y = 0, y + line
+        places.append(piece.get_rect(midleft=(x, y + line // 2)))
+        x += piece.width + gap
+    picture = Surface((max(place.right for place in places), y + line), pygame.SRCALPHA)
+    picture.fblits(zip(pieces, places, strict=True))
+    return picture
 
 
 @theme.cached
-def notice(words: str, style: str, colour: Colour, widest: int) -> Surface:
+def notice(words: str, style: str, colour: Colour, widest: int, above: float = 5) -> Surface:
     picture = theme.text(words, style, colour, max(widest, px(60)))
-    picture = picture.subsurface(0, 0, picture.get_bounding_rect().right, picture.height)
-    card = blank(*picture.size)
-    card.blit(picture, inside())
-    return card
+    return backed(picture.subsurface(0, 0, picture.get_bounding_rect().right, picture.height), above)
 
 
 @theme.cached
 def table(title: str, rows: Sequence[tuple[str, str]], least_width: int = 0) -> Surface:
     """Names on the left and values on the right."""
-    face, line = theme.font("small"), px(17)
-    widths = [face.size(name)[0] + face.size(value)[0] + px(16) for name, value in rows]
-    width = max(least_width, theme.font("bold").size(title)[0], *widths)
-    card = blank(width, line * (len(rows) + 1) + px(2))
-    left, top = inside()
-    theme.write(card, title, "bold", topleft=(left, top))
-    for index, (name, value) in enumerate(rows, 1):
-        theme.write(card, name, "small", theme.MUTED, topleft=(left, top + px(2) + index * line))
-        theme.write(card, value, "small", topright=(left + width, top + px(2) + index * line))
-    return card
+    line = px(17)
+    pairs = [(theme.text(name, "small", theme.MUTED), theme.text(value, "small")) for name, value in rows]
+    width = max([least_width, theme.text(title, "bold").width, *(a.width + b.width + px(16) for a, b in pairs)])
+    picture = Surface((width, line * (len(rows) + 1) + px(2)), pygame.SRCALPHA)
+    theme.write(picture, title, "bold")
+    for index, (name, value) in enumerate(pairs, 1):
+        picture.blit(name, (0, px(2) + index * line))
+        picture.blit(value, (width - value.width, px(2) + index * line))
+    return backed(picture)
 
 
 def draw_tooltip(surface: Surface, words: str, pointer: Position) -> None:

@@ -18,13 +18,13 @@ from sandbox.tactics.influence import cell_costs
 from sandbox.world.survey import Survey
 
 STOPS = {
-    -1.0: (20, 50, 200, 150),
-    -0.5: (40, 110, 255, 105),
-    -0.15: (120, 180, 255, 50),
+    -1.0: (20, 50, 200, 140),
+    -0.5: (40, 110, 255, 90),
+    -0.15: (120, 180, 255, 42),
     0.0: (230, 230, 230, 0),
-    0.15: (255, 205, 110, 62),
-    0.5: (255, 112, 40, 120),
-    1.0: (186, 14, 58, 165),
+    0.15: (255, 205, 110, 48),
+    0.5: (255, 112, 40, 98),
+    1.0: (176, 10, 62, 160),
 }
 """RGBA by the signed root of ζ over its largest size: blue against orange, and darker when stronger."""
 LEVELS = 127
@@ -61,21 +61,17 @@ class InfluenceOverlay(Overlay):
         picture, area = window.wash(RAMP.take(levels.astype(np.intp), axis=0, mode="clip"))
         if len(survey.cells):
             stretches = (window.contour(zeta, survey.strength) - area.topleft).tolist()
-            smooth = len(stretches) <= MOST_SMOOTH_STRETCHES
-            for start, end in stretches if smooth else ():
-                pygame.draw.aaline(picture, shapes.SHADE, start, end, px(2) + 1)
+            draw = pygame.draw.aaline if len(stretches) <= MOST_SMOOTH_STRETCHES else pygame.draw.line
             for start, end in stretches:
-                (pygame.draw.aaline if smooth else pygame.draw.line)(
-                    picture, theme.SELECTED, start, end, px(2) - smooth
-                )
+                draw(picture, theme.SELECTED, start, end, px(2))
         return picture, area, top
 
     def legend(self) -> Legend:
         top = self._washes[self.app.view][3] if self.app.view in self._washes else 0
-        ramp = [(*colour[:3], min(255, colour[3] * 2)) for colour in RAMP[::16].tolist()]
-        keys = [(theme.SELECTED, "Outmatched inside: ζ > c_F")] if len(self.session.movers) else []
+        ramp = [(*colour[:3], min(255, 70 + colour[3] * 2)) for colour in RAMP[np.linspace(0, 2 * LEVELS, 17).astype(int)].tolist()]
+        keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(self.session.movers) else []
         if keys and self.session.target:
-            keys += zip(routes.COLOURS, ("Route: clear", "Route: weaker enemies", "Route: outmatched"), strict=True)
+            keys += zip(routes.COLOURS, ("Route clear", "contested", "deadly"), strict=True)
         return Legend(ramp, ("Friends", "0", f"Enemy {_brief(top)}"), keys)
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:

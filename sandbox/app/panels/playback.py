@@ -23,7 +23,7 @@ class Playback(Part):
     def actions(self) -> Iterable[Action]:
         yield Action("Space", "Pause or play", self._pause, button=lambda: "Play" if self.session.paused else "Pause")
         yield Action(".", "One tick", lambda: self.session.step(), button="Step")
-        yield Action("-", "Slower", partial(self._change_speed, -1), button="−")
+        yield Action("-", "Slower", partial(self._change_speed, -1), button="–")
         yield Action(
             "", "Game speed. Click for normal speed", self._normal_speed, button=lambda: f"{self.session.speed:g}×"
         )
@@ -65,4 +65,4 @@ class Playback(Part):
         session, rect = self.session, self.app.view.rect
         slow = f"Slowed to {max(session.pace, 0) * session.speed:.1f}× to keep the window smooth"
         if words := "Paused" if session.paused else slow if session.pace < NOTABLY_SLOW else "":
-            shapes.tag(surface, words, (rect.centerx, rect.bottom - px(60)), theme.ACCENT, "bold")
+            shapes.tag(surface, words, (rect.left, rect.bottom - px(124)), theme.ACCENT, "bold")

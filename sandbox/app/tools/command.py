@@ -45,7 +45,7 @@ class CommandTool(Tool):
         return f"{click} to order · Shift queues · Shift+wheel turns SEW · Esc deselects"
 
     def update(self) -> None:
-        """The target follows the pointer. When that sweeps off to the panel, the target goes back to where it rested."""
+        """The target follows the pointer, and goes back to where that rested when it sweeps off to the panel."""
         hover = self.app.hover if self.app.tool is self and not self._box else None
         if hover:
             self.session.target = self._target(hover)

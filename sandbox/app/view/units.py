@@ -93,13 +93,13 @@ class UnitPainter:
         index = (each[seen] for each in (crowd.kinds, crowd.teams, crowd.poses, crowd.leftward, selected))
         self._figures.draw(surface, places[seen], *index)
         if not all_bars:
-            seen = seen[(crowd.health[seen] < 1) | (selected[seen] & (len(seen) <= FEW))]
+            seen = seen[crowd.health[seen] < 1]
         levels = np.ceil(crowd.health[seen].clip(0, 1) * HEALTH_LEVELS).astype(int)
         self._bars.draw(surface, places[seen], crowd.kinds[seen], levels)
 
     def _choose_size(self, zoom: float, count: int) -> None:
         # Figures grow more slowly than the map, so that they are large from afar and do not pile up close to.
-        side = round(3 * zoom**0.85)
+        side = round(2.9 * zoom**0.84)
         if count <= FEW and zoom >= LEAST_ZOOM:
             side = max(side, px(LEAST_FIGURE))
         elif side < LEAST_CROWD_FIGURE or count > MOST_FIGURES:
