@@ -57,7 +57,7 @@ def headline(session: Session) -> tuple[str, Colour]:
             return f"No winner: {reason}. {PLAY_ON}", theme.TEXT
         words = f"{theme.TEAM_NAMES[outcome.winner]} wins after {outcome.seconds:.0f} s: {reason}. {PLAY_ON}"
         return words, theme.GOOD if outcome.winner == session.team else theme.BAD
-    return session.scenario.hint, theme.TEXT
+    return "" if session.has_commanded else session.scenario.hint, theme.TEXT
 
 
 class Hud:

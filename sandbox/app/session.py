@@ -12,7 +12,7 @@ from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.settings import Value
 from sandbox.world.game import Game
-from sandbox.world.orders import Order, Tune
+from sandbox.world.orders import Attack, Move, Order, Tune
 from sandbox.world.records import EVENT, TICKS_PER_SECOND
 from sandbox.world.world import World, join_events
 
@@ -40,6 +40,7 @@ class Session:
         """The cell of the order being considered."""
         self.edits = 0
         """Goes up with every change that is not a tick: an order, another selection, another game."""
+        self.has_commanded = False
         self.outlook = Outlook()
         self._new_flock_sew = 1.0
         self.replace(game)
@@ -120,6 +121,7 @@ class Session:
 
     def order(self, order: Order) -> None:
         self.game.order(order)
+        self.has_commanded |= isinstance(order, Move | Attack)
         self._changed()
 
     def select(self, units: ArrayLike) -> None:

@@ -55,7 +55,7 @@ def tag(surface: Surface, words: str, at: Point, colour: Colour = theme.TEXT, st
 def line(surface: Surface, colour: Colour, start: Point, end: Point, width: int) -> None:
     """A smooth line. Only its visible part is drawn, since pygame's cost grows with the whole length."""
     if ends := surface.get_clip().inflate(4 * width, 4 * width).clipline(start, end):
-        pygame.draw.aaline(surface, colour, *ends, width)
+        pygame.draw.aaline(surface, colour, *ends, width + 1)  # Its outermost pixels are only half covered.
 
 
 def path(surface: Surface, colours: Sequence[Colour], points: Sequence[Point], width: int) -> None:
@@ -70,8 +70,10 @@ def arrow(surface: Surface, colour: Colour, start: Point, end: Point, width: int
     along = Vector2(end) - start
     if along.length() < 3:
         return
-    back = along.normalize() * min(3 + 2.5 * width, along.length())
+    back = along.normalize() * min(4 + 2.5 * width, along.length())
     head = [Vector2(end), end - back + back.rotate(90) / 2, end - back - back.rotate(90) / 2]
+    line(surface, SHADE, start, end - back / 2, width + 1)
+    pygame.draw.polygon(surface, SHADE, head, 2)
     line(surface, colour, start, end - back / 2, width)
     pygame.draw.polygon(surface, colour, head)
     pygame.draw.aalines(surface, colour, True, head)

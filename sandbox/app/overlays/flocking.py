@@ -21,7 +21,7 @@ from sandbox.world.records import TRAVELLING
 
 TERMS = {"route": "#8cf5ff", "cohesion": "#ffe45c", "separation": "#ff6bd6"}
 CONE = (255, 255, 255, 26)
-CELLS_PER_WEIGHT = 0.6
+CELLS_PER_WEIGHT = 0.7
 MOST_EXPLAINED = 48
 HEADINGS = 48
 WIDEST_CONE = 320
@@ -58,7 +58,7 @@ class FlockingOverlay(Overlay):
         for term, colour in TERMS.items():
             pulls = np.column_stack((units[f"{term}_x"], units[f"{term}_y"])) * CELLS_PER_WEIGHT * camera.zoom
             for start, end in zip(places.tolist(), (places + pulls).tolist(), strict=True):
-                shapes.arrow(surface, colour, start, end, px(1.4))
+                shapes.arrow(surface, colour, start, end, px(1.6))
         for flock in routes.flocks_of(view.session, view.session.subjects):
             for party in world.parties[list(flock.parties)]:
                 if party["together"] and party["count"]:

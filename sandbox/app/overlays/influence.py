@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from sandbox.app.kit import shapes, theme
+from sandbox.app.kit import theme
 from sandbox.app.kit.theme import figure, px
 from sandbox.app.plugins import Legend, Overlay
 from sandbox.app.view import heat, routes
@@ -68,7 +68,10 @@ class InfluenceOverlay(Overlay):
 
     def legend(self) -> Legend:
         top = self._washes[self.app.view][3] if self.app.view in self._washes else 0
-        ramp = [(*colour[:3], min(255, 70 + colour[3] * 2)) for colour in RAMP[np.linspace(0, 2 * LEVELS, 17).astype(int)].tolist()]
+        ramp = [
+            (*colour[:3], min(255, 70 + colour[3] * 2))
+            for colour in RAMP[np.linspace(0, 2 * LEVELS, 17).astype(int)].tolist()
+        ]
         keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(self.session.movers) else []
         if keys and self.session.target:
             keys += zip(routes.COLOURS, ("Route clear", "contested", "deadly"), strict=True)
