@@ -1,0 +1,24 @@
+"""Timing things side by side."""
+
+import time
+from collections.abc import Callable
+from statistics import median
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """Processor time, so that other programs on the machine count for less."""
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def medians(*works: Callable[[], object], rounds: int = 7) -> list[float]:
+    """Each one's median time. They take turns, after one turn each to warm up."""
+    times = [[seconds(work) for work in works] for _ in range(rounds + 1)][1:]
+    return [median(column) for column in zip(*times, strict=True)]
+
+
+def print_row(work: str, detail: str, ratio: float, least: float | None = None, most: float | None = None) -> None:
+    met = ratio >= least if least is not None else ratio <= most
+    bound = f"at least {least:g}x" if least is not None else f"at most {most:g}x"
+    print(f"{work:58} {ratio:7.1f}x  {bound:15} {'met' if met else 'MISSED':7} {detail}", flush=True)

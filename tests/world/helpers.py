@@ -1,0 +1,62 @@
+"""Building small games, and filming them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sandbox.content import load_roster, load_scenario
+from sandbox.content.settings import Settings
+from sandbox.content.terrain import Terrain
+from sandbox.world.game import Game
+from sandbox.world.orders import Place
+from sandbox.world.records import RESTING, TICKS_PER_SECOND
+from sandbox.world.world import World
+
+CASES = Path(__file__).parent / "cases"
+
+
+def case(name, seed=0, **settings):
+    scenario = load_scenario(CASES / f"{name}.toml")
+    return Game(replace(scenario, settings=scenario.settings.changed(settings)), seed)
+
+
+def open_world(width=64, height=64, roster="glest", seed=0, **settings):
+    roster = load_roster(roster) if isinstance(roster, str) else roster
+    return World(Terrain(np.zeros((height, width), np.uint8)), roster, Settings(**settings), seed)
+
+
+def put(world, team, at, **units):
+    first = len(world.units)
+    world.apply(Place(team, at, units))
+    return tuple(range(first, len(world.units)))
+
+
+@dataclass
+class Film:
+    places: np.ndarray  # [tick, unit, x or y]
+    events: np.ndarray
+
+    @property
+    def speeds(self):
+        return np.linalg.norm(np.diff(self.places, axis=0), axis=2) * TICKS_PER_SECOND
+
+    @property
+    def rest_times(self):
+        """The second after which each unit never again moves 0.05 cells a second."""
+        moving = self.speeds >= 0.05
+        return (len(moving) - moving[::-1].argmax(axis=0)) * moving.any(axis=0) / TICKS_PER_SECOND
+
+
+def film(game, seconds, until=None):
+    """Film every tick, until the time is up, `until()` holds, or all have been resting for six seconds."""
+    world = getattr(game, "world", game)
+    places, events, quiet = [np.column_stack([world.units["x"], world.units["y"]])], [], 0
+    for _ in range(int(seconds * TICKS_PER_SECOND)):
+        events.append(game.advance())
+        units = world.units
+        places.append(np.column_stack([units["x"], units["y"]]))
+        quiet = quiet + 1 if ((units["mode"] == RESTING) & (units["foe"] < 0) | ~units["alive"]).all() else 0
+        if quiet > 6 * TICKS_PER_SECOND or (until and until()):
+            break
+    return Film(np.array(places), np.concatenate([each for each in events if len(each)] or events[:1]))
