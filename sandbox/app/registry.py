@@ -1,5 +1,10 @@
 """Every part of the window. The order here is that of the toolbar's buttons, the tabs, and the sections in a tab."""
 
+from sandbox.app.editor.editor import Editor
+from sandbox.app.editor.panel import EditorPanel
+from sandbox.app.editor.saving import Saving
+from sandbox.app.library.gallery import Gallery
+from sandbox.app.library.sources import Sources
 from sandbox.app.overlays.flocking import FlockingOverlay
 from sandbox.app.overlays.influence import InfluenceOverlay
 from sandbox.app.panels.flock import FlockSettingsSection
@@ -31,9 +36,14 @@ PARTS: list[type[Part]] = [
     # The other tabs
     FlockSettingsSection,
     Units,
+    EditorPanel,
+    Sources,
     # The toolbar, from the left, and parts that have only keys
     Playback,
     Viewing,
+    Gallery,
+    Editor,
+    Saving,
     Options,
     Help,
 ]

@@ -1,5 +1,6 @@
 """Opening any scenario or map as something to play."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from sandbox.content import shipped
@@ -32,3 +33,11 @@ def populated(terrain: Terrain, roster: Roster) -> Scenario:
         if groups := marked_groups(terrain, roster):
             return checked_scenario(Scenario(terrain, roster, terrain.name, groups=groups))
     return skirmish(terrain, roster)
+
+
+def refitted(scenario: Scenario, terrain: Terrain, roster: Roster, new_armies: bool = False) -> Scenario:
+    """The scenario on other terrain or with another roster. Its armies stay if the roster has their unit types."""
+    known = {name.casefold() for name in roster.names}
+    if new_armies or any(name.casefold() not in known for group in scenario.groups for name in group.units):
+        return replace(populated(terrain, roster), title=scenario.title, source=scenario.source)
+    return checked_scenario(replace(scenario, terrain=terrain, roster=roster))

@@ -1,8 +1,10 @@
 """A scenario being edited, with its history. A scenario is immutable, so undo is keeping the earlier ones."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from sandbox.content.placement import Mask
 from sandbox.content.scenario import Flag, Group, Scenario
 from sandbox.content.scenario_file import save_scenario
 from sandbox.content.terrain import Cell, Terrain, Tile
+from sandbox.tactics.settings import Value
 
 MOST_HISTORY_BYTES = 256 * 2**20
 Piece = Group | Flag
@@ -25,6 +28,13 @@ class Document:
         source = scenario.source
         self.path = source if source and not shipped.is_shipped(source) else None
         """Where Save writes. Never an imported map or a shipped file."""
+        self.own_roster = False
+        """Whether the roster was chosen in the window, and so is not the one that the scenario's file names."""
+
+    @property
+    def source(self) -> Path | None:
+        """The scenario file that a reload reads."""
+        return self.path or self.scenario.source
 
     @property
     def committed(self) -> Scenario:
@@ -36,7 +46,7 @@ class Document:
 
     @property
     def can_undo(self) -> bool:
-        return self._position > 0
+        return self._position > 0 or self.scenario is not self.committed
 
     @property
     def can_redo(self) -> bool:
@@ -67,43 +77,49 @@ class Document:
         """If this fails, nothing has changed, here or on disk."""
         self.commit()
         save_scenario(self.scenario, path)
-        self.path, self._saved = path, self.scenario
+        self.path, self._saved, self.own_roster = path, self.scenario, False
+
+    def change(self, **fields: Any) -> None:
+        self.scenario = replace(self.scenario, **fields)
+
+    def tune(self, piece: Group, settings: Mapping[str, Value]) -> None:
+        tuned = replace(piece, settings={**piece.settings, **settings})
+        self.change(groups=tuple(tuned if group is piece else group for group in self.scenario.groups))
 
     def paint(self, cells: Mask, tile: Tile) -> None:
         """A painted map is no longer its file's, so it loses that file's art."""
         terrain = self.scenario.terrain
         if (terrain.tiles[cells] != tile).any():
             tiles = np.where(cells, np.uint8(tile), terrain.tiles)
-            self.scenario = replace(self.scenario, terrain=Terrain(tiles, terrain.title, terrain.starts))
+            self.change(terrain=Terrain(tiles, terrain.title, terrain.starts))
 
     def add_group(self, kind: str, number: int, team: int, at: Cell) -> None:
         taken = {group.name.casefold() for group in self.scenario.groups}
         name = next(name for serial in count(1) if (name := f"{kind} {serial}").casefold() not in taken)
-        self.scenario = replace(self.scenario, groups=(*self.scenario.groups, Group(name, team, at, {kind: number})))
+        self.change(groups=(*self.scenario.groups, Group(name, team, at, {kind: number}, {"sew": float(number)})))
 
     def put_flag(self, team: int, at: Cell) -> None:
         """A team has one flag, so this moves any that it has."""
         others = tuple(flag for flag in self.scenario.flags if flag.team != team)
-        self.scenario = replace(self.scenario, flags=(*others, Flag(team, at)))
+        self.change(flags=(*others, Flag(team, at)))
 
     def move(self, piece: Piece, to: Cell) -> None:
         if to != piece.at:
             groups = tuple(replace(group, at=to) if group is piece else group for group in self.scenario.groups)
             flags = tuple(replace(flag, at=to) if flag is piece else flag for flag in self.scenario.flags)
-            self.scenario = replace(self.scenario, groups=groups, flags=flags)
+            self.change(groups=groups, flags=flags)
 
     def remove(self, piece: Piece) -> None:
         """A group takes with it the orders and the aim that name it."""
         scenario = self.scenario
         if isinstance(piece, Flag):
-            self.scenario = replace(scenario, flags=tuple(flag for flag in scenario.flags if flag is not piece))
+            self.change(flags=tuple(flag for flag in scenario.flags if flag is not piece))
             return
         victory = scenario.victory
         if victory and piece.name in victory.destroy:
             left = tuple(name for name in victory.destroy if name != piece.name)
             victory = replace(victory, destroy=left) if left else None
-        self.scenario = replace(
-            scenario,
+        self.change(
             groups=tuple(group for group in scenario.groups if group is not piece),
             orders=tuple(order for order in scenario.orders if piece.name not in (order.group, order.attack)),
             victory=victory,

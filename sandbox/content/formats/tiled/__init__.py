@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sandbox.content.formats.tiled import art, walls
 from sandbox.content.formats.tiled.level import Level
@@ -32,16 +31,6 @@ def read(path: Path, blocked: str = "") -> Terrain:
         blocked_choices=walls.choices(level),
         art=partial(art.compose, path) if level.map.orientation == "orthogonal" else None,
     )
-
-
-def top_tiles(path: Path) -> NDArray[np.uint32]:
-    """The number of the uppermost visible tile in each cell, as a `tiles:` rule names it; 0 where there is none."""
-    level = Level(path)
-    top = np.zeros((level.height, level.width), np.uint32)
-    for sheet in level.sheets:
-        if sheet.layer.visible and (ids := sheet.ids) is not None:
-            np.copyto(top, ids, where=ids != 0)
-    return top
 
 
 def _markers(level: Level) -> tuple[Marker, ...]:

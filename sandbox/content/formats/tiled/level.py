@@ -70,6 +70,14 @@ class Level:
                 grid[y : y + chunk.height, x : x + chunk.width] = _decoded(chunk, layer)
         return grid
 
+    def top_tiles(self) -> NDArray[np.uint32]:
+        """The number of the uppermost visible tile in each cell, as a `tiles:` rule names it; 0 where there is none."""
+        top = np.zeros((self.height, self.width), np.uint32)
+        for sheet in self.sheets:
+            if sheet.layer.visible and (ids := sheet.ids) is not None:
+                np.copyto(top, ids, where=ids != 0)
+        return top
+
     def outline(self, shape: Object, layer: Layer) -> NDArray[np.float64]:
         """An object's corners, as rows of (x, y) in cells."""
         if points := shape.polygon or shape.polyline:

@@ -69,9 +69,13 @@ def usual_rule(level: Level) -> str:
     return "+".join(dict.fromkeys(by_tiles + by_objects)) or NO_WALLS
 
 
+def rule_parts(rule: str) -> list[str]:
+    return _JOIN.split(rule.strip())
+
+
 def blocked_cells(level: Level, rule: str) -> Mask:
     mask = np.zeros((level.height, level.width), bool)
-    for part in _JOIN.split(rule.strip()):
+    for part in rule_parts(rule):
         kind, colon, argument = (word.strip().casefold() for word in part.partition(":"))
         if not colon and kind not in ("shapes", NO_WALLS):
             kind, argument = "property" if kind.partition("=")[0] in _property_names(level) else "layer", kind
@@ -124,11 +128,14 @@ def _mark_property(mask: Mask, level: Level, argument: str) -> None:
 
 
 def _mark_tiles(mask: Mask, level: Level, tiles: list[int]) -> None:
-    wanted = set(tiles)
+    """Tile 0 stands for the cells that show no tile at all."""
+    wanted = set(tiles) - {0}
+    if 0 in tiles:
+        mask |= level.top_tiles() == 0
     for sheet in level.sheets:
         if (ids := sheet.ids) is not None:
-            mask |= np.isin(ids, tiles)
-        _mark_objects(mask, level, sheet, lambda shape: shape.gid != 0 and shape.gid & ID_BITS in wanted)
+            mask |= np.isin(ids, list(wanted))
+        _mark_objects(mask, level, sheet, lambda shape: shape.gid & ID_BITS in wanted)
 
 
 def _listed_tiles(level: Level, argument: str) -> list[int]:

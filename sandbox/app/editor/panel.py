@@ -1,0 +1,137 @@
+"""The Edit tab: the editor's tools while it is open, and saving."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from pygame import Rect, Surface
+
+from sandbox.app.editor import modes
+from sandbox.app.editor.editor import TAB, Editor
+from sandbox.app.editor.saving import Saving
+from sandbox.app.kit import theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.kit.theme import px
+from sandbox.app.kit.tiles import Tile as Swatch
+from sandbox.app.panels.selection import describe
+from sandbox.app.plugins import Section
+from sandbox.app.session import LEAST_SEW
+from sandbox.app.view import painter, sprites
+from sandbox.content.terrain import Terrain, Tile
+
+TERRAIN_SIDE, UNIT_SIDE = 70, 46
+WIDEST_BRUSH = 25
+MOST_AT_ONCE = 1000
+_SAMPLE_CELLS = 4
+
+
+@theme.cached
+def _sample(tile: Tile) -> Surface:
+    """A piece of that terrain as the map shows it."""
+    tiles = np.zeros((3 * _SAMPLE_CELLS, 3 * _SAMPLE_CELLS), np.uint8)
+    tiles[:, :] = Tile.WATER if tile in (Tile.BRIDGE, Tile.FORD) else Tile.GROUND
+    tiles[_SAMPLE_CELLS : 2 * _SAMPLE_CELLS - 1] = tile
+    side = px(TERRAIN_SIDE - 8)
+    return painter.paint(Terrain(tiles), side / _SAMPLE_CELLS, Rect(side, side * 0.9, side, side))
+
+
+class EditorPanel(Section):
+    tab = TAB
+
+    @property
+    def editor(self) -> Editor:
+        return self.app.part(Editor)
+
+    def build(self, column: Column) -> None:
+        editor, saving = self.editor, self.app.part(Saving)
+        row = column.when(lambda: not editor.in_hand).row()
+        row.button("Edit this map", editor.open, "Paint the map and place its armies (E)", look="primary")
+        row.button("New map…", editor.ask_for_new_map, "Start from open ground (Ctrl+N)")
+        self._build_tools(column.when(lambda: editor.in_hand))
+        column.heading("Scenario")
+        column.entry(lambda: editor.document.scenario.title, lambda title: editor.document.change(title=title), "Title")
+        row = column.row(gap=3)
+        row.button("Save", saving.save, "Save the map and its armies as a scenario (Ctrl+S)")
+        row.button("Save as…", saving.save_as, "Save under another name (Ctrl+Shift+S)")
+        row.button("Map only…", saving.export_map, "Save the terrain alone, as a text map")
+        column.text(lambda: "There are unsaved edits." if editor.document.unsaved else "", colour=theme.ACCENT)
+        tip = "Put the flock settings that you have now into the scenario, to be saved with it"
+        column.when(lambda: not editor.in_hand).button("Keep the tuned settings", self._keep_settings, tip)
+
+    def _build_tools(self, column: Column) -> None:
+        editor, palette = self.editor, self.editor.palette
+
+        def bound(name: str) -> tuple[partial, partial]:
+            return partial(getattr, palette, name), partial(setattr, palette, name)
+
+        def during(*kinds: type[modes.Mode]) -> Column:
+            return column.when(lambda: isinstance(editor.mode, kinds))
+
+        row = column.row(gap=3)
+        row.button(
+            "Play from here", editor.play_document, "Try it out. Edit brings you back (E)", look="primary", width=140
+        )
+        row.button("Undo", editor.undo, "Undo (Ctrl+Z)", enabled=lambda: editor.document.can_undo)
+        row.button("Redo", editor.redo, "Redo (Ctrl+Y)", enabled=lambda: editor.document.can_redo)
+        labels, hints = ({mode: getattr(mode, key) for mode in editor.modes.values()} for key in ("label", "hint"))
+        column.heading("Terrain")
+        painting = {mode: label for mode, label in labels.items() if isinstance(mode, modes.Painting)}
+        column.choice(painting, lambda: editor.mode, partial(setattr, editor, "mode"), hints)
+        during(modes.Painting).tiles(
+            self._terrains, lambda index, _: setattr(palette, "tile", Tile(index)), TERRAIN_SIDE
+        )
+        during(modes.Brush, modes.Line).slider("Width", *bound("width"), 1, WIDEST_BRUSH, "In cells", whole=True)
+
+        column.heading("Armies")
+        handling = {mode: label for mode, label in labels.items() if mode not in painting}
+        column.choice(handling, lambda: editor.mode, partial(setattr, editor, "mode"), hints, across=len(handling))
+        during(modes.Units, modes.Flags).choice(dict(enumerate(theme.TEAM_NAMES)), *bound("team"), "Blue is the player")
+        units = during(modes.Units)
+        units.tiles(self._units, lambda index, _: setattr(palette, "kind", index), UNIT_SIDE)
+        units.when(lambda: editor.unit_in_hand.speed).slider(
+            "How many", *bound("count"), 1, MOST_AT_ONCE, "In each group", whole=True, logarithmic=True
+        )
+        column.when(lambda: editor.preview.scout(editor.document.scenario)).slider(
+            "SEW",
+            self._sew,
+            self._set_sew,
+            LEAST_SEW,
+            lambda: editor.preview.session.most_sew,
+            "The SEW that the group with the route starts with",
+            logarithmic=True,
+            ends=("aggressive", "cautious"),
+        )
+
+    def _terrains(self) -> list[Swatch]:
+        passable = Terrain(np.array([list(Tile)], np.uint8)).passable[0]
+        tips = ["Open ground" if is_open else "Stops land units" for is_open in passable]
+        return [Swatch(_sample(tile), tips[tile], tile.name.title(), tile == self.editor.palette.tile) for tile in Tile]
+
+    def _units(self) -> list[Swatch]:
+        team, in_hand = self.editor.palette.team, self.editor.unit_in_hand
+        return [
+            Swatch(sprites.portrait(unit, team, px(UNIT_SIDE - 6)), describe(unit), chosen=unit is in_hand)
+            for unit in self.editor.document.scenario.roster.units
+        ]
+
+    def _sew(self) -> float:
+        scenario = self.editor.document.scenario
+        scout = self.editor.preview.scout(scenario)
+        return float((scout.settings if scout else {}).get("sew", scenario.settings.sew))
+
+    def _set_sew(self, sew: float) -> None:
+        document = self.editor.document
+        if scout := self.editor.preview.scout(document.scenario):
+            document.tune(scout, {"sew": sew})
+
+    def _keep_settings(self) -> None:
+        document, session = self.editor.document, self.session
+        usual = session.world.settings
+        tuned = {name: value for name, value in vars(session.settings).items() if value != getattr(usual, name)}
+        own = [
+            replace(group, settings=tuned) if group.team == session.team else group
+            for group in document.scenario.groups
+        ]
+        document.change(settings=usual, groups=tuple(own))
+        document.commit()
+        self.app.say("Your groups now start with these settings. Save to keep them.")

@@ -1,0 +1,135 @@
+"""The files behind the game on show: reloading them, another roster, and another rule for a Tiled map's walls."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from sandbox.advisers.commanders import start_game
+from sandbox.app.editor.document import Document
+from sandbox.app.editor.editor import TAB, Editor
+from sandbox.app.keys import Action
+from sandbox.app.kit import theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.library.picker import Picker
+from sandbox.app.library.recent import remember
+from sandbox.app.library.walls import choose_walls
+from sandbox.app.plugins import Section
+from sandbox.content import load_map, load_roster, load_scenario, shipped
+from sandbox.content.opening import populated, refitted
+from sandbox.content.scenario import Scenario
+from sandbox.content.terrain import Terrain
+from sandbox.world.game import Game
+
+
+class Sources(Section):
+    tab = TAB
+    _announced: Terrain | None = None
+
+    @property
+    def document(self) -> Document:
+        return self.app.part(Editor).document
+
+    def actions(self) -> Iterable[Action]:
+        yield Action("F5", "Read the scenario, map and roster files again", self.reload, "Files")
+
+    def begin(self) -> None:
+        scenario = self.session.scenario
+        if scenario.terrain is self._announced:
+            return
+        self._announced = scenario.terrain
+        if source := scenario.source or scenario.terrain.source:
+            remember(source)
+        if not scenario.source and scenario.terrain.blocked_rule == "none":
+            self.app.say("Nothing in this map is marked as a wall. Say what is with Choose walls.", theme.ACCENT)
+            self.app.show_tab(TAB)
+        elif not scenario.source and scenario.terrain.blocked_rule:
+            self.app.say(f"Walls were read from {scenario.terrain.blocked_rule}. The Edit tab has other rules.")
+
+    def build(self, whole: Column) -> None:
+        column = whole.when(lambda: not self.app.part(Editor).in_hand)
+        column.heading("Map")
+        column.text(self._about_map, "body", theme.TEXT)
+        tiled = column.when(lambda: self.document.scenario.terrain.blocked_rule)
+        tiled.text(lambda: f"Walls: {self.document.scenario.terrain.blocked_rule}")
+        tiled.button("Choose walls…", self._choose_walls, "Say which layer, property or tiles block the way")
+        column.heading("Roster")
+        column.text(self._about_roster, "body", theme.TEXT)
+        row = column.row(gap=3)
+        for name, path in shipped.paths("roster").items():
+            row.button(theme.spoken(name), partial(self.use_roster, path), "Play with this shipped roster")
+        column.button("Load a roster…", self._pick_roster, "Play with your own unit types")
+        column.heading("Changed a file?")
+        column.button("Reload", self.reload, "Read the scenario, map and roster files again (F5)")
+
+    def _about_map(self) -> str:
+        terrain = self.document.scenario.terrain
+        return f"{terrain.source.name if terrain.source else 'Part of the scenario'}, {terrain.width}×{terrain.height}"
+
+    def _about_roster(self) -> str:
+        roster = self.document.scenario.roster
+        return f"{roster.source.name if roster.source else 'Part of the scenario'}, {len(roster.units)} unit types"
+
+    def _pick_roster(self) -> None:
+        Picker(self.app, "Load a roster", (".toml",), self.use_roster).show()
+
+    def use_roster(self, path: Path) -> None:
+        scenario, bare = self.document.scenario, self._bare
+        self._change(lambda: refitted(scenario, scenario.terrain, load_roster(path), bare), own_roster=True)
+
+    def _choose_walls(self) -> None:
+        scenario, bare = self.document.scenario, self._bare
+        if source := scenario.terrain.source:
+
+            def use(rule: str) -> None:
+                self._change(lambda: refitted(scenario, load_map(source, rule), scenario.roster, bare))
+
+            choose_walls(self.app, scenario.terrain, source, use)
+
+    @property
+    def _bare(self) -> bool:
+        """Whether the armies are only those that any map is given."""
+        document = self.document
+        return bool(document.scenario.terrain.source) and not (document.source or document.unsaved)
+
+    def reload(self) -> None:
+        document = self.document
+        scenario, source, own_roster = document.scenario, document.source, document.own_roster
+
+        def read() -> Scenario:
+            roster = scenario.roster
+            if roster.source and (own_roster or not source):
+                roster = load_roster(roster.source)
+            if source:
+                fresh = load_scenario(source)
+                return refitted(fresh, fresh.terrain, roster) if own_roster else fresh
+            if scenario.terrain.source:
+                return populated(load_map(scenario.terrain.source, scenario.terrain.blocked_rule), roster)
+            return refitted(scenario, scenario.terrain, roster)
+
+        self._change(read, from_disk=bool(source or scenario.terrain.source))
+
+    def _change(self, make: Callable[[], Scenario], own_roster: bool = False, from_disk: bool = False) -> None:
+        """Play what `make` gives. Unsaved edits are carried along, or asked about if the files replace them."""
+        document, seed, kinds = self.document, self.session.game.seed, self.document.scenario.roster.names
+
+        def show(game: Game) -> None:
+            editor = self.app.part(Editor)
+            editing = editor.in_hand
+            if document.unsaved and not from_disk:
+                document.change(**vars(game.scenario))
+                editor.play_document()
+            else:
+                self.app.play(game, keep_camera=True)
+                self.document.path = document.path
+            self.document.own_roster = own_roster or document.own_roster
+            if editing:
+                editor.open()
+            self.app.show_tab(tab)
+            self.app.say("Reloaded" if game.scenario.roster.names == kinds else "Playing with the new unit types")
+
+        def arrive(game: Game) -> None:
+            if self.document is document:
+                self.app.leave(partial(show, game)) if from_disk else show(game)
+
+        tab = self.app.tab
+        self.app.jobs.start("Reading the files", lambda _: start_game(make(), seed), arrive)
