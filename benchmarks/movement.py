@@ -14,7 +14,7 @@ from scipy.spatial import cKDTree
 
 from sandbox.content import load_map, load_roster
 from sandbox.content.settings import Settings
-from sandbox.tactics.routing import label_regions
+from sandbox.tactics.regions import label_regions
 from sandbox.tactics.search import search
 from sandbox.world.orders import Move, Place
 from sandbox.world.records import RESTING, TICKS_PER_SECOND

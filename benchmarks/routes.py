@@ -10,7 +10,7 @@ from w9_pathfinding.pf import AStar
 
 from benchmarks.timing import medians, print_row
 from sandbox import find_route
-from sandbox.tactics.routing import label_regions, nearest_in_region
+from sandbox.tactics.regions import label_regions, nearest_in_region
 
 GRIDS = 5
 

@@ -19,14 +19,14 @@ def command(
 ) -> None:
     """Describe a map, or convert it to the text format."""
     from sandbox.content.map_file import load_map, save_map
-    from sandbox.content.placement import regions
+    from sandbox.tactics.regions import label_regions
 
     terrain = load_map(file, blocked)
     if output:
         if output.exists() and terrain.source and output.samefile(terrain.source):
             raise SandboxError(f"cannot save {output}: it is the original; choose another name")
         save_map(terrain, output)
-    walls, pieces = int((~terrain.passable).sum()), int(regions(terrain.passable).max())
+    walls, pieces = int((~terrain.passable).sum()), int(label_regions(terrain.passable).max())
     if as_json:
         facts = {"width": terrain.width, "height": terrain.height, "blocked": walls, "regions": pieces}
         rules = {"rule": terrain.blocked_rule, "rules": terrain.blocked_choices}

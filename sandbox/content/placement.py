@@ -9,36 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.content.terrain import Cell
+from sandbox.tactics.regions import nearest_in_region
 
 Mask = NDArray[np.bool_]
-_FIRST_SEARCH_RADIUS = 4
-
-
-def regions(passable: Mask) -> NDArray[np.int32]:
-    """A number from 1 for each piece of connected ground, and 0 where blocked."""
-    from scipy.ndimage import label
-
-    return label(passable)[0]
 
 
 def nearest_open_cell(passable: Mask, at: Cell) -> Cell | None:
-    """The open cell nearest to `at` as the crow flies, or None if there is none."""
+    """The open cell nearest to `at`, which may be off the map, or None if there is none."""
     height, width = passable.shape
     x, y = min(max(int(at[0]), 0), width - 1), min(max(int(at[1]), 0), height - 1)
-    if passable[y, x]:
-        return x, y
-    radius = _FIRST_SEARCH_RADIUS
-    while True:
-        left, top = max(x - radius, 0), max(y - radius, 0)
-        rows, columns = np.nonzero(passable[top : y + radius + 1, left : x + radius + 1])
-        distances = np.hypot(columns + left - x, rows + top - y)
-        everywhere = radius > width + height
-        if distances.size and (everywhere or distances.min() <= radius):
-            nearest = distances.argmin()
-            return int(columns[nearest]) + left, int(rows[nearest]) + top
-        if everywhere:
-            return None
-        radius *= 4
+    return nearest_in_region(passable, True, (x, y)) if passable.any() else None
 
 
 def walk_from(passable: Mask, at: Cell) -> Iterator[tuple[Cell, float]]:

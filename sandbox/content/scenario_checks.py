@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from sandbox.content.files import within
-from sandbox.content.placement import nearest_open_cell, regions
+from sandbox.content.placement import nearest_open_cell
 from sandbox.content.scenario import MOST_UNITS, Group, Scenario, ScriptedOrder, Victory
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.errors import SandboxError, unknown
+from sandbox.tactics.regions import label_regions
 
 
 def checked_scenario(scenario: Scenario) -> Scenario:
@@ -84,7 +85,7 @@ def _check_room(scenario: Scenario) -> None:
         raise SandboxError(f"the groups have {total:,} units; the limit is {MOST_UNITS:,}")
     if not total:
         return
-    labels = regions(terrain.passable)
+    labels = label_regions(terrain.passable)
     sizes = np.bincount(labels.ravel())
     sizes[0] = 0
     free, free_air = sizes.copy(), labels.size

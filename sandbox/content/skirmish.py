@@ -7,11 +7,12 @@ from itertools import cycle, islice, takewhile
 
 import numpy as np
 
-from sandbox.content.placement import Mask, nearest_open_cell, regions, walk_from
+from sandbox.content.placement import Mask, nearest_open_cell, walk_from
 from sandbox.content.roster import Roster, UnitType
 from sandbox.content.scenario import Group, Scenario, Victory
 from sandbox.content.settings import Settings
 from sandbox.content.terrain import Cell, Terrain
+from sandbox.tactics.regions import label_regions
 
 ARMY, GUARDS, TOWERS = 12, 6, 3
 _KINDS_IN_ARMY = 4
@@ -31,7 +32,7 @@ def skirmish(terrain: Terrain, roster: Roster) -> Scenario:
 
     movers = [unit for unit in roster.units if unit.speed > 0]
     fighters = [unit for unit in movers if unit.attacks and not unit.flying][:_KINDS_IN_ARMY] or movers[:1]
-    labels = regions(terrain.passable)
+    labels = label_regions(terrain.passable)
     sizes = np.bincount(labels.ravel(), minlength=2)[1:]
     if not fighters or sizes.max() < 2:
         return Scenario(terrain, roster, terrain.name)
@@ -102,7 +103,7 @@ def _tower_site(route: list[Cell], ground: Mask, room: np.ndarray, reach: float)
     rows, columns = np.ogrid[top : top + nearby.shape[0], left : left + nearby.shape[1]]
 
     def merit(site: Cell) -> tuple[float, bool, int]:
-        labels = regions(nearby & (np.hypot(columns - site[0], rows - site[1]) > reach))
+        labels = label_regions(nearby & (np.hypot(columns - site[0], rows - site[1]) > reach))
         home, camp = (labels[y - top, x - left] for x, y in (route[0], route[-1]))
         peace = min(math.dist(site, route[0]), reach + _TOWER_MARGIN)
         return peace, bool(home and home == camp), min(int(room[site[1], site[0]]), _ELBOW_ROOM)

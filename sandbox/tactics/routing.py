@@ -11,12 +11,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.regions import Cell, label_regions, nearest_in_region
 from sandbox.tactics.search import Floats, Search, search, trace
-
-Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -48,30 +47,6 @@ def find_route(cost: ArrayLike, start: Sequence[int], goal: Sequence[int]) -> Ro
         found = search(grid, np.array([end]), np.array([start]))
     xs, ys = trace(found, start).T.tolist()
     return Route(list(zip(xs, ys, strict=True)), float(found.remaining[start[1], start[0]]), end == goal)
-
-
-def label_regions(passable: NDArray[np.bool_]) -> NDArray[np.int32]:
-    """A number for each stretch of connected ground, and 0 where blocked."""
-    from scipy import ndimage
-
-    # A diagonal step needs both side cells open, so four neighbours connect as much as eight.
-    return ndimage.label(passable)[0]
-
-
-def nearest_in_region(regions: NDArray[np.int32], region: int, cell: Cell) -> Cell:
-    """The cell of a region, which must exist, that is nearest to `cell` as the crow flies."""
-    x, y = cell
-    if regions[y, x] == region:
-        return cell
-    reach = 8
-    while True:
-        left, top = max(x - reach, 0), max(y - reach, 0)
-        ys, xs = np.nonzero(regions[top : y + reach + 1, left : x + reach + 1] == region)
-        distances = np.hypot(xs + left - x, ys + top - y)
-        if len(xs) and distances.min() <= reach:
-            best = distances.argmin()
-            return int(xs[best] + left), int(ys[best] + top)
-        reach *= 2
 
 
 def _search_if_connected(grid: Floats, start: Cell, goal: Cell) -> Search | None:

@@ -15,7 +15,7 @@ from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell
 from sandbox.tactics.fields import straighten
 from sandbox.tactics.influence import Map, add_margin, danger, flock_strength, spread, unit_strength
-from sandbox.tactics.routing import nearest_in_region
+from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Floats, Integers, Search, search, trace
 from sandbox.tactics.steering import flock_radius
 

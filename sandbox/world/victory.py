@@ -7,7 +7,7 @@ import numpy as np
 
 from sandbox.content.scenario import Scenario
 from sandbox.content.terrain import Cell
-from sandbox.tactics.routing import nearest_in_region
+from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Integers, search
 from sandbox.world.world import World
 

@@ -9,10 +9,10 @@ from sandbox import SandboxError, load_scenario
 from sandbox.app.editor import strokes
 from sandbox.app.editor.document import Document
 from sandbox.content.formats.text import parse
-from sandbox.content.placement import regions
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.scenario_file import scenario_to_data
 from sandbox.content.terrain import Tile
+from sandbox.tactics.regions import label_regions
 
 cells = st.tuples(st.integers(0, 11), st.integers(0, 4))
 edits = st.tuples(st.integers(0, 6), cells, cells, st.integers(0, 7))
@@ -57,7 +57,7 @@ def test_undo_and_redo_restore_exactly(steps):
 @settings(derandomize=True, database=None, max_examples=40)
 @given(cells, cells)
 def test_the_thinnest_line_can_be_walked_from_end_to_end(start, end):
-    labels = regions(strokes.line((5, 12), start, end, 1))
+    labels = label_regions(strokes.line((5, 12), start, end, 1))
     assert labels.max() == labels[start[::-1]] == labels[end[::-1]] == 1
 
 

@@ -5,10 +5,11 @@ import pytest
 
 from sandbox import load_roster
 from sandbox.content.formats.text import parse
-from sandbox.content.placement import free_cells_near, nearest_open_cell, regions
+from sandbox.content.placement import free_cells_near, nearest_open_cell
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.skirmish import skirmish
 from sandbox.content.terrain import Terrain
+from sandbox.tactics.regions import label_regions
 
 
 def test_a_group_stays_on_its_side_of_a_wall():
@@ -32,7 +33,7 @@ def test_a_bare_map_gets_two_armies_on_connected_ground(seed):
     generator = np.random.default_rng(seed)
     terrain = Terrain((generator.random(generator.integers(3, 50, 2)) < 0.4).astype(np.uint8))
     scenario = checked_scenario(skirmish(terrain, load_roster("glest")))
-    labels = regions(terrain.passable)
+    labels = label_regions(terrain.passable)
     assert {group.team for group in scenario.groups} == {0, 1}
     assert {labels[group.at[::-1]] for group in scenario.groups} == {np.bincount(labels.flat)[1:].argmax() + 1}
 

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.content.placement import Mask, regions
+from sandbox.content.placement import Mask
 from sandbox.content.terrain import Cell
+from sandbox.tactics.regions import label_regions
 
 
 def line(shape: tuple[int, ...], start: Cell, end: Cell, width: int) -> Mask:
@@ -33,5 +34,5 @@ def rectangle(shape: tuple[int, ...], corner: Cell, opposite: Cell) -> Mask:
 
 def flood(tiles: NDArray[np.uint8], at: Cell) -> Mask:
     """The connected cells that have the same tile as this one."""
-    labels = regions(tiles == tiles[at[1], at[0]])
+    labels = label_regions(tiles == tiles[at[1], at[0]])
     return labels == labels[at[1], at[0]]
