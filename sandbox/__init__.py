@@ -17,6 +17,7 @@ _PUBLIC = {
     "influence_map": "tactics.influence",
     "register_commander": "advisers.commanders",
     "register_falloff": "tactics.influence",
+    "register_objective": "advisers.counters.models",
     "run": "lab.running",
     "start_game": "advisers.commanders",
     "steer": "tactics.steering",

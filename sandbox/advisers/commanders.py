@@ -10,7 +10,9 @@ from sandbox.world.game import Commander, Game
 Maker = Callable[[CommanderSpec, Scenario, int], Commander]
 """(the scenario's entry for this commander, the scenario, the game's seed) -> a commander."""
 
-COMMANDERS: dict[str, Maker | str] = {}
+COMMANDERS: dict[str, Maker | str] = {
+    "opponent": "counters.opponent:Opponent",
+}
 """Ours are "module:name" within `sandbox.advisers`, and are imported when first used."""
 
 

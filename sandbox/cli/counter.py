@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.options import JsonOption, parse_counts, print_json
-from sandbox.cli.train import ModelOption, RosterOption, training_progress
+from sandbox.cli.options import JsonOption, PluginOption, parse_counts, print_json
+from sandbox.cli.progress import progress_bars
+from sandbox.cli.train import ModelOption, RosterOption
 
 
 def command(
@@ -16,6 +17,7 @@ def command(
     have: Annotated[list[str] | None, typer.Option(metavar="TYPE=N", help="Use only these units.")] = None,
     budget: Annotated[float | None, typer.Option(metavar="COST", help="Send as many as this buys.")] = None,
     model: ModelOption = "paper",
+    plugins: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Propose a counter-group."""
@@ -25,8 +27,8 @@ def command(
 
     units, theirs, stock = load_roster(roster), parse_counts(enemy), parse_counts(have) if have else None
     to_counts(units, theirs | (stock or {}))  # A misspelt type is reported before any training.
-    with training_progress() as watch:
-        counters = Counters(units, model.casefold(), watch)
+    with progress_bars() as watch:
+        counters = Counters(units, model, watch=watch)
     best, ground = (
         counters.propose(theirs, size=size, budget=budget, have=stock, tech_level=tech_level, ground_only=ground_only)
         for ground_only in (False, True)

@@ -1,16 +1,12 @@
 """`sandbox train`: a command for each kind of model."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sandbox.cli.options import JsonOption, SetOption, parse_settings, print_json
-
-if TYPE_CHECKING:
-    from sandbox.advisers.counters.training import Stage, Watcher
+from sandbox.cli.progress import progress_bars
 
 RosterOption = Annotated[str, typer.Option("--roster", metavar="R", help="A roster file, or a shipped roster's name.")]
 ModelOption = Annotated[
@@ -49,29 +45,10 @@ def som(
         model.casefold(),
         models.Recipe(seed=seed).changed(parse_settings(changes)),
     )
-    with training_progress() as watch:
+    with progress_bars() as watch:
         trained = models.train(units, name, recipe, watch)
     path = models.save(trained, output or own_models(), units, name, recipe)
     if as_json:
         print_json({"file": str(path), "tech_levels": list(trained.lattices)})
     else:
         print(f"Saved {path}")
-
-
-@contextmanager
-def training_progress() -> Iterator["Watcher"]:
-    """A bar on standard error for each stage of training; in a log, a line."""
-    from rich.console import Console
-    from rich.progress import Progress, TaskID
-
-    console, bars = Console(stderr=True), dict[str, TaskID]()
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-
-        def watch(stage: "Stage") -> None:
-            if stage.text not in bars:
-                bars[stage.text] = progress.add_task(stage.text, total=1)
-                if progress.disable:
-                    console.print(stage.text)
-            progress.update(bars[stage.text], completed=stage.done)
-
-        yield watch

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sandbox.content.roster import Roster
 from sandbox.content.settings import Settings
-from sandbox.content.tables import Amount, Count, Number
+from sandbox.content.tables import Amount, Count, Number, Positive
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.settings import Value
 
@@ -71,6 +71,9 @@ class Rules:
     respawn_seconds: Amount = 0.0
     """If above 0, the dead return in a wave after each such interval."""
     flag_return_seconds: Amount = 30.0
+    income: Amount = 0.0
+    """What each team is paid at each interval to spend on reinforcements, which arrive at its first group."""
+    income_seconds: Positive = 20.0
 
 
 @dataclass(frozen=True)

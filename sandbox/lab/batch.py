@@ -6,15 +6,10 @@ from typing import Any, TypeVar
 from joblib import Parallel, cpu_count, delayed
 
 from sandbox.lab import plugins
+from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.world.warm_up import warm_up
 
 Result = TypeVar("Result")
-Watcher = Callable[[str, float], object]
-"""Is told what is being done, and the share of it that is finished. It may raise to cancel."""
-
-
-def unwatched(text: str, share: float) -> None:
-    """The watcher that does nothing."""
 
 
 def compile_engine(watch: Watcher) -> None:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.advisers.commanders import COMMANDERS
+from sandbox.advisers.counters.models import OBJECTIVES
 from sandbox.content.files import within
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.influence import FALLOFFS
 
-_REGISTRIES: dict[str, dict[str, Any]] = {"falloff": FALLOFFS, "commander": COMMANDERS}
+_REGISTRIES: dict[str, dict[str, Any]] = {"falloff": FALLOFFS, "commander": COMMANDERS, "objective": OBJECTIVES}
 Additions = dict[tuple[str, str], Any]
 """(registry, name) -> what was registered."""
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.tactics.network import Network
 from sandbox.tactics.objectives import Floats
@@ -20,6 +21,8 @@ WORST_ODDS = 8.0
 QUICKEST_BATTLE = 0.5
 """Seconds. Keeps logarithms finite."""
 DEFEAT = 1.0
+STAND_OFF = 0.5
+"""Added for a group that cannot hit every enemy: however many it kills, it cannot win."""
 
 
 class Threat(NamedTuple):
@@ -66,6 +69,10 @@ class Matchups:
             speed=by_harm(self.speed[:, None]),
         )
 
+    def out_of_reach(self, attackers: Floats, targets: Floats) -> NDArray[np.bool_]:
+        """The types among the targets that no attacker can hit."""
+        return (targets > 0) & (attackers @ self.kills_per_second == 0)
+
     def inputs(self, ours: Floats, theirs: Floats) -> Floats:
         """The net's inputs: the pairings as we see them, and below that as the enemy does."""
         us, them = self._describe(ours, theirs), self._describe(theirs, ours)
@@ -81,7 +88,7 @@ class Matchups:
 
 @dataclass(frozen=True, eq=False)
 class BattleObjective:
-    """-1 is a sure win without losses, 1 a sure defeat that costs the enemy nothing. Swapping sides flips the sign."""
+    """Predicts p_E - p_U, the shares of the two sides that survive: -1 is a win without losses, and 1 the reverse."""
 
     matchups: Matchups
     network: Network
@@ -89,24 +96,14 @@ class BattleObjective:
     def __call__(self, ours: Floats, theirs: Floats) -> Floats:
         present = ours.any(axis=1)
         scores = np.full(len(ours), DEFEAT)
-        as_us, as_them = self.network(self.matchups.inputs(*_familiar(ours[present], theirs[present]))).reshape(2, -1)
-        # The curve keeps the order among overwhelming wins, which clipping would lose.
-        scores[present] = np.tanh((as_us - as_them) / 2) / np.tanh(DEFEAT)
-        return scores.clip(-np.inf, DEFEAT)
+        as_us, as_them = self.network(self.matchups.inputs(*familiar(ours[present], theirs[present]))).reshape(2, -1)
+        scores[present] = (as_us - as_them) / 2 + STAND_OFF * self.matchups.out_of_reach(ours, theirs)[present].any(
+            axis=1
+        )
+        return scores
 
 
-def battle_score(our_survivors: Floats, their_survivors: Floats) -> Floats:
-    """What the net learns, from the shares that survive: half the paper's p_E - p_U, half who was wiped out.
-
-    The second half tells a win from a stand-off in which neither side can finish the other.
-
-    >>> battle_score(np.array([1.0, 0.2, 1.0]), np.array([0.0, 0.0, 0.2]))
-    array([-1. , -0.6, -0.4])
-    """
-    return (their_survivors - our_survivors + np.sign(their_survivors) - np.sign(our_survivors)) / 2
-
-
-def _familiar(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
+def familiar(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
     """The same mixes, in numbers like those that the net has seen."""
     sizes = np.array([ours.sum(axis=1), theirs.sum(axis=1)])
     scaled = np.minimum(sizes, WORST_ODDS * sizes.min(axis=0))

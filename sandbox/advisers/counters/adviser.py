@@ -17,16 +17,16 @@ from numpy.typing import NDArray
 
 from sandbox.advisers.counters import figures, reasons
 from sandbox.advisers.counters.models import load_or_train
-from sandbox.advisers.counters.training import Watcher, ignore, train_lattices
+from sandbox.advisers.counters.training import Viewer
 from sandbox.content import load_roster
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import MOST_UNITS
 from sandbox.tactics.battle_objective import BattleObjective
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import Floats, Objective
+from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.tactics.selection import Choice, Limits, choose
 from sandbox.tactics.sharing import share
-from sandbox.tactics.som import SomSettings
 
 Group = Mapping[str, int]
 
@@ -49,17 +49,20 @@ class Proposal:
 class Counters:
     """`model` is "paper", "battle", or an objective of your own, whose columns are in the order of `roster.names`.
 
-    A model that is neither shipped nor saved for this roster is trained here, which `watch` can follow.
+    A model that is neither shipped nor saved for this roster is trained here. `watch(text, share)` then hears how far
+    that has got, and `show(mixes)` sees the lattice.
     """
 
     def __init__(
-        self, roster: Roster | str | Path = "glest", model: str | Objective = "paper", watch: Watcher = ignore
+        self,
+        roster: Roster | str | Path = "glest",
+        model: str | Objective = "paper",
+        *,
+        watch: Watcher = unwatched,
+        show: Viewer | None = None,
     ) -> None:
         self.roster = roster if isinstance(roster, Roster) else load_roster(roster)
-        if callable(model):
-            self.objective, self.lattices = model, train_lattices(self.roster, model, SomSettings(), 0, watch)
-        else:
-            self.objective, self.lattices = load_or_train(self.roster, model, watch)
+        self.objective, self.lattices = load_or_train(self.roster, model, watch, show)
         self.levels = figures.tech_levels(self.roster)
         self._can_hit = figures.can_hit(self.roster)
         self._costs = figures.costs(self.roster)
@@ -95,7 +98,9 @@ class Counters:
             reason = f"A budget of {budget:g} buys nothing that can hit this enemy."
         else:
             reason = "Nothing available can hit this enemy."
-        return Proposal(figures.to_group(self.roster, choice.group), reason, float(choice.group @ self._costs), choice)
+        return Proposal(
+            figures.to_group(self.roster.names, choice.group), reason, float(choice.group @ self._costs), choice
+        )
 
     def share(self, army: Group, enemies: Sequence[Group]) -> list[dict[str, int]]:
         """A part of `army` for each enemy. Units that could hit nothing where they would go are left out."""
@@ -105,7 +110,7 @@ class Counters:
         ours = figures.to_counts(self.roster, army) * self._useful(theirs.sum(axis=0))
         groups = share(self.objective, ours, theirs, concentrate=isinstance(self.objective, BattleObjective))
         useful = np.array([self._useful(enemy) for enemy in theirs])
-        return [figures.to_group(self.roster, group) for group in groups * useful]
+        return [figures.to_group(self.roster.names, group) for group in groups * useful]
 
     def _enemy(self, enemy: Group) -> Floats:
         counts = figures.to_counts(self.roster, enemy)

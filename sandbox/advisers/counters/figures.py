@@ -1,15 +1,21 @@
 """A roster as the arrays that the objectives take, and groups as rows of counts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.content.roster import Attack, Roster, UnitType
 from sandbox.content.scenario import MOST_UNITS
+from sandbox.content.settings import Settings
+from sandbox.content.terrain import Terrain
+from sandbox.tactics.battle_objective import Matchups
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import Floats, PaperObjective
+from sandbox.world.records import NOBODY, TICKS_PER_SECOND
+from sandbox.world.tables import make_fixtures
 
 
 def to_counts(roster: Roster, group: Mapping[str, int]) -> Floats:
@@ -19,9 +25,9 @@ def to_counts(roster: Roster, group: Mapping[str, int]) -> Floats:
     return counts
 
 
-def to_group(roster: Roster, counts: Floats) -> dict[str, int]:
+def to_group(names: Sequence[str], counts: NDArray[Any]) -> dict[str, int]:
     """The most numerous type comes first."""
-    return {roster.names[kind]: int(counts[kind]) for kind in np.argsort(-counts, kind="stable") if counts[kind] > 0}
+    return {names[kind]: int(counts[kind]) for kind in np.argsort(-counts, kind="stable") if counts[kind] > 0}
 
 
 def whole(what: str, number: object, least: int) -> int:
@@ -78,3 +84,25 @@ def can_hit(roster: Roster) -> NDArray[np.bool_]:
 
 def flies(roster: Roster, group: Mapping[str, int]) -> bool:
     return any(roster.units[roster.kind(name)].flying for name in group)
+
+
+def matchups(roster: Roster) -> Matchups:
+    """From the tables that the engine itself fights by."""
+    fixtures = make_fixtures(Terrain(np.zeros((1, 1), np.uint8)), roster, Settings().falloff)
+    tables = fixtures.tables
+    attackers, targets = np.nonzero(tables.best != NOBODY)
+    numbers, victims = tables.best[attackers, targets], tables.kinds[targets]
+    attacks = tables.attacks[numbers]
+    harm = np.maximum(
+        (attacks["damage"] - victims["armor"]) * tables.multipliers[numbers, targets], fixtures.least_damage
+    )
+    # On average, half of the last hit is wasted.
+    kills_per_hit = np.minimum(1, harm / (victims["hp"] + harm / 2))
+    table = np.zeros((3, *tables.best.shape))
+    table[:, attackers, targets] = (
+        kills_per_hit * TICKS_PER_SECOND / attacks["reload"],
+        attacks["range"],
+        attacks["splash"],
+    )
+    kills_per_second, reach, splash = table
+    return Matchups(kills_per_second, reach, splash, tables.kinds["speed"].copy())

@@ -1,28 +1,43 @@
 """The two models of a roster, on disk. A file is named after the figures it was trained on, so none goes stale."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from sandbox.advisers.counters import figures
-from sandbox.advisers.counters.training import Watcher, levels_of, train_lattices
+from sandbox.advisers.counters.fitting import fit_objective
+from sandbox.advisers.counters.training import Viewer, levels_of, train_lattices
 from sandbox.content.files import within
 from sandbox.content.model_files import SHIPPED_MODELS, fingerprint, load_model, own_models, save_model
 from sandbox.content.roster import Roster
 from sandbox.content.roster_file import roster_to_data
+from sandbox.tactics.battle_objective import BattleObjective
 from sandbox.tactics.errors import SandboxError, unknown
-from sandbox.tactics.objectives import Floats, Objective
+from sandbox.tactics.network import Network
+from sandbox.tactics.objectives import Floats, Objective, rate
+from sandbox.tactics.progress import Watcher
 from sandbox.tactics.settings import setting
 from sandbox.tactics.som import SomSettings
 
 MODELS = ("paper", "battle")
+OBJECTIVES: dict[str, Callable[[Roster], Objective]] = {}
+
+
+def register_objective(name: str, maker: Callable[[Roster], Objective]) -> None:
+    """Make `maker(roster)` a model that can be named wherever "paper" can. Its SOM is trained anew for each use."""
+    if name.casefold() in MODELS:
+        raise SandboxError(f"'{name}' is one of our models; choose another name")
+    OBJECTIVES[name.casefold()] = maker
 
 
 @dataclass(frozen=True)
 class Recipe(SomSettings):
     seed: int = setting(0, "Seed", "Seed of the training", low=0, high=2**31)
-    battles: int = setting(2000, "Battles", "Battles that the battle model is fitted to", low=100, high=1e6)
+    battles: int = setting(1500, "Battles", "Battles that the battle model is fitted to", low=100, high=1e6)
 
 
 class Model(NamedTuple):
@@ -32,9 +47,8 @@ class Model(NamedTuple):
 
 
 def file_name(roster: Roster, name: str) -> str:
-    if name not in MODELS:
-        raise unknown("model", name, MODELS)
-    if name == "paper":
+    content: list[object]
+    if _checked(name) == "paper":
         content = [figures.paper_objective(roster).multipliers.tolist(), figures.tech_levels(roster)]
     else:
         data = roster_to_data(roster)
@@ -48,24 +62,32 @@ def find(roster: Roster, name: str) -> Path | None:
     return next((path for path in paths if path.is_file()), None)
 
 
-def load_or_train(roster: Roster, name: str, watch: Watcher) -> Model:
+def load_or_train(roster: Roster, name: str | Objective, watch: Watcher, show: Viewer | None) -> Model:
+    if callable(name) or (name := name.casefold()) in OBJECTIVES:
+        objective = name if callable(name) else OBJECTIVES[name](roster)
+        return Model(objective, train_lattices(roster, objective, Recipe(), 0, watch, show))
     if path := find(roster, name):
         return load(path, roster, name)
-    model = train(roster, name, Recipe(), watch)
+    model = train(roster, name, Recipe(), watch, show)
     with suppress(SandboxError):  # A full or read-only disk only means training again next time.
         save(model, own_models(), roster, name, Recipe())
     return model
 
 
-def train(roster: Roster, name: str, recipe: Recipe, watch: Watcher) -> Model:
-    file_name(roster, name)
-    levels_of(roster)
-    objective = figures.paper_objective(roster)
-    return Model(objective, train_lattices(roster, objective, recipe, recipe.seed, watch))
+def train(roster: Roster, name: str, recipe: Recipe, watch: Watcher, show: Viewer | None = None) -> Model:
+    levels_of(roster)  # A roster with nothing to recruit is refused before any battle.
+    objective: Objective
+    if _checked(name) == "paper":
+        objective = figures.paper_objective(roster)
+    else:
+        objective = fit_objective(roster, recipe.battles, recipe.seed, watch)
+    return Model(objective, train_lattices(roster, objective, recipe, recipe.seed, watch, show))
 
 
 def save(model: Model, folder: Path, roster: Roster, name: str, recipe: Recipe) -> Path:
     arrays = {f"level{level}": lattice for level, lattice in model.lattices.items()}
+    if isinstance(model.objective, BattleObjective):
+        arrays |= model.objective.network.arrays()
     path = folder / file_name(roster, name)
     save_model(path, name, arrays, {"roster": roster.name, **asdict(recipe)})
     return path
@@ -76,8 +98,18 @@ def load(path: Path, roster: Roster, name: str) -> Model:
     with within(path):
         try:
             lattices = {level: arrays[f"level{level}"] for level in levels_of(roster)}
-            if any(lattice.shape[2:] != (len(roster.units),) for lattice in lattices.values()):
-                raise ValueError
-        except (KeyError, ValueError):
+            if name == "paper":
+                model = Model(figures.paper_objective(roster), lattices)
+            else:
+                model = Model(BattleObjective(figures.matchups(roster), Network.from_arrays(arrays)), lattices)
+            for lattice in lattices.values():  # Arrays of the wrong shape fail here, rather than in a game.
+                rate(model.objective, lattice.diagonal().T, np.ones(len(roster.units)))
+        except (KeyError, IndexError, ValueError):
             raise SandboxError("the model does not fit this roster; train it again with `sandbox train som`") from None
-    return Model(figures.paper_objective(roster), lattices)
+    return model
+
+
+def _checked(name: str) -> str:
+    if name not in MODELS:
+        raise unknown("model", name, {*MODELS, *OBJECTIVES} - {name})
+    return name

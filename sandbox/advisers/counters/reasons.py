@@ -7,7 +7,7 @@ from sandbox.content.roster import Roster
 from sandbox.tactics.battle_objective import BattleObjective, Matchups
 from sandbox.tactics.objectives import Floats, Objective, PaperObjective
 
-VERDICTS = ((-0.85, "Should win easily"), (-0.55, "Should win"), (0.3, "May not win"), (np.inf, "Likely to lose"))
+VERDICTS = ((-0.7, "Should win easily"), (-0.25, "Should win"), (0.25, "A close fight"), (np.inf, "Likely to lose"))
 """The battle objective's score, and what is said below it."""
 NOTABLE_RANGE = 2.0
 """Cells."""
@@ -20,7 +20,8 @@ def explain(roster: Roster, objective: Objective, ours: Floats, theirs: Floats, 
         dealt, taken = objective.score(np.array([ours, theirs]), np.array([theirs, ours])) / pairs
         opening, facts = "By the damage table", [f"deals ×{dealt:.2g} on average and takes ×{taken:.2g}"]
     elif isinstance(objective, BattleObjective):
-        opening = next(words for limit, words in VERDICTS if score < limit)
+        verdict = next(words for limit, words in VERDICTS if score < limit)
+        opening = "Cannot win outright" if objective.matchups.out_of_reach(ours, theirs).any() else verdict
         facts = _battle_facts(objective.matchups, ours, theirs)
     else:
         opening, facts = "By your objective", [f"scores {score:.3g}"]

@@ -1,7 +1,6 @@
 """Training a SOM for each of a roster's tech levels."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,26 +8,15 @@ from sandbox.advisers.counters.figures import tech_levels
 from sandbox.content.roster import Roster
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import Floats, Objective
+from sandbox.tactics.progress import Watcher
 from sandbox.tactics.som import SomSettings, organise
 
 PATTERNS = 1000
 MOST_PATTERN_TYPES = 3
 
 
-class Stage(NamedTuple):
-    text: str
-    done: float
-    """From 0 to 1, within this stage."""
-    lattice: Floats | None = None
-    """The SOM as it stands. Training goes on changing this array."""
-
-
-Watcher = Callable[[Stage], None]
-"""Told how training goes. It cancels by raising."""
-
-
-def ignore(stage: Stage) -> None:
-    """The watcher for those who do not care."""
+Viewer = Callable[[Floats], object]
+"""Is shown the lattice after each iteration. Training goes on changing that array."""
 
 
 def random_mix(random: np.random.Generator, types: int, kinds: list[int], most: int) -> Floats:
@@ -40,21 +28,29 @@ def random_mix(random: np.random.Generator, types: int, kinds: list[int], most: 
 
 
 def train_lattice(
-    roster: Roster, objective: Objective, level: int, settings: SomSettings, seed: int, watch: Watcher
+    roster: Roster,
+    objective: Objective,
+    level: int,
+    settings: SomSettings,
+    seed: int,
+    watch: Watcher,
+    show: Viewer | None,
 ) -> Floats:
     """Nodes hold the level's types. The enemies are of any types, since a player may ask about towers too."""
     random, types = np.random.default_rng([seed, level]), len(roster.units)
     patterns = np.array([random_mix(random, types, list(range(types)), MOST_PATTERN_TYPES) for _ in range(PATTERNS)])
     training = organise(objective, patterns[None], settings, random, tech_levels(roster)[level])
     for iteration, lattices in enumerate(training):
-        watch(Stage(f"Training tech level {level}", iteration / max(1, settings.iterations), lattices[0]))
+        watch(f"Training the SOM of tech level {level}", iteration / max(1, settings.iterations))
+        if show:
+            show(lattices[0])
     return lattices[0]
 
 
 def train_lattices(
-    roster: Roster, objective: Objective, settings: SomSettings, seed: int, watch: Watcher
+    roster: Roster, objective: Objective, settings: SomSettings, seed: int, watch: Watcher, show: Viewer | None
 ) -> dict[int, Floats]:
-    return {level: train_lattice(roster, objective, level, settings, seed, watch) for level in levels_of(roster)}
+    return {level: train_lattice(roster, objective, level, settings, seed, watch, show) for level in levels_of(roster)}
 
 
 def levels_of(roster: Roster) -> list[int]:

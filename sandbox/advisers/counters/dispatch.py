@@ -1,0 +1,101 @@
+"""Several enemies at once: finding them on the map, and deciding who goes where."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sandbox.advisers.counters.adviser import Counters
+from sandbox.advisers.counters.figures import to_group
+from sandbox.tactics.objectives import Floats
+from sandbox.tactics.search import Integers
+from sandbox.tactics.settings import Value
+from sandbox.world.orders import Attack
+from sandbox.world.world import World
+
+SQUARE = 4
+"""Cells. Units belong together if the squares of this size that they stand in touch."""
+MOST_ENEMIES = 8
+"""An army is shared among no more enemy groups than this: the nearest."""
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """Some units, as they stood when they were counted."""
+
+    units: Integers
+    kinds: Integers
+    positions: Floats
+    mix: dict[str, int]
+
+    @property
+    def centre(self) -> Floats:
+        return self.positions.mean(axis=0)
+
+    def distance_to(self, point: ArrayLike) -> float:
+        return float(np.linalg.norm(self.centre - point))
+
+
+@dataclass(frozen=True)
+class Sortie:
+    force: Body
+    enemy: Body
+
+    def order(self, settings: Mapping[str, Value]) -> Attack:
+        return Attack(tuple(self.force.units.tolist()), tuple(self.enemy.units.tolist()), settings=settings)
+
+
+def body_of(world: World, units: Integers, seen_by: int) -> Body:
+    _, x, y = world.known_to(seen_by)
+    return _body(world.roster.names, units, world.units["kind"][units], np.column_stack([x[units], y[units]]))
+
+
+def army_of(world: World, team: int) -> Body:
+    """All of a team's units that can move."""
+    own = world.living(team)
+    return body_of(world, own[world.units["mobile"][own]], team)
+
+
+def enemy_groups(world: World, team: int, square: int = SQUARE) -> list[Body]:
+    """The enemies that `team` knows of, in groups that stand together."""
+    from scipy.ndimage import label
+
+    known, x, y = world.known_to(team)
+    teams, groups = world.units["team"], []
+    for other in np.unique(teams[known & (teams != team)]):
+        units = np.flatnonzero(known & (teams == other))
+        squares = (y[units] // square).astype(int), (x[units] // square).astype(int)
+        occupied = np.zeros([axis.max() + 1 for axis in squares], bool)
+        occupied[squares] = True
+        labels = label(occupied, np.ones((3, 3)))[0][squares]
+        groups += [body_of(world, units[labels == each], team) for each in np.unique(labels)]
+    return groups
+
+
+def nearest(bodies: Sequence[Body], point: ArrayLike, most: int = MOST_ENEMIES) -> list[Body]:
+    return sorted(bodies, key=lambda body: body.distance_to(point))[:most]
+
+
+def plan(counters: Counters, army: Body, enemies: Sequence[Body]) -> list[Sortie]:
+    """Share the army among the nearest enemies. It touches no world, so it may run on another thread."""
+    enemies = nearest(enemies, army.centre) if len(army.units) else []
+    return muster(counters.roster.names, army, enemies, counters.share(army.mix, [enemy.mix for enemy in enemies]))
+
+
+def muster(names: list[str], army: Body, enemies: Sequence[Body], groups: Sequence[Mapping[str, int]]) -> list[Sortie]:
+    """For each enemy whose group is not empty, the units of the right types that stand nearest to it."""
+    free, sorties = np.ones(len(army.units), bool), []
+    for enemy, group in zip(enemies, groups, strict=True):
+        by_distance = np.argsort(np.linalg.norm(army.positions - enemy.centre, axis=1), kind="stable")
+        chosen = np.zeros_like(free)
+        for name, count in group.items():
+            chosen[by_distance[(free & (army.kinds == names.index(name)))[by_distance]][:count]] = True
+        free &= ~chosen
+        if chosen.any():
+            sorties.append(Sortie(_body(names, army.units[chosen], army.kinds[chosen], army.positions[chosen]), enemy))
+    return sorties
+
+
+def _body(names: list[str], units: Integers, kinds: Integers, positions: Floats) -> Body:
+    return Body(units, kinds, positions, to_group(names, np.bincount(kinds)))

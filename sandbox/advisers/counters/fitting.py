@@ -1,0 +1,88 @@
+"""Fitting the battle objective to battles: first between random groups, then with the groups that it would choose."""
+
+import math
+import warnings
+
+import numpy as np
+
+from sandbox.advisers.counters import figures
+from sandbox.advisers.counters.battles import fight
+from sandbox.advisers.counters.training import random_mix
+from sandbox.content.roster import Roster
+from sandbox.tactics.battle_objective import LARGEST_SIDE, BattleObjective, Matchups, familiar
+from sandbox.tactics.network import Network
+from sandbox.tactics.objectives import PAPER_GROUP, Floats
+from sandbox.tactics.progress import Watcher
+from sandbox.tactics.selection import Limits, choose
+from sandbox.tactics.som import apportion, random_mixes
+
+ROUNDS = (0.7, 0.85, 1.0)
+"""The share of the battles fought before each fit. After the first, our side is the net's own choice, so that it
+finds out where it was too hopeful."""
+HIDDEN = (64, 32)
+DECAY = 0.3
+"""The penalty on large weights."""
+EPOCHS = 70
+TYPES_A_SIDE = (1, 2, 2, 3, 4, 9)
+"""The most types in a random group, each as likely."""
+ANY_TYPE = 0.3
+"""The share of random groups that may hold types that are never recruited, such as buildings."""
+UNEVEN = 0.45
+"""The standard deviation of the logarithm of our numbers, about those of an even fight."""
+
+
+def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> BattleObjective:
+    random, matchups = np.random.default_rng(seed), figures.matchups(roster)
+    pairings: list[tuple[Floats, Floats]] = []
+    outcomes, objective = [], None
+    for share in ROUNDS:
+        while len(pairings) < share * battles:
+            watch("Fighting practice battles", len(pairings) / battles)
+            pairings.append(_pairing(roster, random, objective))
+            groups = (figures.to_group(roster.names, side) for side in pairings[-1])
+            outcomes.append(fight(roster, *groups, seed=int(random.integers(2**31, 2**32))).outcome)
+        ours, theirs = np.array(pairings).swapaxes(0, 1)
+        objective = fit(matchups, ours, theirs, np.array(outcomes), seed)
+    assert objective
+    return objective
+
+
+def fit(matchups: Matchups, ours: Floats, theirs: Floats, outcomes: Floats, seed: int) -> BattleObjective:
+    """Each battle is learned twice, once from each side."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPRegressor
+    from sklearn.preprocessing import StandardScaler
+
+    inputs, scaler = matchups.inputs(*familiar(ours, theirs)), StandardScaler()
+    net = MLPRegressor(
+        hidden_layer_sizes=HIDDEN, alpha=DECAY, max_iter=EPOCHS, n_iter_no_change=EPOCHS, random_state=seed
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        net.fit(scaler.fit_transform(inputs), np.concatenate([outcomes, -outcomes]))
+    return BattleObjective(matchups, Network.from_fitted(net, scaler))
+
+
+def _pairing(roster: Roster, random: np.random.Generator, chooser: BattleObjective | None) -> tuple[Floats, Floats]:
+    """Two groups of about equal numbers or, as often, of about equal cost."""
+    types, costs = len(roster.units), figures.costs(roster)
+    levels = list(figures.tech_levels(roster).values())
+    theirs = _enemy(random, types, list(range(types)) if random.random() < ANY_TYPE else levels[-1])
+    kinds = np.flatnonzero(figures.fighters(roster)).tolist() if random.random() < ANY_TYPE else levels[-1]
+    worth = costs if costs.all() and random.integers(2) else np.ones(types)
+    budget = theirs @ worth * math.exp(random.normal(0, UNEVEN) * random.integers(2))
+    if chooser is None:
+        mix = random_mix(random, types, kinds, random.choice(TYPES_A_SIDE))
+        return apportion(mix, int(np.clip(round(budget / (mix @ worth)), 1, 2 * LARGEST_SIDE))), theirs
+    stock = np.zeros(types)
+    stock[random.choice(kinds, random.integers(len(kinds)) + 1, replace=False)] = np.inf
+    limits = Limits(stock, worth, 2 * LARGEST_SIDE, max(budget, worth[stock > 0].min()))
+    return choose(random_mixes(random, (2, 2, types)), chooser, theirs, limits).group, theirs
+
+
+def _enemy(random: np.random.Generator, types: int, kinds: list[int]) -> Floats:
+    """Never one of the paper's test enemies, which are kept for judging the result."""
+    while True:
+        size = random.choice([PAPER_GROUP, round(LARGEST_SIDE ** random.random())])
+        enemy = apportion(random_mix(random, types, kinds, random.choice(TYPES_A_SIDE)), size)
+        if size != PAPER_GROUP or (enemy % (PAPER_GROUP / 2)).any():
+            return enemy

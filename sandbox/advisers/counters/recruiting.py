@@ -1,0 +1,61 @@
+"""What to build next, and what there is to spend. Both are read from the world, so a rewound game needs no records."""
+
+import numpy as np
+
+from sandbox.advisers.counters.adviser import Counters, Proposal
+from sandbox.advisers.counters.figures import costs, to_counts, to_group
+from sandbox.content.placement import free_cells_near
+from sandbox.content.scenario import MOST_UNITS
+from sandbox.tactics.objectives import PAPER_GROUP, Floats
+from sandbox.tactics.som import apportion
+from sandbox.world.orders import Place
+from sandbox.world.world import World
+
+REINFORCEMENTS = "reinforcements"
+"""The name of every group that is paid for."""
+FALLEN_WEIGHT = 0.2
+"""A dead enemy says something about what the enemy builds, but less than a living one."""
+
+
+def seen_so_far(world: World, team: int) -> Floats:
+    """The share of each type among the enemies that `team` has met. Buildings count only if it has met nothing else."""
+    units = world.units
+    weights = (world.known_to(team)[0] + FALLEN_WEIGHT * (units["hp"] <= 0)) * (units["team"] != team)
+    if weights[units["mobile"]].any():
+        weights *= units["mobile"]
+    return np.bincount(units["kind"], weights, len(world.roster.units)) / (weights.sum() or 1)
+
+
+def build_next(counters: Counters, seen: Floats, budget: float | None, tech_level: int | None = None) -> Proposal:
+    """The answer to an enemy of this mix that is worth `budget`; with none, ten units against ten."""
+    price = seen @ costs(counters.roster)
+    size = int(np.clip(round(budget / price), 1, MOST_UNITS)) if budget and price else PAPER_GROUP
+    return counters.propose(
+        to_group(counters.roster.names, apportion(seen, size)), budget=budget, tech_level=tech_level
+    )
+
+
+def base(world: World, team: int) -> Place | None:
+    """A team's first group, for as long as any of it stands."""
+    first = next((index for index, group in enumerate(world.groups) if group.team == team), None)
+    return (
+        world.groups[first] if first is not None and world.units["alive"][world.units["group"] == first].any() else None
+    )
+
+
+def funds(world: World, team: int) -> float:
+    """The first pay comes at the start. A team without a base has nothing."""
+    if not world.rules.income or base(world, team) is None:
+        return 0.0
+    bought = [group.units for group in world.groups if group.team == team and group.name == REINFORCEMENTS]
+    spent = sum(to_counts(world.roster, units) @ costs(world.roster) for units in bought)
+    return max(0.0, world.rules.income * (1 + world.seconds // world.rules.income_seconds) - float(spent))
+
+
+def recruit(home: Place, group: dict[str, int]) -> Place:
+    return Place(home.team, home.at, group, REINFORCEMENTS, facing=home.facing)
+
+
+def has_room(world: World, home: Place, group: dict[str, int]) -> bool:
+    needed = sum(group.values()) + len(world.living())
+    return needed <= MOST_UNITS and len(free_cells_near(world.terrain.passable, None, home.at, needed)) == needed
