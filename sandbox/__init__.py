@@ -21,6 +21,7 @@ _PUBLIC = {
     "run": "lab.running",
     "start_game": "advisers.commanders",
     "steer": "tactics.steering",
+    "sweep": "lab.sweeping",
     "unit_strength": "tactics.influence",
     "load_map": "content.map_file",
     "load_roster": "content.roster_file",

@@ -11,7 +11,7 @@ from sandbox.content.scenario import Scenario
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.settings import Value
-from sandbox.world.game import Game
+from sandbox.world.game import Game, TakeOver
 from sandbox.world.orders import Attack, Move, Order, Tune
 from sandbox.world.records import EVENT, TICKS_PER_SECOND
 from sandbox.world.world import World, join_events
@@ -134,7 +134,9 @@ class Session:
         self._changed()
 
     def take_over(self, team: int) -> None:
-        self.team, self.game.manual, self.enemies = team, frozenset({team}), NO_UNITS
+        self.team, self.enemies = team, NO_UNITS
+        if self.game.commanders:
+            self.game.order(TakeOver((team,)))
         self.select(NO_UNITS)
 
     def _changed(self) -> None:

@@ -1,17 +1,13 @@
 """`sandbox run`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sandbox.cli import options
+from sandbox.cli.printing import print_results
 from sandbox.cli.progress import progress_bars
-
-if TYPE_CHECKING:
-    from sandbox.lab.running import Result
 
 
 def command(
@@ -19,7 +15,10 @@ def command(
     seed: options.SeedOption = 0,
     games: Annotated[int, typer.Option(metavar="N", help="Games to play.")] = 1,
     changes: options.SetOption = None,
-    trace: Annotated[Path | None, typer.Option(metavar="F.csv", help="Write each unit's state at each tick.")] = None,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="F.csv", help="Write each unit's state at each tick of the first game.")
+    ] = None,
+    record: Annotated[Path | None, typer.Option(metavar="F", help="Save the first game as a replay.")] = None,
     jobs: options.JobsOption = None,
     blocked: options.BlockedOption = "",
     plugins: options.PluginOption = None,
@@ -28,24 +27,23 @@ def command(
     """Play a scenario without a window."""
     from sandbox.advisers.commanders import start_game
     from sandbox.content import open_scenario
-    from sandbox.lab.running import prepared, result_of, run
+    from sandbox.lab.batch import compile_engine
+    from sandbox.lab.running import check_outputs, prepared, result_of, run, seeds_from
     from sandbox.lab.trace import play_traced
+    from sandbox.world.replay import save_replay
 
-    ready = prepared(open_scenario(scenario, blocked), options.parse_settings(changes))
-    if trace:
-        game = start_game(ready, seed)
-        with trace.open("w", encoding="utf-8", newline="") as file:
-            play_traced(game, file)
-        results = [result_of(game)]
-    else:
-        with progress_bars() as watch:
-            results = run(ready, seed=seed, games=games, jobs=jobs, watch=watch)
+    opened = open_scenario(scenario, blocked)
+    ready, results = prepared(opened, options.parse_settings(changes)), []
+    seeds_from(seed, games)
+    check_outputs(opened, trace, record)
+    with progress_bars() as watch:
+        compile_engine(watch)
+        if trace or record:
+            game = start_game(ready, seed)
+            play_traced(game, trace) if trace else game.play()
+            if record:
+                save_replay(game, record)
+            results.append(result_of(game))
+        if left := games - len(results):
+            results += run(ready, seed=seed + len(results), games=left, jobs=jobs, watch=watch)
     print_results(results, as_json)
-
-
-def print_results(results: Sequence["Result"], as_json: bool) -> None:
-    if as_json:
-        options.print_json({"games": [asdict(result) for result in results]})
-        return
-    for result in results:
-        print(result)

@@ -31,7 +31,7 @@ def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     # A new kind of commander starts with its own defaults, so it must come before its settings.
     for key in sorted(changes, key=lambda key: not key.casefold().endswith(".kind")):
         section, dot, rest = key.casefold().partition(".")
-        value = _typed(changes[key])
+        value = typed(changes[key])
         if dot and section not in _SECTIONS:
             raise unknown("section", section, _SECTIONS)
         if dot:
@@ -48,7 +48,7 @@ def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     return scenario
 
 
-def _typed(value: object) -> Any:
+def typed(value: object) -> Any:
     """Text as the number or switch that it would be in a scenario file, if it is one."""
     if not isinstance(value, str):
         return value.item() if hasattr(value, "item") else value
@@ -85,7 +85,7 @@ def _commander(scenario: Scenario, path: str, value: Any) -> Scenario:
     number, _, key = path.partition(".")
     if not key or not number.isdecimal():
         raise SandboxError("write commander.TEAM.kind or commander.TEAM.SETTING, such as commander.1.kind")
-    team, specs = tables.checked(Team, _typed(number), "the team"), list(scenario.commanders)
+    team, specs = tables.checked(Team, typed(number), "the team"), list(scenario.commanders)
     place = next((place for place, spec in enumerate(specs) if spec.team == team), len(specs))
     old = specs[place] if place < len(specs) else None
     if key != "kind":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sandbox.lab.findings import Claim, Table
+from sandbox.lab.intervals import Estimate
 
 HOLDS, MISSES = "holds", "MISS"
 
@@ -28,7 +29,11 @@ def claim_table(claims: Sequence[Claim]) -> Table:
 
 
 def claim_data(claim: Claim) -> dict[str, Any]:
-    """Fit for JSON, which has no NaN or infinity."""
-    measured, low, high = (float(value) if math.isfinite(value) else None for value in claim.measured)
     words = {"id": claim.id, "claim": claim.text, "holds_if": claim.band, "reason": claim.reason}
-    return words | {"published": claim.published, "measured": measured, "interval": [low, high], "holds": claim.holds}
+    return words | {"published": claim.published, **estimate_data(claim.measured), "holds": claim.holds}
+
+
+def estimate_data(estimate: Estimate) -> dict[str, Any]:
+    """Fit for JSON, which has no NaN or infinity."""
+    value, low, high = (float(each) if math.isfinite(each) else None for each in estimate)
+    return {"measured": value, "interval": [low, high]}

@@ -11,7 +11,7 @@ from sandbox.content.files import within
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.influence import FALLOFFS
 
-_REGISTRIES: dict[str, dict[str, Any]] = {"falloff": FALLOFFS, "commander": COMMANDERS, "objective": OBJECTIVES}
+REGISTRIES: dict[str, dict[str, Any]] = {"falloff": FALLOFFS, "commander": COMMANDERS, "objective": OBJECTIVES}
 Additions = dict[tuple[str, str], Any]
 """(registry, name) -> what was registered."""
 
@@ -34,7 +34,7 @@ def additions() -> Additions:
     """Everything registered in this process that a new one would lack."""
     return {
         (registry, name): entry
-        for registry, entries in _REGISTRIES.items()
+        for registry, entries in REGISTRIES.items()
         for name, entry in entries.items()
         if not isinstance(entry, str) and not getattr(entry, "__module__", "").startswith("sandbox.")
     }
@@ -42,4 +42,4 @@ def additions() -> Additions:
 
 def adopt(added: Additions) -> None:
     for (registry, name), entry in added.items():
-        _REGISTRIES[registry][name] = entry
+        REGISTRIES[registry][name] = entry

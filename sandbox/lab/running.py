@@ -66,6 +66,17 @@ def seeds_from(seed: int, games: int) -> range:
     return range(seed, seed + games)
 
 
+def check_outputs(scenario: Scenario, *outputs: Path | None) -> None:
+    """Refuse, before any game is played, files that cannot be written or that something else needs."""
+    taken = [path for path in (scenario.source, scenario.terrain.source, scenario.roster.source) if path]
+    for path in filter(None, outputs):
+        if path.resolve() in map(Path.resolve, taken):
+            raise SandboxError(f"{path} is one of this run's own files; choose another name")
+        if not path.parent.is_dir():
+            raise SandboxError(f"cannot save {path}: there is no folder {path.parent}")
+        taken.append(path)
+
+
 def run(
     scenario: Scenario | str | Path,
     *,

@@ -4,7 +4,10 @@ import copy
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Protocol, Self
+
+import numpy as np
 
 from sandbox.content.scenario import Group, Scenario, ScriptedOrder
 from sandbox.tactics.errors import SandboxError
@@ -25,6 +28,17 @@ class Commander(Protocol):
         """Called every `BEAT_TICKS` ticks, from tick 0. Each order is carried out before the next is asked for."""
 
 
+@dataclass(frozen=True)
+class TakeOver:
+    """From now on a player commands these teams, and every other team is left to its commander."""
+
+    teams: tuple[int, ...]
+
+
+Entry = tuple[int, Order | TakeOver]
+"""An order from outside, with its tick."""
+
+
 def ticks_in(seconds: float) -> int:
     return math.ceil(seconds * TICKS_PER_SECOND - 1e-9)
 
@@ -33,8 +47,14 @@ class Game:
     def __init__(self, scenario: Scenario, seed: int = 0, commanders: Sequence[Commander] = ()) -> None:
         self.scenario, self.seed, self.commanders = scenario, seed, list(commanders)
         self.world = World(scenario.terrain, scenario.roster, scenario.settings, seed, scenario.rules, scenario.flags)
-        self.log: list[tuple[int, Order]] = []
+        self.log: list[Entry] = []
         """The orders that came from outside, with their ticks. With the scenario and the seed, they are the game."""
+        self.decisions: list[tuple[int, int, Order]] = []
+        """The commanders' orders, each after its team and tick, for a replay that is opened without them."""
+        self.ahead: list[Entry] = []
+        """In a replay or after a rewind, the logged orders that are still to come, the last first."""
+        self.recorded_end: tuple[int, str] | None = None
+        """In a replay, the tick at which the recording stopped, and the state hash there."""
         self.outcome: Outcome | None = None
         self.manual: frozenset[int] = frozenset()
         """Teams that a player has taken over. Their commanders are not asked."""
@@ -43,10 +63,16 @@ class Game:
         )
         self._follow_script()
 
-    def order(self, order: Order) -> None:
-        """Carry out an order now, and log it."""
-        self.world.apply(order)
+    def order(self, order: Order | TakeOver) -> None:
+        """Carry out an order now, and log it. The game leaves any log that it was following."""
+        self._obey(order)
         self.log.append((self.world.tick, order))
+        self.ahead, self.recorded_end = [], None
+
+    def follow(self, entries: Sequence[Entry]) -> None:
+        """Carry out logged orders as their ticks come. Those that are due are carried out now."""
+        self.ahead = list(reversed(entries))
+        self._follow_log()
 
     def advance(self, ticks: int = 1, stop_at_death: bool = False) -> Records:
         """Run on, past the outcome if need be, and return the events."""
@@ -58,9 +84,12 @@ class Game:
                     if commander.team not in self.manual:
                         for order in commander.decide(world):
                             world.apply(order)
+                            self.decisions.append((commander.team, now, order))
             last = ticks_in(self.scenario.seconds)
             pauses = [until, now - now % BEAT_TICKS + BEAT_TICKS, last if now < last else until]
-            events = world.advance(min(pauses + [tick for tick, _ in self._script[:1]]) - now, stop_at_death)
+            events = world.advance(
+                min(pauses + [tick for tick, _ in (*self._script[:1], *self.ahead[-1:])]) - now, stop_at_death
+            )
             if len(events):
                 batches.append(events)
             self._follow_script()
@@ -68,6 +97,7 @@ class Game:
                 self.outcome = judge(self.scenario, world)
                 if self.outcome is None and world.tick >= last:
                     self.outcome = Outcome(None, "time is up", world.seconds)
+            self._follow_log()
         return join_events(batches)
 
     def play(self) -> Outcome:
@@ -81,8 +111,29 @@ class Game:
         """A game that runs on identically."""
         twin = copy.copy(self)
         twin.world, twin.commanders = self.world.copy(), copy.deepcopy(self.commanders)
-        twin.log, twin._script = list(self.log), list(self._script)
+        twin.log, twin.ahead, twin._script = list(self.log), list(self.ahead), list(self._script)
+        twin.decisions = list(self.decisions)
         return twin
+
+    def reseed(self, seed: int) -> None:
+        """Draw future chance from another seed: the world's, and that of each numpy generator a commander holds."""
+        self.world.reseed(seed)
+        for commander in self.commanders:
+            for held in getattr(commander, "__dict__", {}).values():
+                if isinstance(held, np.random.Generator):
+                    held.bit_generator.state = type(held.bit_generator)([seed, commander.team]).state
+
+    def _obey(self, order: Order | TakeOver) -> None:
+        if isinstance(order, TakeOver):
+            self.manual = frozenset(order.teams)
+        else:
+            self.world.apply(order)
+
+    def _follow_log(self) -> None:
+        while self.ahead and self.ahead[-1][0] <= self.world.tick:
+            self.log.append(self.ahead.pop())
+            with suppress(SandboxError):  # Only a replay that has drifted refuses an order, and its hash will say so.
+                self._obey(self.log[-1][1])
 
     def _follow_script(self) -> None:
         world = self.world

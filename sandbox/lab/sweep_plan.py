@@ -1,0 +1,109 @@
+"""What a sweep plays. It is saved beside the rows, so that they can be resumed and opened with no other file."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
+from pathlib import Path
+from typing import Self
+
+from sandbox.advisers.commanders import start_game
+from sandbox.content import tables
+from sandbox.content.documents import Document
+from sandbox.content.files import within
+from sandbox.content.scenario import Scenario
+from sandbox.content.scenario_file import scenario_from_data, scenario_to_data
+from sandbox.lab.changes import changed
+from sandbox.lab.running import Result, play
+from sandbox.lab.spreadsheet import cell, read_rows
+from sandbox.tactics.errors import SandboxError
+from sandbox.world.game import Game
+
+DOCUMENT = Document("sweep", 1)
+MOST_CONDITIONS = 10_000
+Condition = tuple[tuple[str, str], ...]
+"""A value for each key."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    scenario: str
+    """As JSON text, which is quick to send to a worker and to recognise there."""
+    vary: Mapping[str, tuple[str, ...]]
+
+    @classmethod
+    def of(cls, scenario: Scenario, vary: Mapping[str, Iterable[object]]) -> Self:
+        values = {key.casefold(): tuple(map(str, each)) for key, each in vary.items()}
+        for key, each in values.items():
+            if not each or len({value.casefold() for value in each}) < len(each):
+                raise SandboxError(f"give {key} one or more values, each once")
+        if (count := math.prod(map(len, values.values()))) > MOST_CONDITIONS:
+            raise SandboxError(f"that is {count:,} combinations of settings; the limit is {MOST_CONDITIONS:,}")
+        return cls(json.dumps(scenario_to_data(scenario)), values)
+
+    @classmethod
+    def beside(cls, rows: Path) -> Self:
+        with within(path := plan_path(rows)):
+            data = DOCUMENT.load(path)
+            vary = tables.checked(dict[str, tuple[str, ...]], data.get("vary"), "vary")
+            return cls(json.dumps(data.get("scenario")), vary)
+
+    def save_beside(self, rows: Path) -> None:
+        DOCUMENT.save(plan_path(rows), {"vary": self.vary, "scenario": json.loads(self.scenario)})
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        return [tuple(zip(self.vary, values, strict=True)) for values in product(*self.vary.values())]
+
+
+def plan_path(rows: Path) -> Path:
+    return rows.with_suffix(".sweep.json")
+
+
+def is_sweep(path: Path) -> bool:
+    return path.suffix.lower() == ".csv"
+
+
+def column_of(key: str) -> str:
+    """A row's own `seconds` is how long its game took."""
+    return "time_limit" if key == "seconds" else key
+
+
+def label(condition: Condition) -> str:
+    return ", ".join(f"{key}={value}" for key, value in condition)
+
+
+@lru_cache(maxsize=2)
+def _parsed(scenario: str) -> Scenario:
+    return scenario_from_data(json.loads(scenario))
+
+
+@lru_cache(maxsize=256)
+def scenario_under(scenario: str, condition: Condition) -> Scenario:
+    return changed(_parsed(scenario), dict(condition))
+
+
+def play_under(scenario: str, condition: Condition, seed: int) -> Result:
+    return play(scenario_under(scenario, condition), seed)
+
+
+def open_row(path: Path, number: int | None = None) -> Game:
+    """The game with this `game` number, or else the first row's. The rows may have been sorted or filtered."""
+    with within(path):
+        rows = {row.get("game"): row for row in read_rows(path)[1]}
+        if not plan_path(path).exists():
+            raise SandboxError(f"a sweep's rows open only with its {plan_path(path).name} beside them")
+        wanted = next(iter(rows), "1") if number is None else str(number)
+        if wanted not in rows:
+            raise SandboxError(f"there is no game {wanted}; give the number in a row's first column")
+    plan, row = Plan.beside(path), rows[wanted]
+    with within(f"{path}: game {wanted}"):
+        # A spreadsheet may have respelt a value, and ours marks text that looks like a formula.
+        written = {cell(value): value for values in plan.vary.values() for value in values}
+        condition = tuple((key, written.get(text, text)) for key in plan.vary for text in [row.get(column_of(key), "")])
+        scenario, seed = scenario_under(plan.scenario, condition), row.get("seed", "")
+        if not seed.isdecimal():
+            raise SandboxError(f"the seed should be a whole number, not '{seed}'")
+        return start_game(replace(scenario, hint=f"Game {wanted} of {path.name}: {label(condition)}"), int(seed))
