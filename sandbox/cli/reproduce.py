@@ -38,6 +38,10 @@ def command(
             findings[name] = run_experiment(name, bench)
             if output:
                 save_atomically(output / f"{name}.csv", to_csv(findings[name].rows))
+    if output:
+        from sandbox.lab.report import report
+
+        save_atomically(output / "report.html", report(findings, bench))
     claims = [claim for found in findings.values() for claim in found.claims]
     if as_json:
         options.print_json({"claims": [claim_data(claim) for claim in claims]})
@@ -45,3 +49,5 @@ def command(
         table = claim_table(claims)
         print_table(table)
         print(f"\n{table.title}.", *(f"{claim.id}: {claim.reason}" for claim in claims if not claim.holds), sep="\n")
+        if output:
+            print(f"The report is {output / 'report.html'}")
