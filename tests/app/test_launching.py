@@ -1,0 +1,91 @@
+"""Starting, remembering, crashing, and taking a picture."""
+
+import os
+import subprocess
+import sys
+
+import pygame
+import pytest
+from PIL import Image, ImageChops
+from platformdirs import user_config_path, user_state_path
+
+from sandbox.app import launch
+from sandbox.app.preferences import Preferences, load_preferences
+
+
+def test_with_no_display_the_command_says_what_to_do():
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    if sys.platform != "linux":
+        pytest.skip("only Linux can be without a display")
+    ended = subprocess.run([sys.executable, "-m", "sandbox"], env=environment, capture_output=True, text=True)
+    assert ended.returncode == 2
+    assert "sandbox shot" in ended.stderr
+    assert "Traceback" not in ended.stderr
+
+
+@pytest.mark.parametrize("command", [(), ("shot", "welcome", "-o", "unwritten.png")])
+def test_with_plain_pygame_the_command_says_how_to_repair_it(cli, monkeypatch, command):
+    monkeypatch.delattr(pygame, "IS_CE")
+    ended = cli(*command)
+    assert ended.code == 2
+    assert "pip uninstall -y pygame pygame-ce" in ended.err
+
+
+def test_a_bad_file_ends_the_launch_with_a_message(cli):
+    ended = cli("no such file.toml")
+    assert ended.code == 2
+    assert "no such file" in ended.err
+
+
+def test_size_and_preferences_are_remembered(cli, monkeypatch):
+    def use(app):
+        app.prefer(text_size=130)
+        app.screen = pygame.Surface((1000, 700))
+
+    monkeypatch.setattr(launch, "run", use)
+    assert cli().code == 0
+    assert (load_preferences().text_size, load_preferences().width, load_preferences().height) == (130, 1000, 700)
+
+
+@pytest.mark.parametrize(
+    ("saved", "expected"),
+    [
+        (b"format = 1\ntext_size = 115\nhealth_bars = true\n", Preferences(text_size=115, health_bars=True)),
+        (b"\xef\xbb\xbftext_size = 115\r\nwidth = -3\r\nfuture = [1]\r\n", Preferences(text_size=115)),
+        (b"\xff\x00 = =", Preferences()),
+    ],
+)
+def test_damaged_preferences_never_stop_a_launch(saved, expected):
+    (user_config_path("rts-sandbox", ensure_exists=True) / "preferences.toml").write_bytes(saved)
+    assert load_preferences() == expected
+
+
+def test_a_crash_saves_what_it_can_and_says_where(player, monkeypatch, capsys):
+    app = player().app
+    monkeypatch.setattr(app.parts[0], "update", lambda: 1 / 0)
+    monkeypatch.setattr(app.parts[0], "rescue", lambda folder: [][0])
+    monkeypatch.setattr(app.parts[1], "rescue", lambda folder: (folder / "work.txt").touch())
+    with pytest.raises(SystemExit):
+        launch.run(app)
+    (folder,) = user_state_path("rts-sandbox").glob("crash-*")
+    assert "ZeroDivisionError" in (folder / "error.txt").read_text()
+    assert (folder / "work.txt").exists()
+    assert str(folder) in capsys.readouterr().err
+
+
+def test_a_shot_has_the_size_and_overlay_asked_for(cli, tmp_path):
+    assert cli("shot", "welcome", "-o", tmp_path / "a.png", "--size", "1000x600", "--at", 1).code == 0
+    cli("shot", "welcome", "-o", tmp_path / "b.png", "--size", "1000x600", "--at", 1, "--overlay", "influence")
+    plain, heated = (Image.open(tmp_path / name).convert("RGB") for name in ("a.png", "b.png"))
+    assert plain.size == (1000, 600)
+    assert ImageChops.difference(plain, heated).crop((200, 200, 600, 500)).getbbox()
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "said"),
+    [("--overlay", "influnce", "influence"), ("--size", "0x0", "1280x720"), ("--at", "nan", "--at")],
+)
+def test_a_shot_refuses_bad_options(cli, tmp_path, option, value, said):
+    ended = cli("shot", "welcome", "-o", tmp_path / "a.png", option, value)
+    assert (ended.code, said in ended.err, list(tmp_path.iterdir())) == (2, True, [])

@@ -1,0 +1,252 @@
+"""Selecting, ordering and looking about, with posted events."""
+
+import numpy as np
+import pygame
+import pytest
+
+from sandbox.advisers.commanders import start_game
+from sandbox.app.view import routes
+from sandbox.content import load_roster
+from sandbox.content.scenario import Group, Scenario
+from sandbox.content.terrain import Terrain, Tile
+from sandbox.world.orders import Attack, Move, Stop
+
+
+def meadow():
+    """Archers and swordmen in the west, an enemy far in the east, and an island in a lake."""
+    tiles = np.zeros((40, 60), np.uint8)
+    tiles[24:35, 24:35] = Tile.WATER
+    tiles[28:31, 28:31] = Tile.GROUND
+    groups = (
+        Group("archers", 0, (6, 8), {"archer": 3}),
+        Group("swords", 0, (6, 20), {"swordman": 2}),
+        Group("enemy", 1, (54, 20), {"horseman": 2}),
+    )
+    return Scenario(Terrain(tiles), load_roster("glest"), groups=groups)
+
+
+ARCHERS, SWORDS, ENEMY = [0, 1, 2], [3, 4], [5, 6]
+
+
+@pytest.fixture
+def p(player):
+    return player(meadow())
+
+
+def box(p, x, y):
+    p.drag(p.at(x - 4, y - 4), p.at(x + 4, y + 4))
+
+
+def on(p, unit):
+    return p.app.view.camera.to_screen(p.app.session.positions()[unit])
+
+
+def selected(p):
+    return p.app.session.selected.tolist()
+
+
+def orders(p):
+    return [order for _, order in p.app.session.game.log]
+
+
+def test_a_box_highlights_while_it_is_dragged_and_selects_on_release(p):
+    p.post(pygame.MOUSEBUTTONDOWN, pos=p.at(2, 4), button=1)
+    p.move(p.at(10, 12))
+    assert (p.app.view.highlighted.tolist(), selected(p)) == (ARCHERS, [])
+    p.post(pygame.MOUSEBUTTONUP, pos=p.at(10, 12), button=1)
+    p.frame()
+    assert (p.app.view.highlighted.tolist(), selected(p)) == ([], ARCHERS)
+
+
+def test_shift_adds_escape_clears_and_a_digit_recalls(p):
+    box(p, 6, 8)
+    p.key("ctrl+1")
+    p.hold("shift")
+    box(p, 6, 20)
+    assert selected(p) == ARCHERS + SWORDS
+    p.key("escape")
+    assert selected(p) == []
+    p.key("1")
+    assert selected(p) == ARCHERS
+    p.key("ctrl+a")
+    assert selected(p) == ARCHERS + SWORDS
+
+
+def test_a_double_click_takes_a_type(p):
+    p.click(on(p, 3))
+    assert len(selected(p)) == 1
+    p.click(on(p, 3))
+    assert selected(p) == SWORDS
+
+
+def test_boxing_enemies_keeps_the_players_selection(p):
+    box(p, 6, 8)
+    box(p, 54, 20)
+    assert (selected(p), p.app.session.enemies.tolist(), orders(p)) == (ARCHERS, ENEMY, [])
+
+
+@pytest.mark.parametrize("button", [1, 3])
+def test_either_button_orders_shift_queues_and_s_stops(p, button):
+    box(p, 6, 8)
+    p.click(p.at(20, 8), button)
+    p.hold("shift")
+    p.click(on(p, 5), button)
+    p.key("s")
+    move, attack, stop = orders(p)
+    assert (type(move), move.units, move.to, move.queue) == (Move, tuple(ARCHERS), (20, 8), False)
+    assert (type(attack), attack.targets, attack.queue) == (Attack, tuple(ENEMY), True)
+    assert isinstance(stop, Stop)
+
+
+def test_a_preference_leaves_orders_to_the_right_button(player):
+    p = player(meadow(), left_click_orders=False)
+    box(p, 6, 8)
+    p.click(p.at(20, 8))
+    assert (selected(p), orders(p)) == ([], [])
+
+
+@pytest.mark.parametrize("goal", [(25, 25), (29, 29)], ids=["water", "island"])
+def test_the_window_says_when_the_goal_cannot_be_reached(p, goal):
+    box(p, 6, 8)
+    p.click(p.at(20, 8))
+    assert not p.app.hud.notice[0]
+    p.click(p.at(*goal))
+    assert "no way there" in p.app.hud.notice[0]
+
+
+def test_the_player_can_take_over_the_other_team(p):
+    p.key("t")
+    p.key("ctrl+a")
+    p.click(p.at(40, 5))
+    assert orders(p)[0].units == tuple(ENEMY)
+
+
+def test_units_of_any_team_can_be_placed_and_removed(p):
+    p.press("Units")
+    p.press("Yellow")
+    palette = next(widget for widget in p.widgets() if hasattr(widget, "tiles"))
+    p.click(pygame.Vector2(palette.element.rect.topleft) + pygame.Vector2(9, 9))
+    p.click(p.at(30, 8))
+    assert p.app.session.world.survivors()[2] == 1
+    p.press("Eraser")
+    p.click(p.at(30, 8))
+    assert p.app.session.world.survivors()[2] == 0
+
+
+def test_nothing_that_begins_or_ends_on_the_panel_gives_an_order(p):
+    box(p, 6, 8)
+    slider, panel = p.control("SEW"), p.app.chrome.panel.rect
+    for button in (1, 3):
+        p.click(slider.center, button)
+        p.click((panel.left + 3, panel.bottom - 3), button)
+        p.click((300, 10), button)
+        p.drag(slider.center, p.at(30, 8), button)
+    assert selected(p) == ARCHERS
+    assert not [order for order in orders(p) if isinstance(order, Move | Attack)]
+    p.press("Help")
+    p.click(p.at(1, 39))
+    p.press("Close")
+    assert not [order for order in orders(p) if isinstance(order, Move | Attack)]
+
+
+def test_the_wheel_zooms_about_the_pointer_and_the_minimap_pans(p):
+    camera, spot = p.app.view.camera, (300, 250)
+    before, zoom = camera.to_map(spot), camera.zoom
+    p.move(spot)
+    p.wheel(4)
+    assert camera.zoom == pytest.approx(2 * zoom)
+    assert camera.to_map(spot) == pytest.approx(before, abs=0.05)
+    p.click(p.app.hud.minimap.rect.center)
+    assert camera.centre == pytest.approx((30, 20), abs=0.5)
+
+
+def test_pause_step_speed_and_restart(p):
+    p.key("space")
+    p.wait(1)
+    p.press("Step")
+    assert p.app.session.world.tick == 1
+    p.press("Play")
+    p.press("+")
+    p.wait(1)
+    assert p.app.session.world.tick == 41
+    p.press("Restart")
+    assert p.app.session.world.tick == 0
+
+
+def crossing(points):
+    """The row at which a route crosses the opening scenario's river."""
+    return points[np.abs(points[:, 0] - 38).argmin(), 1]
+
+
+def test_the_route_bends_with_sew_while_the_target_stays_pinned(player):
+    p = player()
+    session = p.app.session
+    p.key("ctrl+a")
+    p.move(p.at(60, 35))
+    p.wait(0.5)
+    slider = p.control("SEW")
+    p.click(slider.move(1, 0).midleft)
+    assert (session.target, session.settings.sew) == ((60, 35), 0.5)
+    assert crossing(session.outlook.course.points) > 35
+    p.move(p.at(60, 35))
+    p.hold("shift")
+    p.wheel(28)
+    assert session.settings.sew == 64
+    assert crossing(session.outlook.course.points) < 12
+    assert routes.grades(session.outlook.survey, session.outlook.course)[0] == routes.SAFE
+
+
+def test_moving_sew_reroutes_a_flock_under_way(player):
+    p = player()
+    world = p.app.session.world
+    p.key("ctrl+a")
+    p.click(p.at(60, 10))
+    p.wait(1)
+    before = crossing(world.routes(world.flock_of([0]).id)[0])
+    p.click(p.control("SEW").move(-1, 0).midright)
+    p.click(p.at(70, 50))
+    p.wait(1)
+    cautious = crossing(world.routes(world.flock_of([0]).id)[0])
+    p.click(p.control("SEW").move(1, 0).midleft)
+    p.wait(1)
+    assert max(before, cautious) < 30 < crossing(world.routes(world.flock_of([0]).id)[0])
+
+
+def test_a_cell_is_explained_by_the_papers_equation(player):
+    p = player()
+    p.key("ctrl+a")
+    rows = dict(p.app.shown_overlays[0].explain((43, 42)))
+    units = [p.app.session.world.roster.units[kind] for kind in p.app.session.world.units["kind"][selected(p)]]
+    strength = sum(unit.hp for unit in units) * sum(max(a.damage for a in unit.attacks) for unit in units) / 1200
+    assert float(rows["Flock strength c_F"].replace(",", "")) == pytest.approx(strength, abs=1)
+    assert float(rows["Influence ζ"].replace(",", "")) > strength + 180
+    assert any(value.startswith("2.72") for value in rows.values())
+
+
+def test_a_fight_on_a_glest_map_is_the_same_with_or_without_drawing(player, shared):
+    p = player(str(shared / "maps/glest/four_rivers.gbm"))
+    session = p.app.session
+    p.drag(p.app.view.rect.move(200, 5).topleft, p.app.view.rect.move(-5, -5).bottomright)
+    p.click(p.control("SEW").move(1, 0).midleft)
+    p.click(on(p, session.world.living(1)[0]))
+    p.key("f")
+    while session.world.seconds < 90:
+        p.frame(4.03)
+    assert not session.world.units["alive"].all()
+
+    unseen = start_game(session.scenario, 0)
+    for tick, order in session.game.log:
+        unseen.advance(tick - unseen.world.tick)
+        unseen.order(order)
+    unseen.advance(session.world.tick - unseen.world.tick)
+    assert unseen.world.state_hash() == session.world.state_hash()
+
+
+def test_game_time_slows_when_ticks_are_too_slow(p, monkeypatch):
+    monkeypatch.setattr("sandbox.app.session.TICK_BUDGET", 0)
+    p.app.patient = False
+    p.app.session.speed = 16
+    for _ in range(10):
+        p.frame(0.1)
+    assert p.app.session.world.tick == 10
+    assert p.app.session.pace < 0.5
