@@ -1,12 +1,13 @@
 """A game as a player has it: its clock, the team they command, and what they have selected."""
 
-import time
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sandbox.app import ticker
 from sandbox.app.outlook import Outlook
+from sandbox.app.stopwatch import Stopwatch
 from sandbox.content.scenario import Scenario
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell, Terrain
@@ -18,8 +19,8 @@ from sandbox.world.world import World, join_events
 
 Ids = NDArray[np.int64]
 NO_UNITS: Ids = np.zeros(0, np.int64)
-TICK_BUDGET = 0.007
-"""Seconds of a frame after which no further tick starts. Past it game time slows, so that input does not."""
+MOST_OWED = 2
+"""Ticks by which the game may fall behind the clock and still catch up."""
 RECENT_TICKS = 15
 LEAST_SEW = 0.5
 SEW_STEP = 2 ** (1 / 4)
@@ -41,13 +42,13 @@ class Session:
         self.edits = 0
         """Goes up with every change that is not a tick: an order, another selection, another game."""
         self.has_commanded = False
-        self.outlook = Outlook()
+        self.outlook, self.tick_times = Outlook(), Stopwatch()
         self._new_flock_sew = 1.0
         self.replace(game)
 
     def replace(self, game: Game) -> None:
         """Carry on with another state of the game, as after a rewind, keeping what still exists of the selection."""
-        self.game = game
+        self.game, self._ticker = game, ticker.Ticker(game)
         self.recent = np.zeros(0, EVENT)
         """The events of the last `RECENT_TICKS` ticks."""
         self.events = self.recent
@@ -80,35 +81,35 @@ class Session:
 
     @property
     def _between(self) -> float:
-        return 1.0 if self.paused else self._owed
+        return 1.0 if self.paused else min(max(self._owed, 0), 1)
 
     def advance(self, seconds: float, patient: bool = False) -> None:
-        """Let real time pass."""
+        """Let real time pass. Unless `patient`, ticks that are not ready are not waited for, and game time slows."""
         wanted = 0 if self.paused else seconds * self.speed * TICKS_PER_SECOND
         self._owed += wanted
-        deadline, batches = time.perf_counter() + TICK_BUDGET, []
-        while self._owed >= 1 and (patient or not batches or time.perf_counter() < deadline):
-            self._owed -= 1
-            batches.append(self._tick())
-        dropped, self._owed = divmod(self._owed, 1)
-        if wanted:
-            self.pace += (1 - dropped / wanted - self.pace) * min(seconds, 1)
-        self._note(batches)
+        self.events = self.recent[:0]
+        if not wanted:
+            return
+        due = int(self._owed)
+        if due > 0 and (run := ticker.play(self.game, due) if patient else self._ticker.take(due)):
+            self._owed -= run.ticks
+            self._note(run)
+        dropped = max(self._owed - wanted - MOST_OWED, 0)
+        self._owed -= dropped
+        self.pace += (1 - dropped / wanted - self.pace) * min(seconds, 1)
+        if not patient:
+            self._ticker.prepare(max(int(self._owed + wanted), 1))
 
     def step(self) -> None:
         self.paused = True
-        self._note([self._tick()])
+        self._note(ticker.play(self.game, 1))
 
-    def _tick(self) -> NDArray[np.void]:
-        self._before = np.column_stack((self.world.units["x"], self.world.units["y"]))
-        return self.game.advance()
-
-    def _note(self, batches: list[NDArray[np.void]]) -> None:
-        self.events = join_events(batches)
-        if batches:
-            first = np.searchsorted(self.recent["tick"], self.world.tick - RECENT_TICKS)
-            self.recent = join_events([self.recent[first:], self.events])
-            self._forget_the_dead()
+    def _note(self, run: ticker.Run) -> None:
+        self.events, self._before = run.events, run.before
+        self.tick_times.add({part: seconds / run.ticks for part, seconds in run.seconds.items()})
+        first = np.searchsorted(self.recent["tick"], self.world.tick - RECENT_TICKS)
+        self.recent = join_events([self.recent[first:], self.events])
+        self._forget_the_dead()
 
     def positions(self) -> NDArray[np.float64]:
         """Where each unit is drawn, by id."""

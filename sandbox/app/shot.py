@@ -13,17 +13,17 @@ from sandbox.app.preferences import Preferences
 from sandbox.app.window import App
 from sandbox.content.files import save_atomically
 from sandbox.tactics.errors import unknown
-from sandbox.world.game import ticks_in
+from sandbox.world.game import Game, ticks_in
 
 SETTLING_FRAMES = 3
 """Some parts ask for slow work in one frame and show it in the next."""
 
 
-def unseen_app(name: str, size: tuple[int, int]) -> App:
+def unseen_app(game: Game, size: tuple[int, int]) -> App:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
     pygame.font.init()
-    app = App(pygame.display.set_mode(size), load_game(name), Preferences(tour_offered=True))
+    app = App(pygame.display.set_mode(size), game, Preferences(tour_offered=True))
     app.patient = True
     return app
 
@@ -36,7 +36,7 @@ def save_picture(surface: pygame.Surface, path: Path) -> None:
 
 def shoot(name: str, path: Path, seconds: float, overlays: Sequence[str], size: tuple[int, int]) -> None:
     """Team 0's largest flock is selected, so that the overlays have something to explain."""
-    app = unseen_app(name, size)
+    app = unseen_app(load_game(name), size)
     known = [overlay.name for overlay in app.parts_of(Overlay)]
     app.overlays = {overlay.casefold() for overlay in overlays}
     for overlay in app.overlays.difference(known):

@@ -1,4 +1,4 @@
-"""How long each part of a frame takes."""
+"""How long each part of a frame, or of a tick, takes."""
 
 import time
 from collections import defaultdict, deque
@@ -22,8 +22,11 @@ class Stopwatch:
         finally:
             self._parts[part] += time.perf_counter() - start
 
+    def add(self, parts: dict[str, float]) -> None:
+        self.frames.append(parts)
+
     def end_frame(self) -> None:
-        self.frames.append(self._parts)
+        self.add(self._parts)
         self._parts = defaultdict(float)
 
     def means(self) -> dict[str, float]:

@@ -143,7 +143,7 @@ class App:
                 if event.type == pygame.MOUSEBUTTONUP:
                     self.chrome.lay_out()
             self.input.hold(seconds)
-        with timing("Ticks"), self._reporting():
+        with timing("Taking ticks"), self._reporting():
             self.session.advance(0 if self.dialogs or self.tool.covers_map else seconds, self.patient)
         with timing("Advice"), self._reporting():
             for part in self.parts:

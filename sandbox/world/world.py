@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import time
 from collections.abc import Sequence
 from typing import Self
 
@@ -48,6 +49,8 @@ class World:
         self.unplanned: dict[int, None] = {}
         """The parties that wait for a route, in order."""
         self.next_flock, self.stored, self.next_review = 0, 0, 0.0
+        self.planning_seconds = self.ticking_seconds = 0.0
+        """Real time spent so far, for display. Nothing is decided by it."""
         self._scratch: Scratch | None = None
         banners = [
             (x + 0.5, y + 0.5, x + 0.5, y + 0.5, flag.team, NOBODY, NEVER) for flag in flags for x, y in [flag.at]
@@ -110,10 +113,14 @@ class World:
         clock, batches = self.state.clock[0], []
         until, deaths = self.tick + ticks, clock["deaths"]
         while clock["tick"] < until and not (stop_at_death and clock["deaths"] > deaths):
+            started = time.perf_counter()
             attend(self)
+            attended = time.perf_counter()
             now, scratch = int(clock["tick"]), self._working_space()
             pause = now + 1 if self.unplanned else now - now % BEAT_TICKS + BEAT_TICKS
             run_ticks(self.state, self.fixtures.tables, scratch, min(until, pause), stop_at_death)
+            self.planning_seconds += attended - started
+            self.ticking_seconds += time.perf_counter() - attended
             if clock["events"]:
                 batches.append(scratch.events[: clock["events"]].copy())
                 clock["events"] = 0

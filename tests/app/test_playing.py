@@ -1,5 +1,8 @@
 """Selecting, ordering and looking about, with posted events."""
 
+import threading
+import time
+
 import numpy as np
 import pygame
 import pytest
@@ -233,20 +236,50 @@ def test_a_fight_on_a_glest_map_is_the_same_with_or_without_drawing(player, shar
     while session.world.seconds < 90:
         p.frame(4.03)
     assert not session.world.units["alive"].all()
+    assert unseen_hash(session) == session.world.state_hash()
 
+
+def unseen_hash(session):
+    """That of the same game, played again with no window."""
     unseen = start_game(session.scenario, 0)
-    for tick, order in session.game.log:
-        unseen.advance(tick - unseen.world.tick)
-        unseen.order(order)
-    unseen.advance(session.world.tick - unseen.world.tick)
-    assert unseen.world.state_hash() == session.world.state_hash()
+    unseen.follow(session.game.log)
+    unseen.advance(session.world.tick)
+    return unseen.world.state_hash()
 
 
-def test_game_time_slows_when_ticks_are_too_slow(p, monkeypatch):
-    monkeypatch.setattr("sandbox.app.session.TICK_BUDGET", 0)
+class Ponderer:
+    """A commander that takes for ever, until the test lets it go."""
+
+    team, released = 1, threading.Event()
+
+    def decide(self, world):
+        self.released.wait(30)
+        return ()
+
+
+def test_input_stays_live_and_game_time_slows_while_a_tick_is_stuck(p):
     p.app.patient = False
-    p.app.session.speed = 16
-    for _ in range(10):
-        p.frame(0.1)
-    assert p.app.session.world.tick == 10
-    assert p.app.session.pace < 0.5
+    p.app.session.game.commanders.append(Ponderer())
+    try:
+        for _ in range(20):
+            p.frame(0.1)
+        box(p, 6, 8)
+        p.click(p.at(20, 8))
+        assert (p.app.session.world.tick, orders(p)[0].to) == (0, (20, 8))
+        assert p.app.session.pace < 0.5
+    finally:
+        Ponderer.released.set()
+
+
+def test_ticks_played_ahead_give_the_same_game_as_ticks_played_in_place(player):
+    p = player()
+    session, random = p.app.session, np.random.default_rng(0)
+    session.speed = 16
+    p.key("ctrl+a")
+    while session.world.seconds < 40:
+        session.advance(0.02)
+        if random.random() < 0.02:
+            session.order(Move(tuple(session.movers.tolist()), (int(random.integers(40, 50)), 42)))
+        time.sleep(0.001)
+    assert len(session.game.log) > 1
+    assert unseen_hash(session) == session.world.state_hash()

@@ -9,12 +9,13 @@ from sandbox.app.keys import Action
 from sandbox.app.kit import cards
 from sandbox.app.kit.theme import px
 from sandbox.app.plugins import Part, Section
+from sandbox.app.stopwatch import Stopwatch
 
 TIMINGS_SECONDS = 0.5
 
 
 class Viewing(Part):
-    _timings: tuple[float, list[tuple[str, str]]] | None = None
+    _timings: tuple[float, list[Surface]] | None = None
 
     def actions(self) -> Iterable[Action]:
         yield Action("Wheel", "Zoom about the pointer", topic="View")
@@ -38,13 +39,16 @@ class Viewing(Part):
     def draw_on_map(self, surface: Surface) -> None:
         if self._timings:
             if self.app.time - self._timings[0] >= TIMINGS_SECONDS:
-                self._timings = self.app.time, self._read_timings()
-            card = cards.table("Milliseconds a frame", self._timings[1], px(176))
-            surface.blit(card, (self.app.view.rect.left + px(8), self.app.view.rect.top + px(64)))
+                units = ("Units alive", f"{len(self.app.view.crowd.ids):,}")
+                frame = cards.table("Milliseconds a frame", _rows(self.app.stopwatch), px(176))
+                tick = cards.table("Milliseconds a tick", [*_rows(self.session.tick_times), units], px(176))
+                self._timings = self.app.time, [frame, tick]
+            left = self.app.view.rect.left + px(8)
+            for card in self._timings[1]:
+                left = surface.blit(card, (left, self.app.view.rect.top + px(64))).right + px(4)
 
-    def _read_timings(self) -> list[tuple[str, str]]:
-        stopwatch = self.app.stopwatch
-        means = stopwatch.means()
-        means |= {"All": sum(means.values()), "Slowest": max((sum(f.values()) for f in stopwatch.frames), default=0)}
-        rows = [(part, f"{seconds * 1000:.1f}") for part, seconds in means.items()]
-        return [*rows, ("Units alive", f"{len(self.app.view.crowd.ids):,}")]
+
+def _rows(stopwatch: Stopwatch) -> list[tuple[str, str]]:
+    means = stopwatch.means()
+    means |= {"All": sum(means.values()), "Slowest": max((sum(f.values()) for f in stopwatch.frames), default=0)}
+    return [(part, f"{seconds * 1000:.1f}") for part, seconds in means.items()]
