@@ -13,6 +13,7 @@ _PUBLIC = {
     "SteeringSettings": "tactics.steering",
     "cell_costs": "tactics.influence",
     "find_route": "tactics.routing",
+    "flow_field": "tactics.routing",
     "flock_strength": "tactics.influence",
     "influence_map": "tactics.influence",
     "register_commander": "advisers.commanders",
@@ -25,6 +26,7 @@ _PUBLIC = {
     "unit_strength": "tactics.influence",
     "load_map": "content.map_file",
     "load_roster": "content.roster_file",
+    "load_settings": "content.settings_file",
     "load_scenario": "content.scenario_file",
     "train_som": "tactics.som",
 }

@@ -45,6 +45,10 @@ class Part:
     def draw_on_map(self, surface: Surface) -> None:
         """Draw over the player's map, whichever tool is in hand."""
 
+    def take_file(self, path: Path) -> bool:
+        """A file is being opened. If it is for this part and no game, as a roster is, use it and return True."""
+        return False
+
     def confirm_leaving(self, proceed: Callable[[], object]) -> None:
         """The game is about to be closed or replaced. Call `proceed` now, or after asking, or never."""
         proceed()

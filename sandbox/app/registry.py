@@ -5,6 +5,7 @@ from sandbox.app.editor.panel import EditorPanel
 from sandbox.app.editor.saving import Saving
 from sandbox.app.library.gallery import Gallery
 from sandbox.app.library.sources import Sources
+from sandbox.app.library.tuning import Tuning
 from sandbox.app.overlays.flocking import FlockingOverlay
 from sandbox.app.overlays.influence import InfluenceOverlay
 from sandbox.app.panels.flock import FlockSettingsSection
@@ -35,6 +36,7 @@ PARTS: list[type[Part]] = [
     OverlaySwitches,
     # The other tabs
     FlockSettingsSection,
+    Tuning,
     Units,
     EditorPanel,
     Sources,

@@ -101,6 +101,8 @@ class App:
 
     def open(self, name: str | Path, blocked: str = "") -> None:
         """Load a file or a shipped name in the background. If it is bad, the game on show is untouched."""
+        if any(part.take_file(Path(name)) for part in self.parts):
+            return
         if self._loading:
             self._loading.cancel()
         title = f"Opening {Path(name).name}"

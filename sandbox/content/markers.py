@@ -22,7 +22,7 @@ def marked_groups(terrain: Terrain, roster: Roster) -> tuple[Group, ...]:
     for marker in terrain.markers:
         if kind := next((kinds[_plain(name)] for name in marker.names if _plain(name) in kinds), None):
             seen[kind] += 1
-            with within(f"object '{marker.names[0]}' at {list(marker.at)}"):
+            with within(f"object '{marker.name}' at {list(marker.at)}"):
                 team = checked(int, marker.properties.get("team", 0), "team")
                 count = checked(int, marker.properties.get("count", 1), "count")
                 name = f"{kind} object {seen[kind]}"

@@ -1,8 +1,9 @@
 """Rosters: unit types and the damage table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 from typing import Annotated
 
 from pydantic import Field
@@ -14,6 +15,8 @@ LAYERS = ("land", "air")
 MOST_RADIUS = 0.5
 """Cells. Every unit that moves fits through a gap of one cell. Buildings may be wider."""
 MOST_TYPES = 250
+_MEDIAN_STRENGTHS_PER_SCALE = 7.5
+"""Chosen so that Glest's units give the paper's 180."""
 
 Reach = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=10_000)]
 """Cells, or cells a second."""
@@ -60,6 +63,17 @@ class UnitType:
     """Degrees of the view cone."""
     view_moving: Angle = 360.0
 
+    def damage(self, layer: str | None = None) -> float:
+        """D: that of its strongest attack, or of the strongest that hits "land" or "air"."""
+        return max((attack.damage for attack in self._hitting(layer)), default=0.0)
+
+    def reach(self, layer: str | None = None) -> float:
+        """The range of its longest attack, or of the longest that hits "land" or "air"."""
+        return max((attack.range for attack in self._hitting(layer)), default=0.0)
+
+    def _hitting(self, layer: str | None) -> list[Attack]:
+        return [attack for attack in self.attacks if layer is None or layer in attack.hits]
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -86,6 +100,18 @@ class Roster:
             if unit.name.casefold() == name.casefold():
                 return index
         raise unknown("unit", name, self.names)
+
+    def __getitem__(self, name: str) -> UnitType:
+        return self.units[self.kind(name)]
+
+    def __iter__(self) -> Iterator[UnitType]:
+        return iter(self.units)
+
+    @property
+    def scale(self) -> float:
+        """The difference in strength at which a cell's cost is at its limit: what `cell_costs` takes."""
+        strengths = [unit.hp * unit.damage() / 100 for unit in self.units if unit.damage()] or [0.01]
+        return self.influence_scale or median(strengths) / _MEDIAN_STRENGTHS_PER_SCALE
 
     def multiplier(self, attack_type: str, armor_type: str) -> float:
         return self.damage.get(attack_type, {}).get(armor_type, 1.0)

@@ -15,6 +15,7 @@ from sandbox.tactics.errors import SandboxError, unknown
 
 FORMAT = 1
 MOST_BUILDING_RADIUS = 8.0
+MOST_SPRITE_SIDE = 4096
 TARGETING = ("nearest", "weakest")
 _MISSPELLING_LIKENESS = 0.8
 
@@ -53,12 +54,30 @@ def _unit(name: str, entry: object, folder: Path | None) -> UnitType:
     unit = tables.to_record(UnitType, table, name=name, attacks=attacks)
     if unit.radius > MOST_BUILDING_RADIUS:
         raise SandboxError(f"radius is in cells, and should be at most {MOST_BUILDING_RADIUS:g}, not {unit.radius:g}")
-    sprite = unit.sprite
-    if folder is not None and Path(sprite).suffix:
-        with within("sprite"):
-            sprite = str(shipped.resolve(sprite, beside=folder))
+    sprite = _sprite(unit.sprite, folder) if unit.sprite and folder else unit.sprite
     radius = min(unit.radius, MOST_RADIUS) if unit.speed > 0 else unit.radius
     return replace(unit, armor_type=unit.armor_type.casefold(), sprite=sprite, radius=radius)
+
+
+def _sprite(name: str, folder: Path) -> str:
+    """A shipped sprite's name, or the full path of a picture that can be read."""
+    if not Path(name).suffix:
+        known = [path.stem for path in (shipped.ASSETS / "sprites").iterdir()]
+        if name.casefold() not in known:
+            raise unknown("sprite", name, known)
+        return name.casefold()
+    from PIL import Image
+
+    with within("sprite"):
+        path = shipped.resolve(name, beside=folder)
+    try:
+        with Image.open(path) as picture:
+            if max(picture.size) <= MOST_SPRITE_SIDE:
+                picture.load()
+                return str(path)
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        pass
+    raise SandboxError(f"sprite: {path} should be a whole picture, such as a PNG, up to {MOST_SPRITE_SIDE} pixels wide")
 
 
 def _attack(attack: Attack) -> Attack:

@@ -53,7 +53,7 @@ def _group(group: Group, scenario: Scenario) -> Group:
     _check_cell("at", group.at, scenario.terrain)
     units: Counter[str] = Counter()
     for name, count in group.units.items():
-        units[scenario.roster.units[scenario.roster.kind(name)].name] += count
+        units[scenario.roster[name].name] += count
     if not units.total():
         raise SandboxError(f"it has no units; write, say, units = {{ {scenario.roster.names[0]} = 3 }}")
     settings = group.settings

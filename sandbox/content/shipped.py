@@ -41,6 +41,6 @@ def resolve(name: str | Path, *kinds: Kind, beside: Path = Path()) -> Path:
         return known[str(name).casefold()]
     if path.is_dir() and str(name):
         raise SandboxError(f"{path} is a folder; name a file in it")
-    if Path(name).suffix or len(Path(name).parts) > 1:
+    if not kinds or Path(name).suffix or len(Path(name).parts) > 1:
         raise SandboxError(f"{path}: no such file; check its name and folder")
     raise unknown(" or ".join(kinds), str(name), known)

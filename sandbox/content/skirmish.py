@@ -22,7 +22,8 @@ _ELBOW_ROOM = 3
 """Cells from the nearest obstacle that a group or a tower should have."""
 _TOWER_SHARES = (0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.65, 0.3, 0.7)
 """Places along the march to try for the towers, best first."""
-_TOWER_MARGIN = 3
+_TOWER_MARGIN = 5
+_TOWER_SPACING = 3
 _CELLS_PER_UNIT = 8
 
 
@@ -45,8 +46,9 @@ def skirmish(terrain: Terrain, roster: Roster) -> Scenario:
     groups = [Group("army", 0, route[0], _mix(fighters, army)), Group("camp", 1, route[-1], _mix(fighters[:2], guards))]
     tower = next((unit for unit in roster.units if unit.speed == 0 and unit.attacks), None)
     if tower and towers:
-        reach = max(attack.range for attack in tower.attacks) + _TOWER_MARGIN
-        groups.append(Group("towers", 1, _tower_site(route, ground, room, reach), {tower.name: towers}))
+        reach = tower.reach() + _TOWER_MARGIN
+        sites = _spread(ground, _tower_site(route, ground, room, reach), towers)
+        groups += [Group(f"tower {number}", 1, site, {tower.name: 1}) for number, site in enumerate(sites, 1)]
     return Scenario(
         terrain,
         roster,
@@ -61,6 +63,15 @@ def skirmish(terrain: Terrain, roster: Roster) -> Scenario:
 
 def _mix(kinds: Sequence[UnitType], count: int) -> dict[str, int]:
     return dict(Counter(unit.name for unit in islice(cycle(kinds), count)))
+
+
+def _spread(ground: Mask, centre: Cell, count: int) -> list[Cell]:
+    """Cells about a centre that leave a way between them; fewer if there is no room."""
+    sites: list[Cell] = []
+    for cell in _distances(ground, centre, 2 * _TOWER_SPACING):
+        if len(sites) < count and all(math.dist(cell, site) >= _TOWER_SPACING for site in sites):
+            sites.append(cell)
+    return sites
 
 
 def _distances(ground: Mask, start: Cell, farthest: float) -> dict[Cell, float]:

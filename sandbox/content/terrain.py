@@ -45,8 +45,13 @@ class Marker:
     """An object that the map's author placed. One named after a unit type becomes such a unit."""
 
     names: tuple[str, ...]
+    """Those that it has of its name, its class and its tile's class."""
     at: Cell
     properties: Mapping[str, str]
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.regions import Cell, label_regions, nearest_in_region
-from sandbox.tactics.search import Floats, Search, search, trace
+from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Floats, Search, search, trace
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,7 @@ def find_route(cost: ArrayLike, start: Sequence[int], goal: Sequence[int]) -> Ro
     There are eight neighbours. A step costs its length times the entered cell's cost, and a diagonal step needs both
     side cells open. A blocked start goes nowhere.
     """
-    grid = np.asarray(cost, np.float64)
-    if grid.ndim != 2:
-        raise SandboxError(f"cost must be a grid indexed [y, x], not an array of shape {grid.shape}")
+    grid = _grid(cost)
     start, goal = _cell("start", start, grid), _cell("goal", goal, grid)
     if grid[start[1], start[0]] == np.inf:
         return Route([start], 0.0, False)
@@ -47,6 +45,31 @@ def find_route(cost: ArrayLike, start: Sequence[int], goal: Sequence[int]) -> Ro
         found = search(grid, np.array([end]), np.array([start]))
     xs, ys = trace(found, start).T.tolist()
     return Route(list(zip(xs, ys, strict=True)), float(found.remaining[start[1], start[0]]), end == goal)
+
+
+def flow_field(cost: ArrayLike, goal: Sequence[int]) -> Floats:
+    """For every cell [y, x], the direction (x, y) of the first step of its cheapest route to `goal`.
+
+    It is (0, 0) at the goal and where there is no way. A blocked goal gives way to the nearest open cell.
+
+    >>> flow_field([[1, 1], [np.inf, 1]], goal=(1, 1)).tolist()
+    [[[1.0, 0.0], [0.0, 1.0]], [[0.0, 0.0], [0.0, 0.0]]]
+    """
+    grid = _grid(cost)
+    goal, passable = _cell("goal", goal, grid), grid != np.inf
+    if not passable.any():
+        return np.zeros((*grid.shape, 2))
+    end = np.array([nearest_in_region(passable, True, goal)])
+    found = search(grid, end, end, slack=np.inf, directed=False)
+    steps = np.column_stack([STEP_X, STEP_Y]) / np.hypot(STEP_X, STEP_Y)[:, None]
+    return np.vstack([steps, (0, 0)])[np.where(found.reached, found.step, ARRIVED)]
+
+
+def _grid(cost: ArrayLike) -> Floats:
+    grid = np.asarray(cost, np.float64)
+    if grid.ndim != 2:
+        raise SandboxError(f"cost must be a grid indexed [y, x], not an array of shape {grid.shape}")
+    return grid
 
 
 def _search_if_connected(grid: Floats, start: Cell, goal: Cell) -> Search | None:

@@ -16,9 +16,8 @@ from sandbox.tactics.search import STEP_X, STEP_Y, Floats, Integers
 from sandbox.tactics.sightlines import clearance_of
 from sandbox.world.records import ATTACK, KIND, NOBODY, TICKS_PER_SECOND, Tables
 
-# Chosen so that Glest's units give the paper's 180 and Glest's least damage of 1.
-_MEDIAN_STRENGTHS_PER_SCALE = 7.5
 _MEDIAN_DAMAGE_PER_LEAST = 150.0
+"""Chosen so that Glest's units give Glest's least damage of 1."""
 _WALL_SHYNESS = np.array([np.inf, 1.4, 1.1] + [1.0] * 253)
 """By clearance: the factor on a cell's cost that keeps a flock from scraping along walls."""
 _FAINT = 0.1
@@ -41,24 +40,14 @@ class Fixtures:
 
 def make_fixtures(terrain: Terrain, roster: Roster, falloff: str) -> Fixtures:
     *ground, ground_cost = _ground(terrain)
-    armed = [(unit.hp, _damage(unit)) for unit in roster.units if _damage(unit) > 0] or [(1.0, 1.0)]
-    scale = roster.influence_scale or median(hp * damage / 100 for hp, damage in armed) / _MEDIAN_STRENGTHS_PER_SCALE
     least = roster.least_damage
     if least is None:
-        least = median(damage for _, damage in armed) / _MEDIAN_DAMAGE_PER_LEAST
+        least = median([unit.damage() for unit in roster if unit.damage()] or [1.0]) / _MEDIAN_DAMAGE_PER_LEAST
     armors = {unit.armor_type for unit in roster.units}
     table = tuple(((attack, armor), roster.multiplier(attack, armor)) for attack in roster.damage for armor in armors)
     stamps, reaches, keep_out = _stamps(roster.units, FALLOFFS[falloff])
     tables = Tables(*_weapons(roster.units, table, least), stamps, *ground)  # type: ignore[call-arg]
-    return Fixtures(tables, reaches, keep_out, ground_cost, scale, least)
-
-
-def _damage(unit: UnitType, layer: str | None = None) -> float:
-    return max((attack.damage for attack in unit.attacks if layer is None or layer in attack.hits), default=0.0)
-
-
-def _reach(unit: UnitType, layer: str | None = None) -> float:
-    return max((attack.range for attack in unit.attacks if layer is None or layer in attack.hits), default=0.0)
+    return Fixtures(tables, reaches, keep_out, ground_cost, roster.scale, least)
 
 
 @lru_cache(maxsize=8)
@@ -82,10 +71,10 @@ def _weapons(
     for row, unit in zip(kinds, units, strict=True):
         for name in ("hp", "armor", "speed", "sight", "radius", "flying"):
             row[name] = getattr(unit, name)
-        row["run_speed"], row["reach"] = unit.run_speed or unit.speed, _reach(unit)
+        row["run_speed"], row["reach"] = unit.run_speed or unit.speed, unit.reach()
         row["standing_cosine"] = math.cos(math.radians(unit.view_standing) / 2)
         row["moving_cosine"] = math.cos(math.radians(unit.view_moving) / 2)
-        row["damage"], row["layer_damage"] = _damage(unit), [_damage(unit, layer) for layer in LAYERS]
+        row["damage"], row["layer_damage"] = unit.damage(), [unit.damage(layer) for layer in LAYERS]
         row["first_attack"] = row["last_attack"] - len(unit.attacks)
 
     harm = np.maximum((attacks["damage"][:, None] - kinds["armor"]) * multipliers, least) / attacks["reload"][:, None]
@@ -100,7 +89,7 @@ def _weapons(
 
 @lru_cache(maxsize=8)
 def _stamps(units: tuple[UnitType, ...], falloff: Falloff) -> tuple[NDArray[np.float32], Integers, Floats]:
-    stamps, reaches = make_stamps(falloff, [(_reach(unit, layer), unit.sight) for unit in units for layer in LAYERS])
+    stamps, reaches = make_stamps(falloff, [(unit.reach(layer), unit.sight) for unit in units for layer in LAYERS])
     centre = stamps.shape[1] // 2
     # A building harms only where its influence is whole. A unit that can move threatens all that it influences.
     levels = np.repeat([_FAINT if unit.speed else 1.0 for unit in units], len(LAYERS))

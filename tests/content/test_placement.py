@@ -42,7 +42,8 @@ def test_towers_stand_where_they_can_be_walked_round():
     tiles = np.zeros((60, 120), np.uint8)
     tiles[:28, 58:62] = tiles[32:, 58:62] = 1
     scenario = skirmish(Terrain(tiles, starts=((5, 30), (115, 30))), load_roster("glest"))
-    army, camp, towers = (group.at for group in scenario.groups)
+    army, camp, towers, *others = (group.at for group in scenario.groups)
+    assert [3 <= math.dist(towers, other) < 4 for other in others] == [True, True]
     assert (army, camp, towers[1]) == ((5, 30), (115, 30), 30)
     assert 15 < abs(towers[0] - 60) < 30
 

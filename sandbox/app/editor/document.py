@@ -95,8 +95,10 @@ class Document:
 
     def add_group(self, kind: str, number: int, team: int, at: Cell) -> None:
         taken = {group.name.casefold() for group in self.scenario.groups}
-        name = next(name for serial in count(1) if (name := f"{kind} {serial}").casefold() not in taken)
-        self.change(groups=(*self.scenario.groups, Group(name, team, at, {kind: number}, {"sew": float(number)})))
+        stem = kind.replace("_", " ")
+        name = next(name for serial in count(1) if (name := f"{stem} {serial}").casefold() not in taken)
+        even_fight = {"sew": float(number)} if self.scenario.roster[kind].speed else {}
+        self.change(groups=(*self.scenario.groups, Group(name, team, at, {kind: number}, even_fight)))
 
     def put_flag(self, team: int, at: Cell) -> None:
         """A team has one flag, so this moves any that it has."""

@@ -142,6 +142,8 @@ class Editor(Tool):
             self.mode.drag(pointer)
 
     def release(self, pointer: Pointer) -> None:
+        if self._stroke.terrain.art and not self.document.scenario.terrain.art:
+            self.app.say("A painted map is a copy, without the original's tilesets. Undo brings them back.")
         self.document.commit()
 
     def draw(self, surface: Surface) -> None:

@@ -67,7 +67,7 @@ class Painting(Mode):
         width = self.palette.width if self.wide else 1
         corner = (pointer.cell[0] - (width - 1) // 2, pointer.cell[1] - (width - 1) // 2)
         area = self.editor.app.view.camera.area(Rect(corner, (width, width)))
-        radius = area.width // 2 if width > 2 else 0
+        radius = area.width // 2 if width > 3 else 0
         pygame.draw.rect(surface, theme.VOID, area.inflate(4, 4), 4, radius)
         pygame.draw.rect(surface, theme.TEXT, area.inflate(2, 2), 2, radius)
 
@@ -115,10 +115,8 @@ class Handling(Mode):
         return self.editor.preview.piece_at(self.editor.document.scenario, pointer.position)
 
     def press(self, pointer: Pointer) -> None:
-        self.held, self.deleting = (
-            self.under(pointer),
-            pointer.button == pygame.BUTTON_RIGHT or isinstance(self, Delete),
-        )
+        self.held = self.under(pointer)
+        self.deleting = pointer.button == pygame.BUTTON_RIGHT or isinstance(self, Delete)
         super().press(pointer)
 
     def drag(self, pointer: Pointer) -> None:

@@ -1,6 +1,5 @@
 """The Edit tab: the editor's tools while it is open, and saving."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -55,8 +54,6 @@ class EditorPanel(Section):
         row.button("Save as…", saving.save_as, "Save under another name (Ctrl+Shift+S)")
         row.button("Map only…", saving.export_map, "Save the terrain alone, as a text map")
         column.text(lambda: "There are unsaved edits." if editor.document.unsaved else "", colour=theme.ACCENT)
-        tip = "Put the flock settings that you have now into the scenario, to be saved with it"
-        column.when(lambda: not editor.in_hand).button("Keep the tuned settings", self._keep_settings, tip)
 
     def _build_tools(self, column: Column) -> None:
         editor, palette = self.editor, self.editor.palette
@@ -74,17 +71,15 @@ class EditorPanel(Section):
         row.button("Undo", editor.undo, "Undo (Ctrl+Z)", enabled=lambda: editor.document.can_undo)
         row.button("Redo", editor.redo, "Redo (Ctrl+Y)", enabled=lambda: editor.document.can_redo)
         labels, hints = ({mode: getattr(mode, key) for mode in editor.modes.values()} for key in ("label", "hint"))
-        column.heading("Terrain")
-        painting = {mode: label for mode, label in labels.items() if isinstance(mode, modes.Painting)}
-        column.choice(painting, lambda: editor.mode, partial(setattr, editor, "mode"), hints)
+        for heading, kind in (("Terrain", modes.Painting), ("Armies", modes.Handling)):
+            column.heading(heading)
+            offered = {mode: label for mode, label in labels.items() if isinstance(mode, kind)}
+            column.choice(offered, lambda: editor.mode, partial(setattr, editor, "mode"), hints, across=len(offered))
+        during(modes.Painting, modes.Units, modes.Flags).heading("In hand")
         during(modes.Painting).tiles(
             self._terrains, lambda index, _: setattr(palette, "tile", Tile(index)), TERRAIN_SIDE
         )
         during(modes.Brush, modes.Line).slider("Width", *bound("width"), 1, WIDEST_BRUSH, "In cells", whole=True)
-
-        column.heading("Armies")
-        handling = {mode: label for mode, label in labels.items() if mode not in painting}
-        column.choice(handling, lambda: editor.mode, partial(setattr, editor, "mode"), hints, across=len(handling))
         during(modes.Units, modes.Flags).choice(dict(enumerate(theme.TEAM_NAMES)), *bound("team"), "Blue is the player")
         units = during(modes.Units)
         units.tiles(self._units, lambda index, _: setattr(palette, "kind", index), UNIT_SIDE)
@@ -123,15 +118,3 @@ class EditorPanel(Section):
         document = self.editor.document
         if scout := self.editor.preview.scout(document.scenario):
             document.tune(scout, {"sew": sew})
-
-    def _keep_settings(self) -> None:
-        document, session = self.editor.document, self.session
-        usual = session.world.settings
-        tuned = {name: value for name, value in vars(session.settings).items() if value != getattr(usual, name)}
-        own = [
-            replace(group, settings=tuned) if group.team == session.team else group
-            for group in document.scenario.groups
-        ]
-        document.change(settings=usual, groups=tuple(own))
-        document.commit()
-        self.app.say("Your groups now start with these settings. Save to keep them.")

@@ -1,5 +1,6 @@
 """The scenario being edited, as a game that stands still: its ground, its units, their influence and one route."""
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -64,14 +65,15 @@ class Preview:
         return min(groups, key=lambda group: (group.name != self.scout_name, group.team), default=None)
 
     def aim(self) -> None:
-        """The route leads to the chosen cell, or else to the scenario's aim or an enemy."""
+        """The route leads to the chosen cell, or else to the scenario's aim or the farthest enemy."""
         session, scenario = self.session, self.scenario
         scout = self.scout(session.scenario)
         session.team = scout.team if scout else 0
         session.select(session.world.group(scout.name) if scout else NO_UNITS)
         victory = scenario.victory
         enemies = [group for group in scenario.groups if group.team != session.team]
-        enemies.sort(key=lambda group: not (victory and group.name in victory.destroy))
+        wanted, home = victory.destroy if victory else (), scout.at if scout else (0, 0)
+        enemies.sort(key=lambda group: (group.name not in wanted, -math.dist(group.at, home)))
         session.target = self.target or (victory.reach if victory else None) or (enemies[0].at if enemies else None)
 
     def piece_at(self, scenario: Scenario, position: Position) -> Piece | None:

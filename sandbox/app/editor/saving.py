@@ -1,16 +1,14 @@
 """Save and Save as, and the question that is asked before edits would be lost."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from sandbox.app.editor.document import Document
 from sandbox.app.editor.editor import Editor
 from sandbox.app.keys import Action
 from sandbox.app.kit import theme
-from sandbox.app.library.picker import Picker, usual_folder
+from sandbox.app.library.picker import Picker, unused_path
 from sandbox.app.library.recent import remember
 from sandbox.app.plugins import Part
 from sandbox.content.files import save_atomically
@@ -18,7 +16,6 @@ from sandbox.content.map_file import save_map
 from sandbox.content.scenario_file import scenario_to_toml
 from sandbox.tactics.errors import SandboxError
 
-LONGEST_NAME = 60
 QUESTION = "Save your edits?"
 Then = Callable[[], object] | None
 
@@ -75,7 +72,7 @@ class Saving(Part):
 
     def save_as(self, document: Document | None = None, then: Then = None) -> None:
         document = document or self.document
-        suggestion = document.path or _unused(document.scenario.title, ".toml")
+        suggestion = document.path or unused_path(document.scenario.title, ".toml")
         Picker(self.app, "Save the scenario", (".toml",), partial(self._write, document, then), suggestion).show()
 
     def _write(self, document: Document, then: Then, path: Path) -> None:
@@ -96,15 +93,8 @@ class Saving(Part):
             save_map(scenario.terrain, path)
             self._saved(path)
 
-        Picker(self.app, "Save the map alone", (".txt",), write, _unused(scenario.title, ".txt")).show()
+        Picker(self.app, "Save the map alone", (".txt",), write, unused_path(scenario.title, ".txt")).show()
 
     def _saved(self, path: Path) -> None:
         remember(path)
         self.app.say(f"Saved {path.name}", theme.GOOD)
-
-
-def _unused(title: str, suffix: str) -> Path:
-    """A name made from the title that no file has yet."""
-    stem, folder = " ".join(re.findall(r"\w+", title))[:LONGEST_NAME] or "Untitled", usual_folder()
-    paths = (folder / f"{stem}{f' {number}' if number > 1 else ''}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())

@@ -15,7 +15,7 @@ def line(shape: tuple[int, ...], start: Cell, end: Cell, width: int) -> Mask:
     [[1, 1, 1], [0, 0, 0]]
     """
     mask = np.zeros(shape, bool)
-    offsets = np.argwhere(np.hypot(*(np.indices((width, width)) - (width - 1) / 2)) <= width / 2 - 0.1)
+    offsets = np.argwhere(np.hypot(*(np.indices((width, width)) - (width - 1) / 2)) <= width / 2)
     centres = np.linspace(start, end, max(abs(end[0] - start[0]), abs(end[1] - start[1])) + 1).round().astype(int)
     # Units cannot cut corners, so a slanted bridge or road needs a cell at each of its steps.
     centres = np.vstack([centres, np.column_stack([centres[1:, 0], centres[:-1, 1]])])

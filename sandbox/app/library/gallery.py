@@ -1,12 +1,13 @@
 """The gallery: every shipped scenario with a picture, and the recent files."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect, Surface, Vector2
 
 from sandbox.app.dialogs import Dialog
 from sandbox.app.editor.editor import Editor
@@ -30,16 +31,23 @@ if TYPE_CHECKING:
     from sandbox.app.window import App
 
 FIRST = "welcome"
+SHELVES = {"Battles": "", "Capture the flag": "flag_", "The first paper's experiments": r"e\d"}
+"""Each heading, and how the file names under it start."""
 PAINTED_SIDE = 420
 ACROSS = 5
-RECENT_ACROSS = 3
 PICTURE_SHAPE = 0.62
 CAPTION_HEIGHT = 26
 OPENABLE = (".toml", *MAP_SUFFIXES, ".replay")
 
 
+def _shelf(path: Path) -> str:
+    return next(shelf for shelf, start in reversed(SHELVES.items()) if re.match(start, path.stem))
+
+
 def _scenario_files() -> list[Path]:
-    return sorted(shipped.paths("scenario").values(), key=lambda path: path.stem != FIRST)
+    """In the order in which they are shown."""
+    paths = shipped.paths("scenario").values()
+    return sorted(paths, key=lambda path: (list(SHELVES).index(_shelf(path)), path.stem != FIRST))
 
 
 def miniature(terrain: Terrain) -> Surface:
@@ -78,16 +86,21 @@ class Gallery(Part):
     def _build(self, column: Column) -> None:
         if recent := recent_files():
             column.heading("Recent")
-            names, tips = {path: path.name for path in recent}, {path: str(path) for path in recent}
-            column.choice(names, lambda: None, self.choose, tips, across=RECENT_ACROSS)
-        column.heading("Scenarios")
+            _grid(column, recent, lambda row, path: row.button(path.name, partial(self.choose, path), str(path)))
         paths = _scenario_files()
-        for start in range(0, len(paths), ACROSS):
-            row = column.row(gap=8)
-            for path in paths[start : start + ACROSS]:
-                row.add(_Card(self, path))
-            for _ in range(start + ACROSS - len(paths)):
-                row.text("")
+        for shelf in SHELVES:
+            if held := [path for path in paths if _shelf(path) == shelf]:
+                column.heading(shelf)
+                _grid(column, held, lambda row, path: row.add(_Card(self, path)))
+
+
+def _grid(column: Column, paths: Sequence[Path], add: Callable[[Column, Path], object]) -> None:
+    for start in range(0, len(paths), ACROSS):
+        row = column.row(gap=8)
+        for path in paths[start : start + ACROSS]:
+            add(row, path)
+        for _ in range(start + ACROSS - len(paths)):
+            row.text("")
 
 
 class _Card(Canvas):
@@ -107,13 +120,18 @@ class _Card(Canvas):
         if self.path not in self.gallery.exhibits:
             return
         scenario, picture = self.gallery.exhibits[self.path]
-        area = picture.get_rect().fit(frame)
+        # Filling the frame crops the map a little. Where that would hide an army, the whole map is shown.
+        size = Vector2(scenario.terrain.width, scenario.terrain.height)
+        for zoom in sorted((frame.width / size.x, frame.height / size.y), reverse=True):
+            area = Rect((0, 0), size * zoom).move_to(center=frame.center)
+            marks = [(group.team, Vector2(group.at) * zoom + area.topleft) for group in scenario.groups]
+            if all(frame.collidepoint(place) for _, place in marks):
+                break
+        surface.set_clip(frame)
         surface.blit(pygame.transform.smoothscale(picture, area.size), area)
-        for group in scenario.groups:
-            mark = sprites.marker(group.team, px(9))
-            place = (
-                pygame.Vector2(group.at) + pygame.Vector2(0.5)
-            ) * area.width / scenario.terrain.width + area.topleft
+        surface.set_clip(None)
+        for team, place in marks:
+            mark = sprites.marker(team, px(9))
             surface.blit(mark, mark.get_rect(center=place))
         title = theme.shortened(scenario.title or theme.spoken(self.path.stem), "bold", frame.width - px(6))
         colour = theme.ON_ACCENT if self.hovered else theme.TEXT

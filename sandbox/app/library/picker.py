@@ -2,8 +2,10 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Collection
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,12 +25,20 @@ if TYPE_CHECKING:
 
 COLUMNS, ROWS, ROW_HEIGHT = 3, 10, 26
 PAGE = COLUMNS * ROWS
+LONGEST_NAME = 60
 
 
 def usual_folder() -> Path:
     """Where the user last worked, or else where the program was started."""
     folder = next((path.parent for path in recent_files()), Path.cwd())
     return Path.home() if shipped.is_shipped(folder) else folder
+
+
+def unused_path(title: str, suffix: str) -> Path:
+    """A name made from the title that no file in the usual folder has yet."""
+    stem, folder = " ".join(re.findall(r"\w+", title))[:LONGEST_NAME] or "Untitled", usual_folder()
+    paths = (folder / f"{stem}{f' {number}' if number > 1 else ''}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 class Picker:
@@ -90,7 +100,7 @@ class Picker:
         row.entry(
             lambda: _legible(self.name), change, "A name in this folder, or any path", submit=submit
         ).wants_focus = True
-        column.text("  ".join(self.suffixes))
+        column.text("Showing folders and " + "  ".join(self.suffixes))
 
     def _turn(self, pages: int) -> None:
         self.page = (self.page + pages) % self._pages

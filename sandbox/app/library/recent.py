@@ -11,7 +11,7 @@ from sandbox.content.files import read_text, save_atomically
 from sandbox.content.tables import checked
 
 FORMAT = 1
-MOST = 6
+MOST = 5
 
 
 def _store() -> Path:

@@ -12,13 +12,19 @@ from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.library.picker import Picker
 from sandbox.app.library.recent import remember
+from sandbox.app.library.tuning import Tuning
 from sandbox.app.library.walls import choose_walls
 from sandbox.app.plugins import Section
+from sandbox.app.view import sprites
 from sandbox.content import load_map, load_roster, load_scenario, shipped
 from sandbox.content.opening import populated, refitted
 from sandbox.content.scenario import Scenario
+from sandbox.content.settings_file import toml_kind
 from sandbox.content.terrain import Terrain
 from sandbox.world.game import Game
+
+LARGEST_SIDE_FILE = 2**18
+"""Bytes: enough for a roster of the most types."""
 
 
 class Sources(Section):
@@ -31,6 +37,15 @@ class Sources(Section):
 
     def actions(self) -> Iterable[Action]:
         yield Action("F5", "Read the scenario, map and roster files again", self.reload, "Files")
+
+    def take_file(self, path: Path) -> bool:
+        # A scenario with its terrain inline may be large, and is better parsed off the frame loop.
+        if path.suffix.lower() != ".toml" or not path.is_file() or path.stat().st_size > LARGEST_SIDE_FILE:
+            return False
+        use = {"roster": self.use_roster, "settings": self.app.part(Tuning).load}.get(toml_kind(path))
+        if use:
+            use(path)
+        return bool(use)
 
     def begin(self) -> None:
         scenario = self.session.scenario
@@ -110,26 +125,27 @@ class Sources(Section):
 
     def _change(self, make: Callable[[], Scenario], own_roster: bool = False, from_disk: bool = False) -> None:
         """Play what `make` gives. Unsaved edits are carried along, or asked about if the files replace them."""
-        document, seed, kinds = self.document, self.session.game.seed, self.document.scenario.roster.names
+        document, seed, tab = self.document, self.session.game.seed, self.app.tab
 
         def show(game: Game) -> None:
             editor = self.app.part(Editor)
-            editing = editor.in_hand
+            editing, new_armies = editor.in_hand, not from_disk and game.scenario.groups != document.scenario.groups
+            sprites.forget()
             if document.unsaved and not from_disk:
                 document.change(**vars(game.scenario))
                 editor.play_document()
             else:
                 self.app.play(game, keep_camera=True)
-                self.document.path = document.path
+            # Save must not put stand-in armies in the place of those in the user's file.
+            self.document.path = None if new_armies else document.path
             self.document.own_roster = own_roster or document.own_roster
             if editing:
                 editor.open()
             self.app.show_tab(tab)
-            self.app.say("Reloaded" if game.scenario.roster.names == kinds else "Playing with the new unit types")
+            self.app.say("Read the files, and placed armies to suit them" if new_armies else "Read the files")
 
         def arrive(game: Game) -> None:
             if self.document is document:
                 self.app.leave(partial(show, game)) if from_disk else show(game)
 
-        tab = self.app.tab
         self.app.jobs.start("Reading the files", lambda _: start_game(make(), seed), arrive)

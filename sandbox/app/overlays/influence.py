@@ -44,9 +44,11 @@ class InfluenceOverlay(Overlay):
 
     def begin(self) -> None:
         self._washes: WeakKeyDictionary[MapView, tuple[object, Surface, Rect, float]] = WeakKeyDictionary()
+        self._drawn: MapView | None = None
+        """The view that the legend is of, which in the editor is not the player's."""
 
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
-        survey = view.session.outlook.survey
+        survey, self._drawn = view.session.outlook.survey, view
         if survey and survey.zeta.shape == view.session.terrain.tiles.shape:
             state = (survey, view.camera.state)
             if view not in self._washes or self._washes[view][0] != state:
@@ -67,13 +69,14 @@ class InfluenceOverlay(Overlay):
         return picture, area, top
 
     def legend(self) -> Legend:
-        top = self._washes[self.app.view][3] if self.app.view in self._washes else 0
+        view = self._drawn or self.app.view
+        top = self._washes[view][3] if view in self._washes else 0
         ramp = [
             (*colour[:3], min(255, 70 + colour[3] * 2))
             for colour in RAMP[np.linspace(0, 2 * LEVELS, 17).astype(int)].tolist()
         ]
-        keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(self.session.movers) else []
-        if keys and self.session.target:
+        keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(view.session.movers) else []
+        if keys and view.session.target:
             keys += zip(routes.COLOURS, ("Route clear", "contested", "deadly"), strict=True)
         return Legend(ramp, ("Friends", "0", f"Enemy {_brief(top)}"), keys)
 

@@ -68,6 +68,12 @@ def portrait(unit: UnitType, team: int, side: int) -> Surface:
     return pygame.transform.smoothscale(_figure(unit, team, False), (side, side))
 
 
+def forget() -> None:
+    """A user's pictures may have changed on disk."""
+    _figure.cache_clear()
+    portrait.cache_clear()
+
+
 @lru_cache(maxsize=32)
 def flag(team: int, side: int) -> Surface:
     return pygame.transform.smoothscale(in_team_colour(shipped_picture("flag"), team), (side, side))

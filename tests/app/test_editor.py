@@ -1,0 +1,193 @@
+import errno
+import os
+import random
+
+import numpy as np
+import pygame
+import pytest
+
+from sandbox import load_map, load_scenario
+from sandbox.app.editor.editor import Editor
+from sandbox.app.editor.modes import MODES
+from sandbox.app.kit.tiles import Tiles
+from sandbox.app.launch import rescue
+from sandbox.content.scenario_file import scenario_from_toml, scenario_to_data
+from sandbox.content.terrain import Tile
+
+FIELD = """
+title = "Field"
+size = [48, 32]
+[[group]]
+name = "ours"
+team = 0
+at = [4, 16]
+units = { archer = 3 }
+[[group]]
+name = "theirs"
+team = 1
+at = [44, 16]
+units = { daemon = 1 }
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def editing(player):
+    user = player(scenario_from_toml(FIELD))
+    user.press("Edit")
+    return user
+
+
+def edited(user):
+    return user.app.part(Editor).document.scenario
+
+
+def take_swatch(user, index):
+    tiles = next(widget for widget in user.widgets() if isinstance(widget, Tiles))
+    user.click(tiles._rect(index, tiles.element.rect.width).move(tiles.element.rect.topleft).center)
+
+
+def test_a_map_is_drawn_saved_opened_again_and_played_with_the_mouse_alone(player, tmp_path):
+    user = player(scenario_from_toml(FIELD))
+    for label in ("Open", "New map…", "Create", "Rectangle"):
+        user.press(label)
+    take_swatch(user, Tile.WATER)
+    user.drag(user.at(20, 0), user.at(22, 40))
+    units = next(w for w in user.app.chrome.panel.widgets() if getattr(w, "label", "") == "Units")
+    user.click(units.element.rect.center)
+    user.click(user.at(8, 30))
+    user.press("Red")
+    take_swatch(user, edited(user).roster.kind("defense_tower"))
+    user.click(user.at(70, 10))
+    user.press("Save")
+    user.press("Save")
+    saved = load_scenario(tmp_path / "New map.toml")
+    assert np.argwhere(saved.terrain.tiles == Tile.WATER)[[0, -1]].tolist() == [[0, 20], [40, 22]]
+    assert [(group.team, group.at, group.units) for group in saved.groups] == [
+        (0, (8, 30), {"archer": 6}),
+        (1, (70, 10), {"defense_tower": 1}),
+    ]
+
+    user = player(scenario_from_toml(FIELD))
+    user.press("Open")
+    user.press("New map.toml")
+    user.drag(user.at(3, 25), user.at(13, 35))
+    user.click(user.at(30, 44))
+    user.wait(25)
+    assert user.app.session.world.units["x"][:6].min() > 23
+
+
+def test_the_route_and_the_heatmap_follow_each_stroke(editing):
+    preview = editing.app.part(Editor).preview
+
+    def seen():
+        editing.frame()
+        return preview.session.outlook.survey.course((44, 16)).points[:, 1].max(), preview.session.outlook.survey.zeta
+
+    assert seen()[0] < 20
+    editing.press("Line")
+    editing.drag(editing.at(20, 0), editing.at(20, 26))
+    assert seen()[0] > 27
+    editing.press("Move")
+    editing.drag(editing.at(44, 16), editing.at(44, 2))
+    assert seen()[1][2, 44] > seen()[1][16, 44] == 0
+
+
+def test_playing_and_coming_back_finds_the_edits_and_their_history(editing):
+    before = scenario_to_data(edited(editing))
+    editing.click(editing.at(20, 5))
+    editing.press("Play from here")
+    assert (~editing.app.session.terrain.passable).sum() == 9
+    editing.wait(1)
+    editing.press("Restart")
+    editing.key("e")
+    editing.press("Undo")
+    assert scenario_to_data(edited(editing)) == before
+    editing.key("ctrl+y")
+    assert edited(editing).terrain.tiles[5, 20] == Tile.WALL
+
+
+def test_flags_and_groups_are_placed_moved_and_deleted(editing):
+    editing.press("Flag")
+    editing.click(editing.at(10, 5))
+    editing.press("Move")
+    editing.drag(editing.at(10, 5), editing.at(12, 7))
+    assert [(flag.team, flag.at) for flag in edited(editing).flags] == [(0, (12, 7))]
+    editing.click(editing.at(12, 7), button=3)
+    editing.press("Delete")
+    editing.click(editing.at(44, 16))
+    assert (edited(editing).flags, [group.name for group in edited(editing).groups]) == ((), ["ours"])
+
+
+@pytest.mark.parametrize("leave", [{"kind": pygame.QUIT}, {"kind": pygame.DROPFILE, "file": "canyon"}])
+def test_leaving_with_unsaved_edits_asks_first(editing, leave):
+    editing.click(editing.at(20, 5))
+    for answer, stays in (("Cancel", True), ("Discard", False)):
+        editing.post(**leave)
+        editing.frame()
+        assert "Field has edits that are not saved" in editing.words()
+        editing.press(answer)
+        assert (editing.app.running and edited(editing).title == "Field") == stays
+        assert not editing.app.dialogs
+
+
+def test_a_full_disk_loses_neither_the_old_file_nor_the_edit(player, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    path = tmp_path / "field.toml"
+    path.write_text(FIELD)
+    user = player(path)
+    user.key("e")
+    user.click(user.at(20, 5))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        user.key("ctrl+s")
+    assert os.strerror(errno.ENOSPC) in user.words()
+    assert (path.read_text(), list(tmp_path.iterdir())) == (FIELD, [path])
+    user.press("Cancel")
+    user.key("ctrl+s")
+    assert load_scenario(path).terrain.tiles[5, 20] == Tile.WALL
+
+
+def test_saving_an_imported_map_leaves_the_original_alone(player, tmp_path):
+    original = "type octile\nheight 16\nwidth 16\nmap\n" + "................\n" * 16
+    (tmp_path / "arena.map").write_text(original)
+    user = player(tmp_path / "arena.map")
+    user.key("e")
+    user.click(user.at(8, 3))
+    for label in ("Save", "Save", "Map only…", "Save"):
+        user.press(label)
+    assert (tmp_path / "arena.map").read_text() == original
+    assert load_scenario("arena.toml").terrain.tiles[3, 8] == load_map("arena.txt").tiles[3, 8] == Tile.WALL
+
+
+def test_a_map_with_no_room_for_its_armies_says_so_and_keeps_the_edit(editing):
+    editing.press("Fill")
+    editing.click(editing.at(20, 5))
+    editing.press("Play from here")
+    assert "group 'ours': no room for 3 units" in editing.words()
+    assert not edited(editing).terrain.passable.any()
+
+
+def test_a_crash_saves_the_unsaved_edits(editing):
+    editing.click(editing.at(20, 5))
+    folder = rescue(editing.app).removeprefix("Saved in ").rpartition(": ")[0]
+    assert load_scenario(f"{folder}/unsaved edits.toml").terrain.tiles[5, 20] == Tile.WALL
+
+
+def test_any_run_of_strokes_is_undone_exactly(editing):
+    chance, editor = random.Random(0), editing.app.part(Editor)
+    before = scenario_to_data(edited(editing))
+    for kind in chance.sample(MODES * 3, 3 * len(MODES)):
+        editor.mode, editor.palette.tile = editor.modes[kind], chance.choice(list(Tile))
+        ends = [editing.at(chance.randrange(48), chance.randrange(32)) for _ in range(2)]
+        editing.drag(*ends, button=chance.choice((1, 1, 3)))
+    assert scenario_to_data(edited(editing)) != before
+    while editor.document.can_undo:
+        editing.key("ctrl+z")
+    assert scenario_to_data(edited(editing)) == before
