@@ -28,6 +28,11 @@ class Job:
             raise Cancelled
         self.share = done / total if total else 0
 
+    def watch(self, text: str, share: float) -> None:
+        """`progress` as a `Watcher`, which also renames a job that has a title."""
+        self.title = self.title and text
+        self.progress(share)
+
     def cancel(self) -> None:
         self.cancelled = True
 

@@ -1,5 +1,14 @@
 """Every part of the window. The order here is that of the toolbar's buttons, the tabs, and the sections in a tab."""
 
+from sandbox.app.counters.answer import CounterAnswer
+from sandbox.app.counters.desk import Desk
+from sandbox.app.counters.lattice import Lattice
+from sandbox.app.counters.plans import Plans
+from sandbox.app.counters.question import Question
+from sandbox.app.counters.recruits import Recruits
+from sandbox.app.counters.rival import Rival
+from sandbox.app.counters.tab import CounterTab
+from sandbox.app.counters.trial import Arena, Trial
 from sandbox.app.editor.editor import Editor
 from sandbox.app.editor.panel import EditorPanel
 from sandbox.app.editor.saving import Saving
@@ -8,6 +17,7 @@ from sandbox.app.library.sources import Sources
 from sandbox.app.library.tuning import Tuning
 from sandbox.app.overlays.flocking import FlockingOverlay
 from sandbox.app.overlays.influence import InfluenceOverlay
+from sandbox.app.overlays.som import SomOverlay
 from sandbox.app.panels.flock import FlockSettingsSection
 from sandbox.app.panels.help import Help
 from sandbox.app.panels.options import Options
@@ -30,10 +40,22 @@ PARTS: list[type[Part]] = [
     # Overlays, the lowest first
     InfluenceOverlay,
     FlockingOverlay,
+    SomOverlay,
     # The Play tab, which a newcomer sees first
     Selection,
     Sew,
     OverlaySwitches,
+    CounterAnswer,
+    # The Counter tab, and what lies behind it
+    CounterTab,
+    Desk,
+    Question,
+    Lattice,
+    Trial,
+    Arena,
+    Plans,
+    Recruits,
+    Rival,
     # The other tabs
     FlockSettingsSection,
     Tuning,

@@ -21,6 +21,8 @@ WORST_ODDS = 8.0
 QUICKEST_BATTLE = 0.5
 """Seconds. Keeps logarithms finite."""
 DEFEAT = 1.0
+CONFIDENT = -0.4
+"""A score below this is a win to count on."""
 STAND_OFF = 0.5
 """Added for a group that cannot hit every enemy: however many it kills, it cannot win."""
 
@@ -97,9 +99,8 @@ class BattleObjective:
         present = ours.any(axis=1)
         scores = np.full(len(ours), DEFEAT)
         as_us, as_them = self.network(self.matchups.inputs(*familiar(ours[present], theirs[present]))).reshape(2, -1)
-        scores[present] = (as_us - as_them) / 2 + STAND_OFF * self.matchups.out_of_reach(ours, theirs)[present].any(
-            axis=1
-        )
+        stand_off = self.matchups.out_of_reach(ours, theirs)[present].any(axis=1)
+        scores[present] = (as_us - as_them) / 2 + STAND_OFF * stand_off
         return scores
 
 

@@ -36,7 +36,7 @@ def test_it_says_when_nothing_can_hit_the_enemy(cli):
 
 def test_an_answer_in_the_air_comes_with_one_on_the_ground(cli):
     lines = cli("counter", "swordman=10").out.splitlines()
-    assert lines[0] == "10 ornithopter (cost 2500)"
+    assert lines[0] == "10 × ornithopter (cost 2500)"
     assert "none of them can hit it" in lines[1]
     assert lines[3].startswith("On the ground: 10 ")
 

@@ -11,6 +11,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +22,16 @@ from sandbox.advisers.counters.training import Viewer
 from sandbox.content import load_roster
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import MOST_UNITS
-from sandbox.tactics.battle_objective import BattleObjective
+from sandbox.tactics.battle_objective import CONFIDENT, WORST_ODDS, BattleObjective
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.objectives import Floats, Objective
+from sandbox.tactics.objectives import Floats, Objective, rate
 from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.tactics.selection import Choice, Limits, choose
 from sandbox.tactics.sharing import share
 
 Group = Mapping[str, int]
+GROWTH = 1.3
+"""The factor by which a group that is too small is enlarged."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,21 @@ class Counters:
         return Proposal(
             figures.to_group(self.roster.names, choice.group), reason, float(choice.group @ self._costs), choice
         )
+
+    def enough(self, enemy: Group, **limits: Any) -> Proposal:
+        """As `propose`, but the battle model adds units until it expects to win. No other model can tell."""
+        size, proposal = int(self._enemy(enemy).sum()), self.propose(enemy, **limits)
+        most = min(WORST_ODDS * size, MOST_UNITS) if isinstance(self.objective, BattleObjective) else size
+        while proposal.score > CONFIDENT and sum(proposal.group.values()) == size < most:
+            size = int(min(math.ceil(GROWTH * size), most))
+            proposal = self.propose(enemy, size=size, **limits)
+        return proposal
+
+    def judge(self, group: Group, enemy: Group) -> str:
+        """How `group` would do against `enemy`, in a line."""
+        ours, theirs = figures.to_counts(self.roster, group), self._enemy(enemy)
+        figures.whole("the group's size", int(ours.sum()), least=1)
+        return reasons.explain(self.roster, self.objective, ours, theirs, float(rate(self.objective, ours, theirs)))
 
     def share(self, army: Group, enemies: Sequence[Group]) -> list[dict[str, int]]:
         """A part of `army` for each enemy. Units that could hit nothing where they would go are left out."""

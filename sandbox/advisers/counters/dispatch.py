@@ -18,12 +18,15 @@ SQUARE = 4
 """Cells. Units belong together if the squares of this size that they stand in touch."""
 MOST_ENEMIES = 8
 """An army is shared among no more enemy groups than this: the nearest."""
+CAUTION = 3.0
+"""A dispatched flock's SEW, as a multiple of the even fight's."""
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
     """Some units, as they stood when they were counted."""
 
+    team: int
     units: Integers
     kinds: Integers
     positions: Floats
@@ -34,7 +37,7 @@ class Body:
         return self.positions.mean(axis=0)
 
     def distance_to(self, point: ArrayLike) -> float:
-        return float(np.linalg.norm(self.centre - point))
+        return float(np.linalg.norm(self.centre - np.asarray(point)))
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,20 @@ class Sortie:
     force: Body
     enemy: Body
 
-    def order(self, settings: Mapping[str, Value]) -> Attack:
+    def order(self, **switches: bool) -> Attack:
+        settings = cautious(self.force.units, **switches)
         return Attack(tuple(self.force.units.tolist()), tuple(self.enemy.units.tolist()), settings=settings)
+
+
+def cautious(units: Integers, **switches: bool) -> dict[str, Value]:
+    """Settings for a flock that keeps its strength for what it was sent at."""
+    return {"sew": CAUTION * len(units), **switches}
 
 
 def body_of(world: World, units: Integers, seen_by: int) -> Body:
     _, x, y = world.known_to(seen_by)
-    return _body(world.roster.names, units, world.units["kind"][units], np.column_stack([x[units], y[units]]))
+    team = int(world.units["team"][units[0]]) if len(units) else seen_by
+    return _body(world.roster.names, team, units, world.units["kind"][units], np.column_stack([x[units], y[units]]))
 
 
 def army_of(world: World, team: int) -> Body:
@@ -93,9 +103,10 @@ def muster(names: list[str], army: Body, enemies: Sequence[Body], groups: Sequen
             chosen[by_distance[(free & (army.kinds == names.index(name)))[by_distance]][:count]] = True
         free &= ~chosen
         if chosen.any():
-            sorties.append(Sortie(_body(names, army.units[chosen], army.kinds[chosen], army.positions[chosen]), enemy))
+            force = _body(names, army.team, army.units[chosen], army.kinds[chosen], army.positions[chosen])
+            sorties.append(Sortie(force, enemy))
     return sorties
 
 
-def _body(names: list[str], units: Integers, kinds: Integers, positions: Floats) -> Body:
-    return Body(units, kinds, positions, to_group(names, np.bincount(kinds)))
+def _body(names: list[str], team: int, units: Integers, kinds: Integers, positions: Floats) -> Body:
+    return Body(team, units, kinds, positions, to_group(names, np.bincount(kinds)))

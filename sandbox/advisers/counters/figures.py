@@ -1,6 +1,6 @@
 """A roster as the arrays that the objectives take, and groups as rows of counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -16,6 +16,9 @@ from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import Floats, PaperObjective
 from sandbox.world.records import NOBODY, TICKS_PER_SECOND
 from sandbox.world.tables import make_fixtures
+
+TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#c8ccd4", "#a3723f", "#56b4e9", "#f08a3c", "#8a7cff", "#ff5d73")
+"""For pictures of a lattice, in the order of the types that can be recruited."""
 
 
 def to_counts(roster: Roster, group: Mapping[str, int]) -> Floats:
@@ -39,9 +42,9 @@ def whole(what: str, number: object, least: int) -> int:
 def spoken(group: Mapping[str, int]) -> str:
     """
     >>> spoken({"battle_machine": 2, "archer": 1})
-    '2 battle machine, 1 archer'
+    '2 × battle machine, 1 × archer'
     """
-    return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in group.items())
+    return ", ".join(f"{count} × {name.replace('_', ' ')}" for name, count in group.items())
 
 
 def costs(roster: Roster) -> Floats:
@@ -58,6 +61,12 @@ def tech_levels(roster: Roster) -> dict[int, list[int]]:
     level_of = {int(kind): roster.units[kind].tech_level for kind in np.flatnonzero(fighters(roster))}
     levels = sorted(set(level_of.values()) - {0})
     return {level: [kind for kind, first in level_of.items() if 0 < first <= level] for level in levels}
+
+
+def fitting_level(roster: Roster, names: Iterable[str]) -> int:
+    """The lowest tech level that has all the recruitable types among these."""
+    levels, kinds = tech_levels(roster), {roster.kind(name) for name in names}
+    return max(levels, key=lambda level: len(kinds.intersection(levels[level])), default=0)
 
 
 def reaches(attack: Attack, target: UnitType) -> bool:

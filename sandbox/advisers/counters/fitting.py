@@ -39,8 +39,8 @@ def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> Ba
         while len(pairings) < share * battles:
             watch("Fighting practice battles", len(pairings) / battles)
             pairings.append(_pairing(roster, random, objective))
-            groups = (figures.to_group(roster.names, side) for side in pairings[-1])
-            outcomes.append(fight(roster, *groups, seed=int(random.integers(2**31, 2**32))).outcome)
+            us, them = (figures.to_group(roster.names, side) for side in pairings[-1])
+            outcomes.append(fight(roster, us, them, int(random.integers(2**31, 2**32))).outcome)
         ours, theirs = np.array(pairings).swapaxes(0, 1)
         objective = fit(matchups, ours, theirs, np.array(outcomes), seed)
     assert objective
@@ -69,10 +69,10 @@ def _pairing(roster: Roster, random: np.random.Generator, chooser: BattleObjecti
     theirs = _enemy(random, types, list(range(types)) if random.random() < ANY_TYPE else levels[-1])
     kinds = np.flatnonzero(figures.fighters(roster)).tolist() if random.random() < ANY_TYPE else levels[-1]
     worth = costs if costs.all() and random.integers(2) else np.ones(types)
-    budget = theirs @ worth * math.exp(random.normal(0, UNEVEN) * random.integers(2))
+    budget = float(theirs @ worth) * math.exp(random.normal(0, UNEVEN) * random.integers(2))
     if chooser is None:
         mix = random_mix(random, types, kinds, random.choice(TYPES_A_SIDE))
-        return apportion(mix, int(np.clip(round(budget / (mix @ worth)), 1, 2 * LARGEST_SIDE))), theirs
+        return apportion(mix, int(np.clip(round(budget / float(mix @ worth)), 1, 2 * LARGEST_SIDE))), theirs
     stock = np.zeros(types)
     stock[random.choice(kinds, random.integers(len(kinds)) + 1, replace=False)] = np.inf
     limits = Limits(stock, worth, 2 * LARGEST_SIDE, max(budget, worth[stock > 0].min()))

@@ -12,6 +12,7 @@ from sandbox.advisers.counters.recruiting import build_next, seen_so_far
 from sandbox.advisers.counters.training import levels_of
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import MOST_UNITS
+from sandbox.tactics.battle_objective import CONFIDENT
 from sandbox.tactics.influence import flock_strength
 from sandbox.tactics.objectives import rate
 from sandbox.tactics.selection import Limits
@@ -20,7 +21,7 @@ from sandbox.world.world import World
 
 
 class ByCounters:
-    confident, hopeless = -0.4, 0.15
+    confident, hopeless = CONFIDENT, 0.15
     """The risks below which a force sets out, and above which it turns back."""
 
     def __init__(self, roster: Roster, model: str) -> None:

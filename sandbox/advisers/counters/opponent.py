@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 
 from sandbox.advisers.counters import recruiting
-from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, enemy_groups
+from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, cautious, enemy_groups
 from sandbox.advisers.counters.judgement import ByCounters, ByStrength
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.search import Integers
-from sandbox.tactics.settings import SettingGroup, Value, setting
+from sandbox.tactics.settings import SettingGroup, setting
 from sandbox.world.flocks import Flock
 from sandbox.world.game import ticks_in
 from sandbox.world.orders import Attack, Move, Order
@@ -21,13 +21,12 @@ from sandbox.world.records import NOBODY
 from sandbox.world.victory import arrival_radius
 from sandbox.world.world import World
 
+KIND = "opponent"
 REVIEW_SECONDS = 2
 SUPPORT_SQUARE = 6
 """Cells: enemies about this near to each other would fight as one."""
 HOME_RADIUS = 24.0
 """Cells from the base within which an enemy is met, whatever the odds."""
-CAUTION = 3.0
-"""Its flocks' SEW, as a multiple of the even fight's. They keep their strength for what they were sent at."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ class OpponentSettings(SettingGroup):
 class Opponent:
     def __init__(self, spec: CommanderSpec, scenario: Scenario, seed: int) -> None:
         self.team, self.settings = spec.team, OpponentSettings().changed(spec.settings)
+        self._switches = {"flocking": self.settings.flocking, "influence": self.settings.influence}
         roster = scenario.roster
         self._judge = ByCounters(roster, self.settings.model) if self.settings.som else ByStrength(roster, seed)
 
@@ -57,7 +57,7 @@ class Opponent:
         if home and money >= world.rules.income > 0:
             group = self._judge.purchase(world, self.team, money)
             if group and recruiting.has_room(world, home, group):
-                yield recruiting.recruit(home, group)
+                yield recruiting.recruit(world, self.team, group)
 
         enemies = enemy_groups(world, self.team, SUPPORT_SQUARE)
         threats = [enemy for enemy in enemies if home and _threatens(world, enemy, home.at)]
@@ -69,11 +69,11 @@ class Opponent:
             return
         for sortie in self._judge.sorties(world, body_of(world, idle, self.team), targets, bool(threats)):
             idle = np.setdiff1d(idle, sortie.force.units)
-            yield sortie.order(self._flock_settings(sortie.force.units))
+            yield sortie.order(**self._switches)
         if len(idle):
             rally = home.at if home else tuple(body_of(world, idle, self.team).positions[0].astype(int).tolist())
             if not _is_gathering(world, idle, rally):
-                yield Move(tuple(idle.tolist()), rally, settings=self._flock_settings(idle))
+                yield Move(tuple(idle.tolist()), rally, settings=cautious(idle, **self._switches))
 
     def _is_busy(self, world: World, flock: Flock, targets: Sequence[Body], must_fight: bool) -> bool:
         """Whether it is fighting, or on its way to a fight that is still wanted."""
@@ -87,9 +87,6 @@ class Opponent:
         return any(
             must_fight or self._judge.risk(world, Sortie(force, enemy)) < self._judge.hopeless for enemy in sought
         )
-
-    def _flock_settings(self, units: Integers) -> dict[str, Value]:
-        return {"flocking": self.settings.flocking, "influence": self.settings.influence, "sew": CAUTION * len(units)}
 
 
 def _threatens(world: World, enemy: Body, home: Cell) -> bool:

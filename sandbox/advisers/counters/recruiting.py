@@ -1,11 +1,14 @@
 """What to build next, and what there is to spend. Both are read from the world, so a rewound game needs no records."""
 
+import math
+
 import numpy as np
 
 from sandbox.advisers.counters.adviser import Counters, Proposal
 from sandbox.advisers.counters.figures import costs, to_counts, to_group
 from sandbox.content.placement import free_cells_near
 from sandbox.content.scenario import MOST_UNITS
+from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import PAPER_GROUP, Floats
 from sandbox.tactics.som import apportion
 from sandbox.world.orders import Place
@@ -28,7 +31,7 @@ def seen_so_far(world: World, team: int) -> Floats:
 
 def build_next(counters: Counters, seen: Floats, budget: float | None, tech_level: int | None = None) -> Proposal:
     """The answer to an enemy of this mix that is worth `budget`; with none, ten units against ten."""
-    price = seen @ costs(counters.roster)
+    price = float(seen @ costs(counters.roster))
     size = int(np.clip(round(budget / price), 1, MOST_UNITS)) if budget and price else PAPER_GROUP
     return counters.propose(
         to_group(counters.roster.names, apportion(seen, size)), budget=budget, tech_level=tech_level
@@ -52,8 +55,14 @@ def funds(world: World, team: int) -> float:
     return max(0.0, world.rules.income * (1 + world.seconds // world.rules.income_seconds) - float(spent))
 
 
-def recruit(home: Place, group: dict[str, int]) -> Place:
-    return Place(home.team, home.at, group, REINFORCEMENTS, facing=home.facing)
+def recruit(world: World, team: int, group: dict[str, int]) -> Place:
+    """The order that buys a group, which appears at the team's base."""
+    home, price = base(world, team), to_counts(world.roster, group) @ costs(world.roster)
+    if home is None:
+        raise SandboxError("the base has fallen, so nobody can be recruited")
+    if price > (money := funds(world, team)) and not math.isclose(price, money):
+        raise SandboxError(f"that costs {price:g}, and the funds are {money:g}")
+    return Place(team, home.at, group, REINFORCEMENTS, {"sew": sum(group.values())}, home.facing)
 
 
 def has_room(world: World, home: Place, group: dict[str, int]) -> bool:

@@ -1,0 +1,1 @@
+"""Counter-groups in the window: the question and its answer, the lattice, tests, plans and recruiting."""
