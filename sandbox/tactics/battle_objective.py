@@ -25,6 +25,8 @@ CONFIDENT = -0.4
 """A score below this is a win to count on."""
 STAND_OFF = 0.5
 """Added for a group that cannot hit every enemy: however many it kills, it cannot win."""
+FURTHER_TYPE = 0.06
+"""What a further type must gain to be worth adding to a group. Less than this is within the net's error."""
 
 
 class Threat(NamedTuple):
@@ -102,6 +104,10 @@ class BattleObjective:
         stand_off = self.matchups.out_of_reach(ours, theirs)[present].any(axis=1)
         scores[present] = (as_us - as_them) / 2 + STAND_OFF * stand_off
         return scores
+
+    def for_choosing(self, ours: Floats, theirs: Floats) -> Floats:
+        """The score, with a preference for simple groups."""
+        return self(ours, theirs) + FURTHER_TYPE * (np.count_nonzero(ours, axis=1) - 1).clip(0)
 
 
 def familiar(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:

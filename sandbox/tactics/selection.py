@@ -46,7 +46,6 @@ class Limits:
 @dataclass(frozen=True, eq=False)
 class Choice:
     group: Floats
-    score: float
     lattice: Floats
     """The mixes, [row, column, unit type]."""
     node_scores: Floats
@@ -61,16 +60,16 @@ def choose(lattice: Floats, objective: Objective, enemy: Floats, limits: Limits)
     groups = limits.fill(lattice.reshape(-1, lattice.shape[-1]))
     node_scores = rate(objective, groups, enemy)
     node = _best(node_scores, groups @ limits.costs)
-    group, score = groups[node], node_scores[node]
+    group = groups[node]
     for _ in range(MOST_REFINEMENTS if group.any() else 0):
         candidates = np.vstack([group, limits.fill(_exchanges(group, limits.stock > 0))])
         scores = rate(objective, candidates, enemy)
         if (best := _best(scores, candidates @ limits.costs)) == 0:
             break
-        group, score = candidates[best], scores[best]
+        group = candidates[best]
     refined = not np.array_equal(group, groups[node])
     side = len(lattice)
-    return Choice(group, float(score), lattice, node_scores.reshape(side, side), divmod(node, side), refined)
+    return Choice(group, lattice, node_scores.reshape(side, side), divmod(node, side), refined)
 
 
 def _best(scores: Floats, prices: Floats) -> int:

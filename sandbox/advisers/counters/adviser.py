@@ -40,13 +40,10 @@ class Proposal:
     """Type to count. Empty if nothing within the limits can hit the enemy."""
     reason: str
     cost: float
+    score: float
+    """The objective's value; lower is better."""
     choice: Choice = field(repr=False, compare=False)
     """How the SOM came to it."""
-
-    @property
-    def score(self) -> float:
-        """The objective's value; lower is better."""
-        return self.choice.score
 
 
 class Counters:
@@ -66,6 +63,8 @@ class Counters:
     ) -> None:
         self.roster = roster if isinstance(roster, Roster) else load_roster(roster)
         self.objective, self.lattices = load_or_train(self.roster, model, watch, show)
+        self._fitted = isinstance(self.objective, BattleObjective)
+        self._chooser = self.objective.for_choosing if isinstance(self.objective, BattleObjective) else self.objective
         self.levels = figures.tech_levels(self.roster)
         self._can_hit = figures.can_hit(self.roster)
         self._costs = figures.costs(self.roster)
@@ -94,21 +93,21 @@ class Counters:
         stock[~self._useful(theirs)] = 0
         if size is None and budget is None:
             size = int(theirs.sum())
-        choice = choose(self.lattices[level], self.objective, theirs, self._limits(stock, size, budget))
+        choice = choose(self.lattices[level], self._chooser, theirs, self._limits(stock, size, budget))
+        score = float(rate(self.objective, choice.group, theirs))
         if choice.group.any():
-            reason = reasons.explain(self.roster, self.objective, choice.group, theirs, choice.score)
+            reason = reasons.explain(self.roster, self.objective, choice.group, theirs, score)
         elif stock.any():
             reason = f"A budget of {budget:g} buys nothing that can hit this enemy."
         else:
             reason = "Nothing available can hit this enemy."
-        return Proposal(
-            figures.to_group(self.roster.names, choice.group), reason, float(choice.group @ self._costs), choice
-        )
+        group = figures.to_group(self.roster.names, choice.group)
+        return Proposal(group, reason, float(choice.group @ self._costs), score, choice)
 
     def enough(self, enemy: Group, **limits: Any) -> Proposal:
         """As `propose`, but the battle model adds units until it expects to win. No other model can tell."""
         size, proposal = int(self._enemy(enemy).sum()), self.propose(enemy, **limits)
-        most = min(WORST_ODDS * size, MOST_UNITS) if isinstance(self.objective, BattleObjective) else size
+        most = min(WORST_ODDS * size, MOST_UNITS) if self._fitted else size
         while proposal.score > CONFIDENT and sum(proposal.group.values()) == size < most:
             size = int(min(math.ceil(GROWTH * size), most))
             proposal = self.propose(enemy, size=size, **limits)
@@ -126,7 +125,7 @@ class Counters:
             return []
         theirs = np.array([self._enemy(enemy) for enemy in enemies])
         ours = figures.to_counts(self.roster, army) * self._useful(theirs.sum(axis=0))
-        groups = share(self.objective, ours, theirs, concentrate=isinstance(self.objective, BattleObjective))
+        groups = share(self._chooser, ours, theirs, concentrate=self._fitted)
         useful = np.array([self._useful(enemy) for enemy in theirs])
         return [figures.to_group(self.roster.names, group) for group in groups * useful]
 
