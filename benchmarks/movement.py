@@ -18,7 +18,7 @@ from sandbox.tactics.regions import label_regions
 from sandbox.tactics.search import search
 from sandbox.world.orders import Move, Place
 from sandbox.world.records import RESTING, TICKS_PER_SECOND
-from sandbox.world.victory import arrival_radius
+from sandbox.world.spots import arrival_radius
 from sandbox.world.world import World
 
 MAP_ENDINGS = (".map", ".gbm", ".mgm")

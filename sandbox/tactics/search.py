@@ -23,6 +23,8 @@ ARRIVED = 8
 _DIAGONAL = math.sqrt(2.0)
 _BUCKETS = 1024
 _BLOCKED = -1.0
+_BAR = np.array([0.0, np.inf])
+"""By whether a side cell is blocked: what is added to a diagonal step's cost."""
 
 
 class Search(NamedTuple):
@@ -40,6 +42,16 @@ class Search(NamedTuple):
         return (self.remaining >= 0) & (self.remaining < np.inf)
 
 
+class _Queue(NamedTuple):
+    """A ring of buckets, by estimated cost. Each bucket is a linked list."""
+
+    heads: NDArray[np.int32]
+    entries: NDArray[np.int32]
+    """Rows of (cell, next entry)."""
+    expanded: NDArray[np.bool_]
+    """By cell. Any further entries for an expanded cell are out of date."""
+
+
 def search(cost: Floats, goals: Integers, starts: Integers, slack: float = 0.0, directed: bool = True) -> Search:
     """Search until each of `starts` has its cheapest way to one of `goals`, and then for `slack` more cost.
 
@@ -55,6 +67,8 @@ def search(cost: Floats, goals: Integers, starts: Integers, slack: float = 0.0, 
         raise SandboxError("costs must be zero or more, or infinite where blocked")
     # One step may not carry a cell further than the ring of buckets is long.
     bucket = max(cheapest / 2, 3 * dearest / (_BUCKETS - 2)) or 1.0
+    # Room for the worst case. The system lends memory only as it is written to.
+    room = 8 * cost.size + len(goals)
     effort = _expand(
         cost.ravel(),
         remaining.ravel(),
@@ -65,9 +79,9 @@ def search(cost: Floats, goals: Integers, starts: Integers, slack: float = 0.0, 
         cheapest if directed else 0.0,
         bucket,
         float(slack),
-        np.empty((8 * cost.size + len(goals) + 16, 2), np.int32),
-        np.full((_BUCKETS, 2), -1, np.int32),
-        np.zeros(remaining.size, np.bool_),
+        _Queue(np.full(_BUCKETS, -1, np.int32), np.empty((room, 2), np.int32), np.zeros(remaining.size, np.bool_)),
+        np.empty(cost.size + 1, np.uint32),
+        np.empty(room + 1, np.uint32),
     )
     return Search(remaining[1:-1, 1:-1], step[1:-1, 1:-1], effort)
 
@@ -103,6 +117,41 @@ def _octile(x: int, y: int, box: tuple[int, int, int, int]) -> float:
     return max(across, down) + (_DIAGONAL - 1) * min(across, down)
 
 
+@inner
+def _offer(remaining: Floats, cell: int, way: int, value: float, improved: NDArray[np.uint32], gained: int) -> int:
+    before = remaining[np.uint64(cell)]
+    remaining[np.uint64(cell)] = min(value, before)
+    improved[np.uint64(gained)] = 8 * cell + way
+    return gained + (value < before)
+
+
+@inner
+def _relax(
+    cost: Floats, remaining: Floats, stride: int, batch: NDArray[np.uint32], count: int, improved: NDArray[np.uint32]
+) -> int:
+    """Offer a way on to each neighbour of a batch of cells, and list those that gain, as 8 * cell + step.
+
+    There are no branches, since they would be mispredicted: that is what makes it fast.
+    """
+    gained = 0
+    for index in range(count):
+        cell = batch[index]
+        row = np.int64(cell // np.uint32(stride))
+        here, entering = remaining[cell], cost[np.uint64(cell - 2 * row - stride + 1)]
+        straight, slanted = here + entering, here + entering * _DIAGONAL
+        west, east = _BAR[np.uint8(remaining[cell - 1] < 0)], _BAR[np.uint8(remaining[cell + 1] < 0)]
+        north, south = _BAR[np.uint8(remaining[cell - stride] < 0)], _BAR[np.uint8(remaining[cell + stride] < 0)]
+        gained = _offer(remaining, cell - 1, 0, straight, improved, gained)
+        gained = _offer(remaining, cell + 1, 1, straight, improved, gained)
+        gained = _offer(remaining, cell - stride, 2, straight, improved, gained)
+        gained = _offer(remaining, cell + stride, 3, straight, improved, gained)
+        gained = _offer(remaining, cell - stride - 1, 4, slanted + north + west, improved, gained)
+        gained = _offer(remaining, cell - stride + 1, 5, slanted + north + east, improved, gained)
+        gained = _offer(remaining, cell + stride - 1, 6, slanted + south + west, improved, gained)
+        gained = _offer(remaining, cell + stride + 1, 7, slanted + south + east, improved, gained)
+    return gained
+
+
 @kernel
 def _expand(
     cost: Floats,
@@ -114,31 +163,30 @@ def _expand(
     cheapest: float,
     bucket: float,
     slack: float,
-    entries: NDArray[np.int32],
-    queues: NDArray[np.int32],
-    expanded: NDArray[np.bool_],
+    queue: _Queue,
+    batch: NDArray[np.uint32],
+    improved: NDArray[np.uint32],
 ) -> int:
-    """A* on a ring of first-in first-out buckets. A cell that improves is expanded again, which keeps it exact.
+    """A*, a bucket at a time. A cell that improves is expanded again, which keeps it exact.
 
-    `entries` holds linked (cell, next) pairs and `queues` each bucket's (first, last). A directed search has one goal.
+    A directed search has one goal.
     """
+    heads, entries, expanded = queue
     left, top, right, bottom = stride, len(remaining), 0, 0
     for index in range(len(starts)):
         left, right = min(left, starts[index, 0] + 1), max(right, starts[index, 0] + 1)
         top, bottom = min(top, starts[index, 1] + 1), max(bottom, starts[index, 1] + 1)
     box = (left, top, right, bottom)
     for index in range(len(goals)):
-        cell = (goals[index, 1] + 1) * stride + goals[index, 0] + 1
-        remaining[cell], step[cell] = 0.0, ARRIVED
-        entries[index, 0], entries[index, 1] = cell, index + 1
+        goal = (goals[index, 1] + 1) * stride + goals[index, 0] + 1
+        remaining[goal], step[goal] = 0.0, ARRIVED
+        entries[index, 0], entries[index, 1] = goal, index - 1
     used = waiting = len(goals)
-    entries[used - 1, 1] = -1
-    origin = cheapest * _octile(goals[0, 0] + 1, goals[0, 1] + 1, box)
-    queues[0, 0], queues[0, 1] = 0, used - 1
-    per_cost = 1.0 / bucket
+    heads[0] = used - 1
+    origin, per_cost = cheapest * _octile(goals[0, 0] + 1, goals[0, 1] + 1, box), 1.0 / bucket
     current, free, effort, settled, farthest = 0, -1, 0, 0, origin
     while waiting > 0:
-        entry = queues[current & (_BUCKETS - 1), 0]
+        entry, count = np.int64(heads[current & (_BUCKETS - 1)]), 0
         if entry < 0:
             current += 1
             floor = origin + current * bucket
@@ -150,52 +198,30 @@ def _expand(
             if settled == len(starts) and floor > farthest + slack:
                 break
             continue
-        cell = entries[entry, 0]
-        queues[current & (_BUCKETS - 1), 0] = entries[entry, 1]
-        entries[entry, 1], free = free, entry
-        waiting -= 1
-        if expanded[cell]:
-            continue
-        expanded[cell] = True
-        effort += 1
-        y = np.int64(np.uint32(cell) // np.uint32(stride))
-        x = cell - y * stride
-        entering = cost[(y - 1) * (stride - 2) + x - 1]
-        straight, slanted = remaining[cell] + entering, remaining[cell] + entering * _DIAGONAL
-        west, east = remaining[cell - 1], remaining[cell + 1]
-        north, south = remaining[cell - stride], remaining[cell + stride]
-        # A bit for each neighbour that improves, found without branches, since they would be mispredicted.
-        better = (straight < west) | (straight < east) << 1 | (straight < north) << 2 | (straight < south) << 3
-        better |= ((slanted < remaining[cell - stride - 1]) & (west >= 0) & (north >= 0)) << 4
-        better |= ((slanted < remaining[cell - stride + 1]) & (east >= 0) & (north >= 0)) << 5
-        better |= ((slanted < remaining[cell + stride - 1]) & (west >= 0) & (south >= 0)) << 6
-        better |= ((slanted < remaining[cell + stride + 1]) & (east >= 0) & (south >= 0)) << 7
-        while better:
-            way = _LOWEST_BIT[better]
-            better &= better - 1
-            other = cell - _STEPS[way, 1] * stride - _STEPS[way, 0]
-            value = straight if way < 4 else slanted
-            remaining[other], step[other], expanded[other] = value, way, False
-            estimate = value + cheapest * _octile(x - _STEPS[way, 0], y - _STEPS[way, 1], box)
+        heads[current & (_BUCKETS - 1)] = -1
+        while entry >= 0:
+            cell, following = np.uint32(entries[np.uint64(entry), 0]), entries[np.uint64(entry), 1]
+            batch[np.uint64(count)] = cell
+            count += not expanded[cell]
+            expanded[cell] = True
+            entries[np.uint64(entry), 1], free, entry, waiting = free, entry, following, waiting - 1
+        effort += count
+        gained = _relax(cost, remaining, stride, batch, count, improved)
+        waiting += gained
+        if waiting > len(entries):
+            raise MemoryError("the search queue is full")
+        for index in range(gained):
+            cell = np.uint32(improved[index] >> 3)
+            step[cell], expanded[cell] = improved[index] & 7, False
+            y = np.int64(cell // np.uint32(stride))
+            estimate = remaining[cell] + cheapest * _octile(cell - y * stride, y, box)
             slot = max(current, int((estimate - origin) * per_cost)) & (_BUCKETS - 1)
             if free >= 0:
-                entry, free = free, entries[free, 1]
-            elif used < len(entries):
+                entry, free = free, entries[np.uint64(free), 1]
+            else:
                 entry, used = used, used + 1
-            else:
-                raise MemoryError("the search queue is full")
-            entries[entry, 0], entries[entry, 1] = other, -1
-            if queues[slot, 0] < 0:
-                queues[slot, 0] = entry
-            else:
-                entries[queues[slot, 1], 1] = entry
-            queues[slot, 1] = entry
-            waiting += 1
+            entries[np.uint64(entry), 0], entries[np.uint64(entry), 1], heads[slot] = cell, heads[slot], entry
     return effort
-
-
-_STEPS = np.array([STEP_X, STEP_Y]).T.copy()
-_LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(256)], np.int8)
 
 
 @kernel

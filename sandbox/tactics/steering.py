@@ -33,8 +33,10 @@ _LEAST_PACE = 0.3
 _MOST_PACE = 1.3
 _MOST_DRIFT = 0.6
 """Sideways speed over forward speed."""
-_CROWDED = 1.5
+_CROWDED = 1.0
 """The push at which separation is at half of its full strength."""
+_FAN_OUT = 3.0
+"""How much more separation counts across a unit's heading than along it."""
 
 
 @dataclass(frozen=True)
@@ -97,17 +99,22 @@ def separation_and_alignment(
             away_x, away_y = away_x - offset_x * push, away_y - offset_y * push
             along_x, along_y = along_x + counted * body["heading_x"], along_y + counted * body["heading_y"]
             seen += counted
+    across = (_FAN_OUT - 1) * (away_y * heading[0] - away_x * heading[1])
+    away_x, away_y = away_x - across * heading[1], away_y + across * heading[0]
     scale, seen = _CROWDED + math.sqrt(away_x * away_x + away_y * away_y), max(seen, 1.0)
     return (away_x / scale, away_y / scale), (along_x / seen, along_y / seen)
 
 
 @inner
-def blend(route: Vector, cohere: Vector, separate: Vector, align: Vector, weights: Any) -> Vector:
-    """The weighted sum, as a share of the flock's pace, limited so that it always leads on along the route."""
+def blend(route: Vector, cohere: Vector, separate: Vector, align: Vector, weights: Any, drag: float) -> Vector:
+    """The weighted sum, as a share of the flock's pace, limited so that it always leads on along the route.
+
+    Units see only those ahead, so separation holds all of them back. `drag`, the flock's mean of that, is given back.
+    """
     x = weights["cohesion"] * cohere[0] + weights["separation"] * separate[0] + weights["alignment"] * align[0]
     y = weights["cohesion"] * cohere[1] + weights["separation"] * separate[1] + weights["alignment"] * align[1]
     total = weights["route"] + weights["alignment"]
-    forward = min(max((weights["route"] + x * route[0] + y * route[1]) / total, _LEAST_PACE), _MOST_PACE)
+    forward = min(max((weights["route"] + drag + x * route[0] + y * route[1]) / total, _LEAST_PACE), _MOST_PACE)
     sideways = min(max((y * route[0] - x * route[1]) / total, -_MOST_DRIFT * forward), _MOST_DRIFT * forward)
     return forward * route[0] - sideways * route[1], forward * route[1] + sideways * route[0]
 
@@ -151,4 +158,4 @@ def _steer_all(
         x, y = points[index, 0], points[index, 1]
         separate, align = separation_and_alignment(grid, 0, 0, index, x, y, heading, weights[0])
         cohere = cohesion(to_centre[index, 0], to_centre[index, 1], len(points))
-        result[index, 0], result[index, 1] = blend(route, cohere, separate, align, weights[0])
+        result[index, 0], result[index, 1] = blend(route, cohere, separate, align, weights[0], 0.0)

@@ -59,7 +59,7 @@ def respawn(world: "World") -> None:
 def _bring_to_life(world: "World", members: Integers) -> None:
     units = world.units[members]
     kinds = world.fixtures.tables.kinds[units["kind"]]
-    for name in ("hp", "radius", "flying"):
+    for name in ("hp", "radius", "reach", "flying"):
         units[name] = kinds[name]
     units["alive"], units["mobile"], units["firm"] = True, kinds["speed"] > 0, kinds["speed"] == 0
     units["x"] = units["last_x"] = units["home_x"]

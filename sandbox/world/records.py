@@ -32,12 +32,15 @@ def _record(*groups: tuple[Any, str]) -> np.dtype[np.void]:
 
 UNIT = _record(
     ("?", "alive flying mobile firm"),  # firm: standing in a fight, so others go round it
+    ("?", "squeezed"),  # held up at a gap
     ("i1", "mode side"),  # side: the way it is going round something, -1 left or 1 right
+    ("i1", "wavering"),  # positive: it has just turned back; negative: it has twice, and takes no short cuts
     ("i2", "stalled"),  # thinks for which it has made little headway
     ("f8", "x y"),
-    ("f4", "velocity_x velocity_y wish_x wish_y heading_x heading_y radius top_speed"),
+    ("f4", "velocity_x velocity_y wish_x wish_y heading_x heading_y radius reach top_speed"),
     ("i4", "party foe"),  # foe: whom it is fighting
     ("f4", "remaining"),  # how far it has to go; in a crush the nearer unit has right of way
+    ("f4", "headway"),  # the speed that it has really made since its last think
     ("i4", "nudged"),  # when a moving unit last pushed it
     ("f8", "hp spot_x spot_y"),
     ("i8", "kind team"),
@@ -51,13 +54,14 @@ UNIT = _record(
 PARTY = _record(
     ("?", "active moving running together wary pursues"),  # together and wary: flocking and influence are on
     ("?", "lost cut_off detouring"),  # it needs a new field; one that leads to its foe; its field leads to a foe
-    ("i8", "flock team count travelling resting"),
+    ("i8", "flock team count travelling resting squeezed"),
     ("i8", "field zone spots"),  # places in the store: the way to the goal, the ground about it, and the free spots
     ("i8", "quarry prey"),  # whom it is fighting, and whom it was sent at
     ("i8", "nearest spotter victim hunter"),  # members that propose an enemy: see `kernels.engagement`
     ("i8", "calm_until planned"),
     ("f8", "sew hp damage strength resolve"),  # strength is c_F; resolve is c_F as it was when this fight began
     ("f8", "x y pace remaining post_x post_y"),  # post: where it holds, or where this fight began
+    ("f8", "drag"),  # how much separation holds its members back, on average
     ("f8", "end_x end_y approach_x approach_y facing_x facing_y nearest_distance"),
     ("i8", "layers"),  # bit 0: it has land units; bit 1: air
     (WEIGHTS, "weights"),

@@ -18,11 +18,17 @@ from sandbox.tactics.influence import Map, add_margin, danger, flock_strength, s
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Floats, Integers, Search, search, trace
 from sandbox.tactics.steering import flock_radius
+from sandbox.world.records import NOBODY
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
 
 _LEAST_MARGIN = 2.0
+_BLOCK = 3
+_FORESIGHT = 30.0
+"""Seconds. A meeting with a marching enemy is foreseen at most this far ahead."""
+_TRACK = (1.0, 2.0)
+"""Of the time until that meeting: when the enemy's place is shunned."""
 _BUILDING_COST = 6.0
 """The factor on the cost of a building's cell. It is not infinite, since a building can be destroyed."""
 
@@ -66,10 +72,15 @@ class Survey:
         others = np.flatnonzero(known)
         self._cells = np.column_stack([x[others], y[others]]).astype(np.int64)
         self._kinds = world.units["kind"][others]
+        self._velocities = np.column_stack([world.units["wish_x"][others], world.units["wish_y"][others]])
+        self._velocities[world.units["foe"][others] != NOBODY] = 0  # A fighter is going nowhere.
+        if world.rules.line_of_sight:
+            self._velocities[:] = 0
+        self._pace = float(own["top_speed"].min(initial=np.inf))
         self._hostile = world.units["team"][others] != self.team
         self._signed_hp = np.where(self._hostile, 1, -1) * world.units["hp"][others]
 
-    @property
+    @cached_property
     def start(self) -> Cell:
         """The cell of the member nearest to the flock's centre."""
         x, y = self.cells[((self.cells - self.cells.mean(axis=0)) ** 2).sum(axis=1).argmin()]
@@ -91,11 +102,29 @@ class Survey:
         exponent = danger(self.zeta, self.strength, self.scale).astype(np.float32, copy=False)
         x, y = self._cells.T
         kinds = self._fixtures.tables.kinds
-        armed = kinds["layer_damage"][self._kinds][:, self.layers] > 0
-        avoided = self._hostile & (self.zeta[y, x] >= self.strength) & armed.any(axis=1)
-        radii = (self._fixtures.keep_out.reshape(-1, 2)[self._kinds][:, self.layers] * armed).max(axis=1)
-        add_margin(exponent, self._cells[avoided], radii[avoided], self.margin)
+        armed = kinds["layer_damage"][:, self.layers] > 0
+        avoided = np.flatnonzero(self._hostile & (self.zeta[y, x] >= self.strength) & armed.any(axis=1)[self._kinds])
+        if len(avoided):
+            radii = (self._fixtures.keep_out.reshape(-1, 2)[:, self.layers] * armed).max(axis=1)
+            cells, whose = self._places_to_shun(avoided)
+            add_margin(exponent, cells, radii[self._kinds[whose]], self.margin)
         return exponent
+
+    def _places_to_shun(self, enemies: Integers) -> tuple[Integers, Integers]:
+        """Where these enemies are, and where marching ones will be when the flock gets near; and whose each is."""
+        cells, kinds = self._cells[enemies], self._kinds[enemies]
+        # The margins of a dense army overlap, so one unit of a type stands for its block.
+        mobile = self._fixtures.tables.kinds["speed"][kinds] > 0
+        blocks = np.where(mobile[:, None], cells // _BLOCK, cells)
+        enemies = enemies[np.unique((kinds << 32) + (blocks[:, 0] << 16) + blocks[:, 1], return_index=True)[1]]
+        marching = enemies[self._velocities[enemies].any(axis=1) & (0 < self._pace < np.inf)]
+        if not len(marching):
+            return self._cells[enemies], enemies
+        seconds = np.minimum(np.hypot(*(self._cells[marching] - self.start).T) / self._pace, _FORESIGHT)
+        strides = self._velocities[marching] * seconds[:, None]
+        # Most of the track lies ahead of the meeting, so the flock passes behind an army instead of racing it.
+        track = [self._cells[marching] + (share * strides).astype(np.int64) for share in _TRACK]
+        return np.concatenate([self._cells[enemies], *track]), np.concatenate([enemies, *[marching] * len(track)])
 
     @cached_property
     def felt_danger(self) -> Map:

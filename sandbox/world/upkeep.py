@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 BEAT_TICKS = 10
 """Upkeep runs once in this many ticks, and in every tick while a new route is waiting."""
-_EFFORT_PER_TICK = 30_000
+_EFFORT_PER_TICK = 60_000
 """After this much planning, further new routes wait for the next tick."""
-_REVIEW_EFFORT_PER_TICK = 3_000
-"""The mean effort spent on reviewing routes, however many flocks are under way."""
+_REVIEW_EFFORT_PER_TICK = 4_000
+"""The mean effort spent on reviewing routes, however many flocks are under way. Each unit adds one."""
 _REVIEW_TICKS = TICKS_PER_SECOND
 
 
@@ -79,7 +79,9 @@ def _review(world: "World") -> None:
                 break
             if world.parties["moving"][row] and row not in world.unplanned:
                 effort = plan(world, row, only_if_better=True)
-                world.next_review = max(world.next_review, world.tick) + effort / _REVIEW_EFFORT_PER_TICK
+                world.next_review = max(world.next_review, world.tick) + effort / (
+                    _REVIEW_EFFORT_PER_TICK + np.count_nonzero(alive)
+                )
 
 
 def _finish_if_done(world: "World", flock: Flock) -> None:

@@ -1,6 +1,5 @@
 """When a game is over, and who has won it."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ from sandbox.content.scenario import Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Integers, search
+from sandbox.world.spots import arrival_radius
 from sandbox.world.world import World
 
 
@@ -17,11 +17,6 @@ class Outcome:
     winner: int | None
     reason: str
     seconds: float
-
-
-def arrival_radius(count: int) -> float:
-    """The walk from its goal, in cells, within which a flock has arrived."""
-    return 2 + 1.5 * math.sqrt(count)
 
 
 def have_arrived(world: World, units: Integers, goal: Cell) -> bool:

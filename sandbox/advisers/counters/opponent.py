@@ -18,7 +18,7 @@ from sandbox.world.flocks import Flock
 from sandbox.world.game import ticks_in
 from sandbox.world.orders import Attack, Move, Order
 from sandbox.world.records import NOBODY
-from sandbox.world.victory import arrival_radius
+from sandbox.world.spots import arrival_radius
 from sandbox.world.world import World
 
 KIND = "opponent"

@@ -1,7 +1,8 @@
 """Each unit's own spot at the goal.
 
 Spots are taken on arrival, farthest first, so the early do not bar the late. Neighbours whose ways would cross swap.
-A party's spots lie in the store as their block's size, and then x, y and whether it is taken.
+A party's spots lie in the store as their block's size, and then x, y and a bit for each layer in which it is
+taken.
 """
 
 import math
@@ -17,6 +18,8 @@ from sandbox.tactics.steering import Vector
 from sandbox.world.kernels.wayfinding import follow_steps
 from sandbox.world.records import ARRIVING, NOBODY, RESTING, TRAVELLING, Record
 
+SPOT_PARTS = 20
+"""A spot's x and y are stored in this many parts of a cell."""
 _KEEP_LANE = 0.8
 """Cells of depth that a unit gives up to save one cell of going sideways."""
 _SWAP_REACH = 1.6
@@ -34,8 +37,8 @@ def settle_here(unit: Record) -> None:
 def claim_spot(store: Packed, party: Record, unit: Record) -> None:
     spots, best, best_score = party["spots"], NOBODY, -math.inf
     for at in range(spots + 1, spots + store[spots], 3):
-        if not store[at + 2]:
-            x, y = store[at] + 0.5 - unit["x"], store[at + 1] + 0.5 - unit["y"]
+        if not store[at + 2] >> unit["flying"] & 1:
+            x, y = store[at] / SPOT_PARTS - unit["x"], store[at + 1] / SPOT_PARTS - unit["y"]
             depth = x * party["approach_x"] + y * party["approach_y"]
             score = depth - _KEEP_LANE * abs(y * party["approach_x"] - x * party["approach_y"])
             if score > best_score:
@@ -43,8 +46,9 @@ def claim_spot(store: Packed, party: Record, unit: Record) -> None:
     if best == NOBODY:
         settle_here(unit)
     else:
-        store[best + 2] = True
-        unit["mode"], unit["spot_x"], unit["spot_y"] = ARRIVING, store[best] + 0.5, store[best + 1] + 0.5
+        store[best + 2] |= 1 << unit["flying"]
+        unit["mode"] = ARRIVING
+        unit["spot_x"], unit["spot_y"] = store[best] / SPOT_PARTS, store[best + 1] / SPOT_PARTS
 
 
 @inner

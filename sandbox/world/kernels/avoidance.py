@@ -8,6 +8,7 @@ from sandbox.tactics.compiling import inner
 from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
+from sandbox.world.records import TRAVELLING, Record
 
 _TURNS = 9
 _COSINES = np.cos(np.radians(30.0 * np.arange(-4, 5)))
@@ -18,30 +19,58 @@ _LOOK = 1.9
 """Cells to the centre of the farthest unit that is gone round."""
 _ELBOW_ROOM = 0.9
 """Of the two radii together: less than 1 lets a unit brush through a gap."""
+_LEAST_ELBOW_ROOM, _WEDGE_THINKS = 0.45, 12
+"""A fighter that has been kept from its foe for this many thinks wedges into gaps this narrow between friends."""
+_OUTRANGES = 2.0
+_QUEUE_GAP = 0.1
+_PRESSING, _QUEUE_CLOSING, _CREEP = 0.3, 1.5, 0.08
+"""Of a unit's speed: how much faster it goes than one that it touches in a queue; more for each cell between them,
+and less for overlap; and the least."""
+
+
+@inner
+def stands_firm(unit: Record, against: Record) -> bool:
+    """A fighter holds its place, except that a shooter lets a friend of shorter range through."""
+    return unit["firm"] and not (
+        unit["mobile"] and unit["team"] == against["team"] and unit["reach"] > against["reach"] + _OUTRANGES
+    )
 
 
 @inner
 def go_round(
     units: Records, grid: Grid, clearance: Clearance, index: int, way: Vector, room: float
-) -> tuple[Vector, bool]:
-    """The free direction nearest to `way`, of which only the first `room` cells matter, and whether it was barred."""
+) -> tuple[Vector, bool, float]:
+    """The free direction nearest to `way`, whether `way` was barred, and the speed of the queue ahead.
+
+    Only the first `room` cells of `way` matter.
+    """
     unit = units[index]
     x, y, barred, oncoming, lean = unit["x"], unit["y"], 0, False, 0.0
+    # At the mouth of a gap, holding back would leave holes in the file.
+    queues = clearance[int(y), int(x)] > 2
+    queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _LEAST_ELBOW_ROOM)
     for row in range(*rows_near(grid, y, _LOOK)):
         for slot in range(*span_near(grid, np.int64(unit["flying"]), row, x, _LOOK)):
             body = grid.bodies[slot]
-            # Units that are not fighting queue behind their own party.
-            if body["group"] == unit["party"] and unit["foe"] < 0:
-                continue
             ahead = (body["x"] - x) * way[0] + (body["y"] - y) * way[1]
             right = (body["y"] - y) * way[0] - (body["x"] - x) * way[1]
+            if body["group"] == unit["party"] and unit["foe"] < 0:
+                # Units that are not fighting queue behind their own party.
+                gap = math.sqrt(ahead * ahead + right * right) - unit["radius"] - body["radius"]
+                if (gap < _QUEUE_GAP) & (ahead > abs(right)) & queues:
+                    other = units[body["id"]]
+                    if other["mode"] == TRAVELLING and other["remaining"] < unit["remaining"]:
+                        pressing = max(_PRESSING + _QUEUE_CLOSING * gap, _CREEP) * unit["top_speed"]
+                        queue_speed = min(queue_speed, other["headway"] + pressing)
+                continue
             if ahead * ahead + right * right > _LOOK**2 or body["id"] == index or body["id"] == unit["foe"]:
                 continue
             other = units[body["id"]]
             meeting = other["wish_x"] * way[0] + other["wish_y"] * way[1] < -0.3 * other["top_speed"]
-            if not (meeting or other["firm"] or other["team"] != unit["team"]):
+            if not (meeting or stands_firm(other, unit) or other["team"] != unit["team"]):
                 continue
-            width = _ELBOW_ROOM * (unit["radius"] + other["radius"])
+            yields = other["mobile"] and other["team"] == unit["team"]
+            width = (_ELBOW_ROOM - wedging * yields) * (unit["radius"] + other["radius"])
             for turn in range(_TURNS):
                 along = ahead * _COSINES[turn] + right * _SINES[turn]
                 if 0 < along < room + width and abs(right * _COSINES[turn] - ahead * _SINES[turn]) < width:
@@ -50,7 +79,7 @@ def go_round(
                         oncoming, lean = oncoming or meeting, lean + right
     if not barred >> _STRAIGHT & 1:
         unit["side"] = 0
-        return way, False
+        return way, False, queue_speed
     if unit["side"] == 0:
         # Both of an oncoming pair see the other on the same side, so both turn the same way.
         unit["side"] = -1 if lean > (0.3 if oncoming else 0.0) else 1
@@ -62,8 +91,8 @@ def go_round(
             to_y = way[0] * _SINES[turn] + way[1] * _COSINES[turn]
             if not barred >> turn & 1 and (unit["flying"] or line_is_clear(clearance, x, y, x + to_x, y + to_y)):
                 unit["side"] = side
-                return (to_x, to_y), True
+                return (to_x, to_y), True, math.inf
         if oncoming:
             shoulder = math.sqrt(0.5)
-            return ((way[0] - way[1]) * shoulder, (way[0] + way[1]) * shoulder), True
-    return way, True
+            return ((way[0] - way[1]) * shoulder, (way[0] + way[1]) * shoulder), True, math.inf
+    return way, True, queue_speed

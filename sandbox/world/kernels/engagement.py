@@ -59,8 +59,8 @@ def take_census(state: State, tables: Tables) -> None:
     clock, units, parties = state.clock[0], state.units, state.parties
     for number in range(len(parties)):
         party = parties[number]
-        party["count"] = party["travelling"] = party["resting"] = party["layers"] = 0
-        party["x"] = party["y"] = party["hp"] = party["damage"] = party["remaining"] = 0.0
+        party["count"] = party["travelling"] = party["resting"] = party["squeezed"] = party["layers"] = 0
+        party["x"] = party["y"] = party["hp"] = party["damage"] = party["remaining"] = party["drag"] = 0.0
         party["pace"] = party["nearest_distance"] = math.inf
         party["nearest"] = party["spotter"] = party["victim"] = party["hunter"] = NOBODY
     turn = clock["tick"] // THINK_TICKS
@@ -72,12 +72,14 @@ def take_census(state: State, tables: Tables) -> None:
         party["count"] += 1
         party["travelling"] += unit["mode"] == TRAVELLING
         party["resting"] += unit["mode"] == RESTING
+        party["squeezed"] += unit["squeezed"]
         party["layers"] |= 1 << unit["flying"]
         party["x"] += unit["x"]
         party["y"] += unit["y"]
         party["hp"] += unit["hp"]
         party["damage"] += tables.kinds[unit["kind"]]["damage"]
         party["remaining"] += unit["remaining"]
+        party["drag"] -= unit["separation_x"] * unit["route_x"] + unit["separation_y"] * unit["route_y"]
         party["pace"] = min(party["pace"], unit["top_speed"])
         if unit["attacker"] != NOBODY:
             attacker = units[unit["attacker"]]
@@ -98,6 +100,7 @@ def take_census(state: State, tables: Tables) -> None:
         party = parties[number]
         count = max(party["count"], 1)
         party["x"], party["y"], party["remaining"] = party["x"] / count, party["y"] / count, party["remaining"] / count
+        party["drag"] /= count * party["weights"]["route"]
         party["strength"] = party["hp"] * party["damage"] / (100 * party["sew"])
 
 

@@ -8,6 +8,8 @@ from sandbox.tactics.compiling import inner
 from sandbox.tactics.neighbours import Grid, bucket_at, rows_near, sort_bodies, span_near
 from sandbox.tactics.sightlines import Clearance
 from sandbox.tactics.steering import Vector, unit_vector
+from sandbox.world.kernels.arrival import settle_here
+from sandbox.world.kernels.avoidance import stands_firm
 from sandbox.world.records import ARRIVING, NOBODY, RESTING, RETURNING, TICK_SECONDS, Record, State, Tables
 
 WALL_GAP = 0.35
@@ -24,6 +26,8 @@ _TURN_SINE, _TURN_COSINE = math.sin(0.45), math.cos(0.45)
 _ON_SPOT = 0.04
 _GIVES_WAY = 0.85
 """The share of an overlap that is undone by the unit without right of way."""
+_WAITS_TURN = 0.98
+"""The same in a queue, where it must be nearly all, or the crowd would form an arch across a gap."""
 _SQUEEZE_AFTER, _SQUEEZE_THINKS = 8, 20
 """Stalled thinks after which friends of different flocks begin to squeeze past, and over which they become able to."""
 
@@ -80,24 +84,28 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
     overlap = (apart - distance) * _STIFFNESS
     if overlap <= 0:
         return 0.0, 0.0
-    share = 0.5
-    if not other["mobile"] or (other["firm"] and not unit["firm"]):
-        share = 1.0
-    elif unit["firm"] and not other["firm"]:
-        share = 0.0
+    share, firm, other_firm = 0.5, stands_firm(unit, other), stands_firm(other, unit)
+    if not other["mobile"] or (other_firm and not unit["firm"]):
+        share = _GIVES_WAY if friends and other["mobile"] else 1.0
+    elif firm and not other["firm"]:
+        share = 1 - _GIVES_WAY if friends else 0.0
     elif going != other_going:
         if not friends:
             share = 1.0 if going else 0.0
         elif going:
             share = 1 - _GIVES_WAY
+            off_spot = (unit["spot_x"] - unit["x"]) ** 2 + (unit["spot_y"] - unit["y"]) ** 2
+            if unit["mode"] == RETURNING and unit["foe"] == NOBODY and off_spot < apart * apart:
+                settle_here(unit)  # Two that both had a claim to this ground would jostle for ever.
+                unit["wish_x"] = unit["wish_y"] = unit["velocity_x"] = unit["velocity_y"] = 0.0
         else:
             share, unit["nudged"] = _GIVES_WAY, tick
-            if unit["party"] != other["party"]:
+            if unit["party"] != other["party"] or unit["firm"]:
                 # Step out of the mover's path, instead of being driven along it.
                 side = 1.0 if away[1] * other["heading_x"] - away[0] * other["heading_y"] >= 0 else -1.0
                 away = (away[0] - side * other["heading_y"], away[1] + side * other["heading_x"])
     elif going and unit["party"] == other["party"] and unit["remaining"] != other["remaining"]:
-        share = _GIVES_WAY if unit["remaining"] > other["remaining"] else 1 - _GIVES_WAY
+        share = _WAITS_TURN if unit["remaining"] > other["remaining"] else 1 - _WAITS_TURN
     return away[0] * overlap * share, away[1] * overlap * share
 
 

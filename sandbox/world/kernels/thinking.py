@@ -8,12 +8,12 @@ from sandbox.tactics.compiling import inner
 from sandbox.tactics.fields import OFF_FIELD, field_at
 from sandbox.tactics.neighbours import Grid
 from sandbox.tactics.sightlines import line_is_clear
-from sandbox.tactics.steering import Vector, blend, cohesion, separation_and_alignment, unit_vector
+from sandbox.tactics.steering import Vector, blend, cohesion, flock_radius, separation_and_alignment, unit_vector
 from sandbox.world.kernels.arrival import claim_spot, settle_here, swap_spots, way_to_spot
 from sandbox.world.kernels.avoidance import go_round
 from sandbox.world.kernels.engagement import can_close_in
 from sandbox.world.kernels.perception import distance_between
-from sandbox.world.kernels.wayfinding import way_on
+from sandbox.world.kernels.wayfinding import note_wavering, way_on
 from sandbox.world.records import (
     ARRIVING,
     NOBODY,
@@ -41,10 +41,17 @@ _CIRCLE_THINKS = 30
 """For how long a fighter looks for a way in before it waits its turn."""
 _CLOSE_RANKS = 0.6
 """Of its range: how near a shooter goes to make room for those behind."""
-_LEAD_IN_NARROWS = 0.6
-"""Of the pace: the least speed where a slow unit would hold up all the rest."""
-_STEADY = 0.85
+_STEADY = 0.92
 """Of the slowest member's speed: the flock's pace, which leaves that member the means to catch up."""
+_HURRY = 1.5
+"""Of the pace: the speed of those who can, once the first of their flock has come to rest, or through a gap that
+`_CROWD` units have to pass."""
+_CROWD = 50
+_CLEAR_AWAY = 0.7
+_STRING_OUT, _DRAW_IN = 2.0, 1.6
+"""Cohesion is this many times weaker along the route, and stronger across it. So a narrow view gives a snake."""
+_FILE_SPACING = 1.0
+"""Cells from one unit to the next in single file."""
 
 
 @inner
@@ -56,7 +63,8 @@ def think(state: State, tables: Tables, grid: Grid) -> None:
             continue
         party = state.parties[unit["party"]]
         _note_headway(unit)
-        unit["firm"] = False
+        unit["firm"] = unit["squeezed"] = False
+        before = np.float64(unit["route_x"]), np.float64(unit["route_y"])
         unit["route_x"] = unit["route_y"] = unit["cohesion_x"] = unit["cohesion_y"] = 0.0
         unit["separation_x"] = unit["separation_y"] = 0.0
         way, speed, room = (0.0, 0.0), np.float64(unit["top_speed"]), math.inf
@@ -70,16 +78,18 @@ def think(state: State, tables: Tables, grid: Grid) -> None:
                 claim_spot(state.store, party, unit)
             if unit["mode"] == TRAVELLING:
                 way, speed = _travel(state, tables, grid, index)
+                note_wavering(unit, before)
             else:
                 way, room = _take_spot(state, tables, grid, index)
                 if party["together"] and party["moving"]:
-                    speed = min(speed, party["pace"] * 1.2)
+                    speed = min(speed, party["pace"] * (_HURRY if party["resting"] else 1.0))
         if way[0] == 0 and way[1] == 0:
             speed = 0.0
         if speed > 0:
-            way, barred = go_round(units, grid, tables.clearance, index, way, room)
+            way, barred, queue_speed = go_round(units, grid, tables.clearance, index, way, room)
+            speed = min(speed, queue_speed)
             if unit["foe"] != NOBODY:
-                unit["blocked"] = unit["blocked"] + 1 if barred else 0
+                unit["blocked"] = unit["blocked"] + 1 if barred else max(min(unit["blocked"], _CIRCLE_THINKS) - 1, 0)
                 if unit["blocked"] > _CIRCLE_THINKS:
                     speed, unit["firm"] = 0.0, True
         unit["wish_x"], unit["wish_y"] = way[0] * speed, way[1] * speed
@@ -91,6 +101,7 @@ def _note_headway(unit: Record) -> None:
     made = (unit["x"] - unit["last_x"]) * unit["wish_x"] + (unit["y"] - unit["last_y"]) * unit["wish_y"]
     stalled = made < _HEADWAY * wished * _THINK_SECONDS
     unit["stalled"] = min(unit["stalled"] + 1, 1000) if stalled else max(min(unit["stalled"], _GIVE_UP_FAR) - 2, 0)
+    unit["headway"] = max(made, 0.0) / (_THINK_SECONDS * math.sqrt(wished) + 1e-12)
     unit["last_x"], unit["last_y"] = unit["x"], unit["y"]
 
 
@@ -140,16 +151,23 @@ def _travel(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Vecto
         heading = np.float64(unit["heading_x"]), np.float64(unit["heading_y"])
         plane, group = np.int64(unit["flying"]), np.int64(unit["party"])
         separate, align = separation_and_alignment(grid, plane, group, index, x, y, heading, weights)
+    # In narrows a flock has to be a file, and whoever waits for the rest holds them up.
+    narrows = tables.clearance[int(y), int(x)] <= 2 and not roomy
+    radius = flock_radius(party["count"])
+    lag *= radius / max(_STRING_OUT * radius, _FILE_SPACING * party["count"] if narrows else 0.0)
+    aside *= _DRAW_IN
     cohere = cohesion(lag * route[0] - aside * route[1], lag * route[1] + aside * route[0], party["count"])
     unit["cohesion_x"], unit["cohesion_y"] = weights["cohesion"] * cohere[0], weights["cohesion"] * cohere[1]
     unit["separation_x"], unit["separation_y"] = (
         weights["separation"] * separate[0],
         weights["separation"] * separate[1],
     )
-    way_x, way_y = blend(route, cohere, separate, align, weights)
+    way_x, way_y = blend(route, cohere, separate, align, weights, party["drag"] if roomy else 0.0)
     share = math.sqrt(way_x * way_x + way_y * way_y) * _STEADY
-    if tables.clearance[int(y), int(x)] <= 2:
-        share = max(share, _LEAD_IN_NARROWS)
+    # A crowd gets through a gap only if those in it hurry, and those beyond it get clear before they wait.
+    crowd = min(party["count"] / _CROWD, 1.0) if party["squeezed"] else 0.0
+    share = max(share, crowd * (_HURRY if narrows else _CLEAR_AWAY) * (not unit["flying"]))
+    unit["squeezed"] = narrows and unit["stalled"] > 0
     return unit_vector(way_x, way_y), min(share * party["pace"], unit["top_speed"])
 
 

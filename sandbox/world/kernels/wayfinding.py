@@ -23,6 +23,7 @@ _LOOK_AHEAD = 4
 """Cells along the route."""
 _STEPS_AHEAD = 8
 """Cells along a field's steps."""
+_STRICT_THINKS = 15
 
 
 @inner
@@ -50,7 +51,7 @@ def way_on(store: Packed, clearance: Clearance, party: Record, unit: Record) -> 
             return _fly_beside(store, field, unit), True
         party["lost"] = True
         return (0.0, 0.0), False
-    mark = cell >> MARK_SHIFT
+    mark, step = cell >> MARK_SHIFT, cell & STEP_BITS
     if store[field + POINTS] == 0:
         to_x, to_y = follow_steps(store, field, clearance, unit)
         way = unit_vector(to_x - x, to_y - y)
@@ -58,32 +59,45 @@ def way_on(store: Packed, clearance: Clearance, party: Record, unit: Record) -> 
         return way, False
 
     near_x, near_y = route_point(store, field, mark)
-    next_x, next_y = route_point(store, field, mark - 1)
     ahead_x, ahead_y = route_point(store, field, mark - _LOOK_AHEAD)
     tangent = unit_vector(ahead_x - near_x, ahead_y - near_y)
     along = (x - near_x) * tangent[0] + (y - near_y) * tangent[1]
     aside = abs((y - near_y) * tangent[0] - (x - near_x) * tangent[1])
     width = flock_radius(party["count"])
-    unit["remaining"] = mark - min(along, 1.0) + max(aside - width, 0.0)
+    unit["remaining"] = max(mark - _LOOK_AHEAD, 0) + math.sqrt((ahead_x - x) ** 2 + (ahead_y - y) ** 2)
+    if unit["wavering"] < 0 and step != ARRIVED and not unit["flying"]:
+        to_x, to_y = follow_steps(store, field, clearance, unit)
+        return unit_vector(to_x - x, to_y - y), False
     if mark > 0 and aside < width + 1 and not cell & EXPOSED:
-        to_x, to_y = x + tangent[0] * _LOOK_AHEAD, y + tangent[1] * _LOOK_AHEAD
+        # The farther aside a unit is, the sooner it must turn in towards a gap.
+        look = _LOOK_AHEAD + int(aside)
+        to_x, to_y = x + tangent[0] * look, y + tangent[1] * look
         there = field_at(store, field, to_x, to_y)
         if there != OFF_FIELD and not there & EXPOSED:
             # Keeping station is safe only while the route stays in sight.
-            back_x, back_y = route_point(store, field, mark - _LOOK_AHEAD - min(int(along), 0))
+            back_x, back_y = route_point(store, field, mark - look - min(int(along), 0))
             if unit["flying"] or (
                 line_is_clear(clearance, x, y, to_x, to_y) and line_is_clear(clearance, to_x, to_y, back_x, back_y)
             ):
                 return tangent, True
-    unit["remaining"] = mark - 1 + math.sqrt((next_x - x) ** 2 + (next_y - y) ** 2)
-    on_route = cell & STEP_BITS == ARRIVED
     if aside < width + _STEPS_AHEAD:
         for ahead in (_LOOK_AHEAD + int(aside) * (not cell & EXPOSED), 2, 1):
             to_x, to_y = route_point(store, field, mark - ahead)
-            if unit["flying"] or (on_route and ahead == 1) or line_is_clear(clearance, x, y, to_x, to_y):
+            if unit["flying"] or (step == ARRIVED and ahead == 1) or line_is_clear(clearance, x, y, to_x, to_y):
                 return unit_vector(to_x - x, to_y - y), False
     to_x, to_y = follow_steps(store, field, clearance, unit)
     return unit_vector(to_x - x, to_y - y), False
+
+
+@inner
+def note_wavering(unit: Record, way: Vector) -> None:
+    """One cell's short cut may be undone by the next. A unit that keeps turning back takes none for a while."""
+    if unit["wavering"] < 0:
+        unit["wavering"] += 1
+    elif way[0] * unit["route_x"] + way[1] * unit["route_y"] < 0:
+        unit["wavering"] = _STRICT_THINKS if unit["wavering"] == 0 else -_STRICT_THINKS
+    elif unit["wavering"] > 0:
+        unit["wavering"] -= 1
 
 
 @inner
