@@ -77,9 +77,10 @@ def bare_drawing(app: App) -> Callable[[], object]:
             batches.append(list(batch))
 
     view = app.view
-    view.units.draw(Recorder((1, 1)), view.camera, view.crowd, np.zeros(len(view.crowd.ids), bool), False)
+    view.units.draw(Recorder((1, 1)), view.camera, view.crowd, np.zeros(0, int), False)
     screen, ground = app.screen.copy(), pygame.transform.scale(view.ground.picture, SIZE)
-    return lambda: (screen.blit(ground), screen.fblits(batches[0]))
+    sprites = max(batches, key=len)
+    return lambda: (screen.blit(ground), screen.fblits(sprites))
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -106,7 +107,10 @@ def commanding(app: App) -> Iterator[list[pygame.Event]]:
         at = pygame.Vector2(app.view.rect.height * 0.4, 0).rotate(2 * frame) + app.view.rect.center
         events = [pygame.Event(pygame.MOUSEMOTION, pos=(int(at.x), int(at.y)), rel=(0, 0), buttons=(0, 0, 0))]
         if frame % FRAMES_AN_ORDER == 0:
-            events += [pygame.Event(kind, pos=events[0].pos, button=3) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)]
+            events += [
+                pygame.Event(kind, pos=events[0].pos, button=3)
+                for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+            ]
         yield events
 
 
@@ -138,8 +142,12 @@ def main() -> None:
     app = battle(5000, 512)
     ours, bare = frames(app, commanding(app))
     slow = np.percentile(ours, 99)
-    print_row("99th-percentile frame, giving orders on 512²", f"{slow * 1e3:.1f} and {bare * 1e3:.1f} ms", slow / bare, most=8)
-    launches = [[timed(partial(python, code)) for code in (FIRST_FRAME, "import pygame_gui, numpy, numba")] for _ in range(6)]
+    print_row(
+        "99th-percentile frame, giving orders on 512²", f"{slow * 1e3:.1f} and {bare * 1e3:.1f} ms", slow / bare, most=8
+    )
+    launches = [
+        [timed(partial(python, code)) for code in (FIRST_FRAME, "import pygame_gui, numpy, numba")] for _ in range(6)
+    ]
     ours, bare = np.median(launches[1:], axis=0)
     print_row("Launch to first frame, beside imports (an aim)", f"{ours:.2f} and {bare:.2f} s", ours / bare, most=4)
     peak = int(python(ROAMING).split()[-1])

@@ -112,6 +112,14 @@ def defense_tower(b: Brush) -> None:
     b.oval(GOLD, 50, 5, 2.4, edge=0.6)
 
 
+def rubble(b: Brush) -> None:
+    b.oval("#4a4038", 50, 79, 31, 11, edge=0)
+    b.polygon(STONE, 29, 80, 31, 54, 38, 59, 43, 51, 50, 65, 58, 61, 62, 67, 69, 59, 71, 80, 50, 85)
+    b.stroke(DARK_WOOD, 3.5, 56, 76, 78, 56)
+    for x, y, size in ((23, 80, 6), (38, 85, 7), (60, 85, 5), (75, 82, 6), (49, 79, 5)):
+        b.box("#a9a499", x - size, y - size * 0.7, x + size, y + size * 0.7, rounding=2)
+
+
 def flag(b: Brush) -> None:
     b.oval(STONE, 50, 86, 11, 4.5)
     b.polygon(TEAM, 51, 14, 66, 11, 80, 17, 95, 14, 87, 30, 95, 45, 80, 48, 66, 42, 51, 45)
@@ -120,4 +128,4 @@ def flag(b: Brush) -> None:
     b.oval(GOLD, 50, 8, 4)
 
 
-MACHINES = (horseman, drake_rider, catapult, battle_machine, airship, ornithopter, defense_tower, flag)
+MACHINES = (horseman, drake_rider, catapult, battle_machine, airship, ornithopter, defense_tower, rubble, flag)

@@ -30,6 +30,7 @@ class Chrome:
         self.panel, self.jobs, self.bars = Pane(self.gui, (14, 6)), Pane(self.gui, (14, 6)), Pane(self.gui, (12, 6))
         self.panes = [self.toolbar, self.tabs, self.panel, self.jobs, self.bars]
         self.map_rect = Rect()
+        self._picture = Surface(app.screen.size, depth=32)
         toolbar.build(app, self.toolbar.column)
         names = {section.tab: section.tab for section in app.parts_of(Section)}
         tips = {name: f"Show the {name} tab (Tab steps through them)" for name in names}
@@ -68,6 +69,10 @@ class Chrome:
         self.map_rect = Rect(0, top, left, self.bars.rect.top - top)
 
     def draw(self, surface: Surface) -> None:
+        surface.blits([(self._picture, pane.rect, pane.rect) for pane in self.panes])
+
+    def repaint(self) -> None:
+        surface = self._picture
         for pane in self.panes:
             surface.fill(theme.WELL if pane in (self.tabs, self.jobs) else theme.PANEL, pane.rect)
             pane.draw_scroll_bar(surface)

@@ -74,7 +74,7 @@ class Input:
             app.chrome.gui.set_focus_set(None)
         elif event.type == pygame.MOUSEWHEEL and app.view.rect.collidepoint(self.position):
             self._wheel(event)
-        elif not self._to_map(event, before):
+        elif not self._to_map(event, before) and not (event.type == pygame.MOUSEMOTION and self.over_map):
             self._to_controls(event)
 
     def _track(self, event: pygame.Event) -> None:

@@ -39,6 +39,8 @@ class Session:
         """Ids of the selected enemies, all living."""
         self.target: Cell | None = None
         """The cell of the order being considered."""
+        self.ordered_to: Cell | None = None
+        """The cell of the last order that was given by a click."""
         self.edits = 0
         """Goes up with every change that is not a tick: an order, another selection, another game."""
         self.has_commanded = False
@@ -77,10 +79,11 @@ class Session:
     @property
     def drawn_tick(self) -> float:
         """The moment that is drawn, which lies between the last two ticks."""
-        return self.world.tick - 1 + self._between
+        return self.world.tick - 1 + self.between
 
     @property
-    def _between(self) -> float:
+    def between(self) -> float:
+        """How far the drawn moment is from the last tick but one to the last."""
         return 1.0 if self.paused else min(max(self._owed, 0), 1)
 
     def advance(self, seconds: float, patient: bool = False) -> None:
@@ -111,14 +114,19 @@ class Session:
         self.recent = join_events([self.recent[first:], self.events])
         self._forget_the_dead()
 
+    def last_steps(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """By id: where each unit is, and how it moved in the last tick."""
+        points = np.column_stack((self.world.units["x"], self.world.units["y"]))
+        steps = np.zeros_like(points)
+        steps[: len(self._before)] = points[: len(self._before)] - self._before
+        # A unit that has come back to life has not walked there.
+        steps[np.abs(steps) > 2] = 0
+        return points, steps
+
     def positions(self) -> NDArray[np.float64]:
         """Where each unit is drawn, by id."""
-        points = np.column_stack((self.world.units["x"], self.world.units["y"]))
-        moved = points[: len(self._before)] - self._before
-        # A unit that has come back to life has not walked there.
-        moved[np.abs(moved) > 2] = 0
-        points[: len(moved)] -= moved * (1 - self._between)
-        return points
+        points, steps = self.last_steps()
+        return points - steps * (1 - self.between)
 
     def order(self, order: Order) -> None:
         self.game.order(order)

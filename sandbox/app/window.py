@@ -1,5 +1,6 @@
 """The window: it holds the game on show and the parts, and runs one frame at a time."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, reduce
@@ -30,6 +31,8 @@ from sandbox.world.game import Game
 
 P = TypeVar("P", bound=Part)
 TOOLTIP_SECONDS = 0.45
+PANEL_SECONDS = 0.1
+POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 DESIGN_SIZE = (1280, 720)
 LEAST_ROOM = (853, 480)
 """The layout needs this many of its own pixels, whatever the text size."""
@@ -117,6 +120,7 @@ class App:
         self.view = MapView(self.session, self.chrome.map_rect, previous.ground)
         if keep_camera and camera.size == self.view.camera.size:
             self.view.camera = camera
+        self._laid_out = -math.inf
         self.input.drop_drag()
         for part in self.parts:
             part.begin()
@@ -142,8 +146,10 @@ class App:
             for event in events:
                 with self._reporting():
                     self.input.handle(event)
-                if event.type == pygame.MOUSEBUTTONUP:
-                    self.chrome.lay_out()
+                if event.type not in POINTER_EVENTS or not self.input.over_map:
+                    self._laid_out = -math.inf
+                    if event.type == pygame.MOUSEBUTTONUP:
+                        self.chrome.lay_out()
             self.input.hold(seconds)
         with timing("Taking ticks"), self._reporting():
             self.session.advance(0 if self.dialogs or self.tool.covers_map else seconds, self.patient)
@@ -168,17 +174,23 @@ class App:
     def _build_chrome(self) -> None:
         self._built_for = (self.screen.size, self.preferences.text_size)
         theme.set_scale(scale_for(*self._built_for))
-        self.chrome = Chrome(self)
+        self.chrome, self._laid_out, self._tick_before = Chrome(self), -math.inf, 0
         self.chrome.lay_out()
         self.dialogs.rescale()
 
     def _lay_out(self, seconds: float) -> None:
         if self._built_for != (self.screen.size, self.preferences.text_size):
             self._build_chrome()
-        self.chrome.lay_out()
+        # Controls that nobody is touching catch up less often, and if they can, in a frame that took no tick.
+        waited = self.time - self._laid_out
+        if self.patient or waited >= PANEL_SECONDS * (2 if self._tick_before != self.session.world.tick else 1):
+            self._laid_out = self.time
+            self.chrome.lay_out()
+            self.chrome.gui.follow((-1, -1) if self.dialogs else self.input.position, min(waited, PANEL_SECONDS))
+            self.chrome.repaint()
+        self._tick_before = self.session.world.tick
         self.dialogs.lay_out(self.screen.get_rect())
         self.view.camera.move_to(self.chrome.map_rect)
-        self.chrome.gui.follow((-1, -1) if self.dialogs else self.input.position, seconds)
         if self.dialogs.gui and self.dialogs:
             self.dialogs.gui.follow(self.input.position, seconds)
 

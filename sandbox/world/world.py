@@ -130,7 +130,7 @@ class World:
         """A world that runs on identically, and shares nothing that changes."""
         twin = copy.copy(self)
         twin.flocks, twin.unplanned, twin._scratch = dict(self.flocks), dict(self.unplanned), None
-        twin.state = State(*(array if array is self.state.store else array.copy() for array in self.state))
+        twin.state = State(*(array if array is self.state.store else _copied(array) for array in self.state))
         compact(twin)
         return twin
 
@@ -200,6 +200,11 @@ class World:
                 np.zeros(_EVENTS_PER_UNIT * count + 1024, records.EVENT),
             )
         return self._scratch
+
+
+def _copied(array: Records) -> Records:
+    # As bytes, for the same reason as in `join_events`.
+    return array.view(np.uint8).copy().view(array.dtype) if array.size else array.copy()
 
 
 def join_events(batches: Sequence[Records]) -> Records:

@@ -6,12 +6,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
-from pygame import Rect, Surface
+from pygame import Surface
 
 from sandbox.app.kit import theme
 from sandbox.app.kit.theme import figure, px
 from sandbox.app.plugins import Legend, Overlay
 from sandbox.app.view import heat, routes
+from sandbox.app.view.camera import Camera
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
 from sandbox.tactics.influence import cell_costs
@@ -38,39 +39,47 @@ RAMP = np.stack(
 MOST_SMOOTH_STRETCHES = 700
 
 
+class _Wash:
+    def __init__(self, view: MapView, survey: Survey) -> None:
+        self.state = (survey, view.camera.state)
+        window = heat.Window(view.camera, survey.zeta.shape)
+        zeta = survey.zeta[window.slices]
+        self.top = _round_up(max(float(np.abs(survey.zeta[:: window.step, :: window.step]).max()), survey.scale))
+        levels = np.copysign(np.sqrt(np.abs(zeta) / self.top), zeta) * LEVELS + (LEVELS + 0.5)
+        colours = RAMP.take(levels.astype(np.intp), axis=0, mode="clip")
+        if not survey.flies:
+            # Nobody walks there, and so water stays blue and woods green.
+            colours[..., 3] >>= ~view.session.terrain.passable[window.slices] * np.uint8(2)
+        self.picture, self.area = window.wash(colours)
+        line = window.contour(zeta, survey.strength) if len(survey.cells) else np.zeros(0)
+        self.line = line.reshape(-1, 4).T.tolist()
+
+    def draw(self, surface: Surface, camera: Camera) -> None:
+        heat.lay(surface, camera, self.picture, self.area)
+        draw, width = pygame.draw.aaline if len(self.line[0]) <= MOST_SMOOTH_STRETCHES else pygame.draw.line, px(2)
+        for x, y, next_x, next_y in zip(*self.line, strict=True):
+            draw(surface, theme.SELECTED, (x, y), (next_x, next_y), width)
+
+
 class InfluenceOverlay(Overlay):
     name, label, key = "influence", "Influence", "I"
     tip = "Heatmap of ζ: orange where the enemy is strong, blue where friends are. The selection itself is left out"
 
     def begin(self) -> None:
-        self._washes: WeakKeyDictionary[MapView, tuple[object, Surface, Rect, float]] = WeakKeyDictionary()
+        self._washes: WeakKeyDictionary[MapView, _Wash] = WeakKeyDictionary()
         self._drawn: MapView | None = None
         """The view that the legend is of, which in the editor is not the player's."""
 
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         survey, self._drawn = view.session.outlook.survey, view
         if survey and survey.zeta.shape == view.session.terrain.tiles.shape:
-            state = (survey, view.camera.state)
-            if view not in self._washes or self._washes[view][0] != state:
-                self._washes[view] = (state, *self._wash(view, survey))
-            heat.lay(surface, view.camera, *self._washes[view][1:3])
-
-    def _wash(self, view: MapView, survey: Survey) -> tuple[Surface, Rect, float]:
-        window = heat.Window(view.camera, survey.zeta.shape)
-        zeta = survey.zeta[window.slices]
-        top = _round_up(max(float(np.abs(survey.zeta[:: window.step, :: window.step]).max()), survey.scale))
-        levels = np.copysign(np.sqrt(np.abs(zeta) / top), zeta) * LEVELS + (LEVELS + 0.5)
-        picture, area = window.wash(RAMP.take(levels.astype(np.intp), axis=0, mode="clip"))
-        if len(survey.cells):
-            stretches = (window.contour(zeta, survey.strength) - area.topleft).tolist()
-            draw = pygame.draw.aaline if len(stretches) <= MOST_SMOOTH_STRETCHES else pygame.draw.line
-            for start, end in stretches:
-                draw(picture, theme.SELECTED, start, end, px(2))
-        return picture, area, top
+            if view not in self._washes or self._washes[view].state != (survey, view.camera.state):
+                self._washes[view] = _Wash(view, survey)
+            self._washes[view].draw(surface, view.camera)
 
     def legend(self) -> Legend:
         view = self._drawn or self.app.view
-        top = self._washes[view][3] if view in self._washes else 0
+        top = self._washes[view].top if view in self._washes else 0
         ramp = [
             (*colour[:3], min(255, 70 + colour[3] * 2))
             for colour in RAMP[np.linspace(0, 2 * LEVELS, 17).astype(int)].tolist()

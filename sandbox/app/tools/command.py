@@ -128,7 +128,7 @@ class CommandTool(Tool):
         if unit is None or self._is_own(unit):
             x, y = cell = pointer.cell
             session.order(Move(units, cell, pointer.shift, settings))
-            if world.survey(session.movers).nearest_reachable(cell) != cell:
+            if not self._reachable(cell):
                 self.app.say("There is no way there. They will stop at the nearest ground.", theme.ACCENT)
         elif (world.fixtures.tables.best[world.units["kind"][session.movers], world.units["kind"][unit]] < 0).all():
             self.app.say("None of the selected units can hit that", theme.BAD)
@@ -143,7 +143,14 @@ class CommandTool(Tool):
             theme.GOOD if isinstance(session.game.log[-1][1], Move) else theme.BAD,
             self.app.time,
         )
-        self._rested_on, self._moves = cell, 0
+        self._rested_on, self._moves, session.ordered_to = cell, 0, cell
+
+    def _reachable(self, cell: Cell) -> bool:
+        """Whether any of the selection's walkers can get there; those that fly always can."""
+        units, regions = self.session.world.units, self.session.world.fixtures.tables.regions
+        walkers = self.session.movers[~units["flying"][self.session.movers]]
+        theirs = regions[units["y"][walkers].astype(int), units["x"][walkers].astype(int)]
+        return not len(walkers) or regions[cell[1], cell[0]] in theirs
 
     def stop(self) -> None:
         if len(self.session.movers):

@@ -42,7 +42,11 @@ class Camera:
         return float(left + point[0] * self.zoom), float(top + point[1] * self.zoom)
 
     def all_to_screen(self, points: NDArray[np.floating]) -> NDArray[np.floating]:
-        return points * self.zoom + self.origin
+        places, (left, top) = points * self.zoom, self.origin
+        # Adding a pair to every row would take several times as long.
+        places[..., 0] += left
+        places[..., 1] += top
+        return places
 
     def to_map(self, position: Point) -> tuple[float, float]:
         left, top = self.origin

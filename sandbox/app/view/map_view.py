@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from pygame import Rect, Surface
+from pygame import FRect, Rect, Surface, Vector2
 
 from sandbox.app.kit import theme
 from sandbox.app.kit.widgets import Position
@@ -13,9 +13,10 @@ from sandbox.app.session import NO_UNITS, Ids, Session
 from sandbox.app.stopwatch import Stopwatch
 from sandbox.app.view import routes, sprites
 from sandbox.app.view.camera import Camera
+from sandbox.app.view.crowd import Crowd
 from sandbox.app.view.effects import EffectPainter
 from sandbox.app.view.ground import Ground
-from sandbox.app.view.units import Crowd, UnitPainter, within
+from sandbox.app.view.units import UnitPainter, within
 
 if TYPE_CHECKING:
     from sandbox.app.plugins import Overlay
@@ -37,6 +38,7 @@ class MapView:
         self.highlighted = NO_UNITS
         """Units drawn as if selected, such as those in a box being dragged."""
         self._effects = EffectPainter()
+        self.crowd = Crowd(session)
         self._catch_up()
 
     @property
@@ -54,7 +56,9 @@ class MapView:
             self.camera = Camera((terrain.width, terrain.height), self.rect)
         if self.units.types is not roster.units:
             self.units = UnitPainter(roster)
-        self.crowd = Crowd.of(self.session)
+        if self.crowd.moment != (self.session.world.tick, self.session.edits):
+            self.crowd = Crowd(self.session)
+        self.crowd.move(self.session.between)
 
     def draw(
         self,
@@ -77,9 +81,8 @@ class MapView:
             routes.draw_goals(surface, self)
             routes.draw_preview(surface, self)
         with timing("Units"):
-            marked = np.zeros(len(session.world.units), bool)
-            marked[np.concatenate((session.selected, session.enemies, self.highlighted))] = True
-            self.units.draw(surface, self.camera, self.crowd, marked[self.crowd.ids], self.health_bars)
+            marked = np.concatenate((session.selected, session.enemies, self.highlighted))
+            self.units.draw(surface, self.camera, self.crowd, marked, self.health_bars)
             self._draw_flags(surface)
         with timing("Effects"):
             self._effects.draw(surface, self.camera, session, max(self.units.side, LEAST_EFFECT))
@@ -97,11 +100,16 @@ class MapView:
 
     def unit_at(self, position: Position) -> int | None:
         """The unit whose picture is under a window position."""
-        crowd = self.crowd
-        near = np.flatnonzero(within(self.camera.all_to_screen(crowd.points), self.units.reach(position)))
-        places, reaches = self.units.bodies(crowd, self.camera, near)
+        crowd, camera = self.crowd, self.camera
+        reach = self.units.reach(position)
+        near = np.flatnonzero(
+            within(crowd.points, FRect(camera.to_map(reach.topleft), Vector2(reach.size) / camera.zoom))
+        )
+        if not len(near):
+            return None
+        places, reaches = self.units.bodies(crowd, camera, near)
         misses = np.hypot(*(places - position).T) / reaches
-        return int(crowd.ids[near[misses.argmin()]]) if len(near) and misses.min() <= 1 else None
+        return int(crowd.ids[near[misses.argmin()]]) if misses.min() <= 1 else None
 
     def units_in(self, box: Rect) -> Ids:
         """The units that have their feet or their middle in a rectangle of the window."""

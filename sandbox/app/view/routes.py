@@ -50,13 +50,16 @@ def _previewed(view: "MapView") -> tuple[Survey, Course] | None:
 def draw_preview(surface: Surface, view: "MapView") -> None:
     if previewed := _previewed(view):
         graded, points = grades(*previewed), view.camera.all_to_screen(previewed[1].points)
-        kept = thinned(len(points))
+        changing = (np.abs(np.diff(points, 2, axis=0)).sum(axis=1) > 0.01) | (np.diff(graded[1:]) != 0)
+        kept = np.flatnonzero(np.r_[True, changing, True][: len(points)])
+        kept = kept[thinned(len(kept))]
         shapes.path(surface, [COLOURS[grade] for grade in graded[kept]], points[kept].tolist(), px(3))
         shapes.ring(surface, COLOURS[graded[-1]], points[-1].tolist(), px(8))
 
 
 def draw_verdict(surface: Surface, view: "MapView") -> None:
-    if previewed := _previewed(view):
+    # Once the order is given, the words would only hide the fight.
+    if (previewed := _previewed(view)) and view.session.target != view.session.ordered_to:
         survey, course = previewed
         worst, (x, y) = grades(survey, course).max(), view.camera.to_screen(course.points[-1].tolist())
         length = np.hypot(*np.diff(course.points, axis=0).T).sum()
@@ -64,7 +67,8 @@ def draw_verdict(surface: Surface, view: "MapView") -> None:
             f"{length:.0f} cells, {VERDICTS[worst]}" if course.reached else "No way there: this is the nearest ground"
         )
         if view.rect.collidepoint(x, y) and (length > survey.margin or not course.reached):
-            shapes.tag(surface, f"{words} · SEW {theme.figure(survey.settings.sew)}", (x, y + px(48)), COLOURS[worst])
+            words += f" · SEW {theme.figure(survey.settings.sew)}"
+            shapes.tag(surface, words, (x, y + px(52)), COLOURS[worst].lerp("white", 0.3))
 
 
 def draw_goals(surface: Surface, view: "MapView") -> None:

@@ -17,8 +17,11 @@ FEET = 0.86
 BASE_CORNERS = ((24, 0), (4, 0), (3, -90), (4, 45), (6, 0), (3, 90), (5, -90), (5, 90))
 """Each team stands on its own shape, so that colour is not the only sign: corners, and the angle of the first."""
 BASE_FLATTENING = 0.62
-POSES = STANDING, LEFT_STEP, RIGHT_STEP, HURT = range(4)
-STEP_TILT = 5
+POSES = STANDING, LEFT_STEP, RIGHT_STEP, STRIKING, HURT = range(5)
+TILTS = {LEFT_STEP: 5, RIGHT_STEP: -5, STRIKING: -16}
+"""Degrees backwards."""
+LUNGE = 0.14
+FADING_STAGES = 5
 FLYING_HEIGHT = 0.3
 
 
@@ -112,16 +115,26 @@ def standing(
 ) -> tuple[Surface, Vector2]:
     """A unit on its base, trimmed, and the way from its place on the ground to the picture's top left."""
     figure = _figure(unit, team, leftward)
-    if pose in (LEFT_STEP, RIGHT_STEP):
-        figure = pygame.transform.rotozoom(figure, STEP_TILT if pose == LEFT_STEP else -STEP_TILT, 1)
+    ahead = -1 if leftward else 1
+    if pose in TILTS:
+        figure = pygame.transform.rotozoom(figure, TILTS[pose] * ahead, 1)
     figure = pygame.transform.smoothscale_by(figure, side / SIDE)
     if pose == HURT:
-        figure.fill((110, 100, 90), special_flags=pygame.BLEND_RGB_ADD)
+        figure.fill((70, 52, 40), special_flags=pygame.BLEND_RGB_ADD)
     sheet = Surface((2 * side, 2 * side), pygame.SRCALPHA)
     ground = Vector2(side, round(1.4 * side))
     base = pygame.transform.smoothscale(_base(team, selected), (side, side))
     sheet.blit(base, base.get_rect(center=ground))
     lift = FEET - 0.54 + FLYING_HEIGHT * unit.flying + 0.03 * (pose == LEFT_STEP)
-    sheet.blit(figure, figure.get_rect(center=ground - (0, side * lift)))
+    sheet.blit(figure, figure.get_rect(center=ground + side * Vector2(LUNGE * ahead * (pose == STRIKING), -lift)))
     used = sheet.get_bounding_rect(8)
     return sheet.subsurface(used).copy(), used.topleft - ground
+
+
+def fallen(unit: UnitType, team: int, side: int, stage: int) -> tuple[Surface, Vector2]:
+    """A unit on its back, fainter at each stage, or a building's rubble; and the way to the picture's top left."""
+    if not unit.speed:
+        return pygame.transform.smoothscale(shipped_picture("rubble"), (side, side)), Vector2(-0.5, 0.06 - FEET) * side
+    picture = pygame.transform.smoothscale(pygame.transform.rotate(_figure(unit, team, False), 90), (side, side * 0.7))
+    picture.fill((150, 145, 140, 210 * (FADING_STAGES - stage) // FADING_STAGES), special_flags=pygame.BLEND_RGBA_MULT)
+    return picture, Vector2(picture.size) / -2

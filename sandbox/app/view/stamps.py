@@ -1,6 +1,7 @@
 """Many small pictures at once, with no Python for each: a number picks each picture, and `fblits` draws them all."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,21 @@ def centred(picture: Surface) -> tuple[Surface, Point]:
     return picture, (-picture.width / 2, -picture.height / 2)
 
 
+@dataclass
+class Batch:
+    """Pictures that have been picked, to be drawn for as many frames as the choice holds."""
+
+    pictures: list[Surface]
+    offsets: NDArray[np.floating]
+    corners: tuple[list[int], ...] = ()
+
+    def place(self, places: NDArray[np.floating]) -> None:
+        self.corners = tuple(np.rint(places[:, axis] + self.offsets[axis]).astype(int).tolist() for axis in (0, 1))
+
+    def draw(self, surface: Surface) -> None:
+        surface.fblits(zip(self.pictures, zip(*self.corners, strict=True), strict=True))
+
+
 class Stamps:
     def __init__(self, shape: tuple[int, ...], make: Callable[..., tuple[Surface, Point]]) -> None:
         """`make(*index)` gives a picture and the way from its place to its top left, when first it is needed."""
@@ -21,12 +37,16 @@ class Stamps:
         self._offsets = np.zeros((2, count))
         self._made = np.zeros(count, bool)
 
-    def draw(self, surface: Surface, places: NDArray[np.floating], *index: NDArray[np.generic] | int) -> None:
-        numbers = np.broadcast_to(np.ravel_multi_index(index, self._shape), len(places))  # type: ignore[arg-type]
+    def pick(self, count: int, *index: NDArray[np.generic] | int) -> Batch:
+        numbers = np.broadcast_to(np.ravel_multi_index(index, self._shape), count)  # type: ignore[arg-type]
         for number in set(numbers[~self._made[numbers]].tolist()):
-            self._pictures[number], self._offsets[:, number] = self._make(
-                *map(int, np.unravel_index(number, self._shape))
-            )
+            made = self._make(*map(int, np.unravel_index(number, self._shape)))
+            self._pictures[number], self._offsets[:, number] = made
             self._made[number] = True
-        xs, ys = (np.rint(places[:, axis] + self._offsets[axis, numbers]).astype(int).tolist() for axis in (0, 1))
-        surface.fblits(zip(self._pictures[numbers].tolist(), zip(xs, ys, strict=True), strict=True))
+        return Batch(self._pictures[numbers].tolist(), self._offsets.take(numbers, axis=1))
+
+    def draw(self, surface: Surface, places: NDArray[np.floating], *index: NDArray[np.generic] | int) -> None:
+        if len(places):
+            batch = self.pick(len(places), *index)
+            batch.place(places)
+            batch.draw(surface)

@@ -1,18 +1,16 @@
 """Draws the units: figures with health bars when near, and team shapes when far or very many."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
-from pygame import Rect, Surface
+from pygame import FRect, Rect, Surface
 from pygame.typing import Point
 
 from sandbox.app.kit import theme
 from sandbox.app.kit.theme import px
-from sandbox.app.session import Session
 from sandbox.app.view import sprites
 from sandbox.app.view.camera import Camera
-from sandbox.app.view.stamps import Stamps, centred
+from sandbox.app.view.crowd import Crowd
+from sandbox.app.view.stamps import Batch, Stamps, centred
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS
 
@@ -23,36 +21,9 @@ LEAST_ZOOM = 2.0
 FEW, MOST_FIGURES = 500, 8000
 LEAST_CROWD_FIGURE = 12
 HEALTH_LEVELS = 16
-TICKS_A_STEP, FLASH_TICKS = 4, 2
-STILL = 0.02
-TURNED = 0.25
-"""A figure faces left only when heading this clearly west, so that one going north does not flicker."""
+LEAST_BARRED = 18
+"""Figures smaller than this have a bar only when half dead, since more would hide the fight."""
 BAR_COLOURS = ("#ff4f3a", "#ffc93c", "#6fe06f")
-
-
-@dataclass(frozen=True)
-class Crowd:
-    """The living units at one moment, an entry each."""
-
-    ids: NDArray[np.intp]
-    kinds: NDArray[np.integer]
-    teams: NDArray[np.integer]
-    points: NDArray[np.floating]
-    health: NDArray[np.floating]
-    leftward: NDArray[np.bool_]
-    poses: NDArray[np.integer]
-
-    @classmethod
-    def of(cls, session: Session) -> "Crowd":
-        world, units = session.world, session.world.units
-        ids = world.living()
-        kinds = units["kind"][ids]
-        walking = (np.abs(units["velocity_x"][ids]) + np.abs(units["velocity_y"][ids]) > STILL) & ~units["flying"][ids]
-        poses = walking * (sprites.LEFT_STEP + (world.tick + ids) // TICKS_A_STEP % 2)
-        poses[world.tick - units["hurt"][ids] <= FLASH_TICKS] = sprites.HURT
-        health = units["hp"][ids] / world.fixtures.tables.kinds["hp"][kinds]
-        leftward = (units["heading_x"][ids] < -TURNED) & units["mobile"][ids]
-        return cls(ids, kinds, units["team"][ids], session.positions()[ids], health, leftward, poses)
 
 
 class UnitPainter:
@@ -64,6 +35,8 @@ class UnitPainter:
         """Of an ordinary figure, in pixels; 0 while units are drawn as shapes."""
         self._marker_side = 0
         self._resize(0, 1)
+        self._batches: list[tuple[Batch, NDArray[np.intp]]] = []
+        self._picked_for: object = None
 
     def reach(self, position: Point) -> Rect:
         """A unit that stands outside this rectangle has no part of its picture at `position`."""
@@ -79,23 +52,39 @@ class UnitPainter:
         places[:, 1] -= sides * (0.28 + self._lifts[kinds])
         return places, np.maximum(sides * 0.48, px(6))
 
-    def draw(self, surface: Surface, camera: Camera, crowd: Crowd, selected: NDArray[np.bool_], all_bars: bool) -> None:
-        places = camera.all_to_screen(crowd.points)
+    def draw(self, surface: Surface, camera: Camera, crowd: Crowd, marked: NDArray[np.int64], all_bars: bool) -> None:
+        """The units with the `marked` ids are drawn as selected."""
+        picked_for = (crowd, camera.state, marked.tobytes(), all_bars, theme.scale())
+        fresh, self._picked_for = picked_for != self._picked_for, picked_for
+        # Shapes are so small that they move less than a pixel in a tick.
+        if fresh or self.side:
+            places = camera.all_to_screen(crowd.points)
+            if fresh:
+                self._pick(camera, crowd, places, np.isin(crowd.ids, marked), all_bars)
+            for batch, which in self._batches:
+                batch.place(places.take(which, axis=0))
+        if self.side:
+            self._remains.draw(surface, camera.all_to_screen(crowd.remains), *crowd.remains_index)
+        for batch, _ in self._batches:
+            batch.draw(surface)
+
+    def _pick(
+        self, camera: Camera, crowd: Crowd, places: NDArray[np.floating], selected: NDArray[np.bool_], all_bars: bool
+    ) -> None:
         seen = np.flatnonzero(within(places, camera.rect.inflate(self.reach((0, 0)).size)))
         self._choose_size(camera.zoom, len(seen))
         if not self.side:
             large = self._sizes[crowd.kinds[seen]] > 1.5
-            self._markers.draw(surface, places[seen], crowd.teams[seen], large, selected[seen])
+            self._batches = [(self._markers.pick(len(seen), crowd.teams[seen], large, selected[seen]), seen)]
             return
         # Lower units are nearer, and those that fly are nearest.
         depth = places[seen, 1] - camera.rect.top + (self._lifts[crowd.kinds[seen]] > 0) * camera.rect.height
         seen = seen[np.argsort(depth.astype(np.int16), kind="stable")]
         index = (each[seen] for each in (crowd.kinds, crowd.teams, crowd.poses, crowd.leftward, selected))
-        self._figures.draw(surface, places[seen], *index)
-        if not all_bars:
-            seen = seen[crowd.health[seen] < 1]
-        levels = np.ceil(crowd.health[seen].clip(0, 1) * HEALTH_LEVELS).astype(int)
-        self._bars.draw(surface, places[seen], crowd.kinds[seen], levels)
+        barred = seen if all_bars else seen[crowd.health[seen] < (1 if self.side >= LEAST_BARRED else 0.5)]
+        levels = np.ceil(crowd.health[barred].clip(0, 1) * HEALTH_LEVELS).astype(int)
+        bars = self._bars.pick(len(barred), crowd.kinds[barred], levels)
+        self._batches = [(self._figures.pick(len(seen), *index), seen), (bars, barred)]
 
     def _choose_size(self, zoom: float, count: int) -> None:
         # Figures grow more slowly than the map, so that they are large from afar and do not pile up close to.
@@ -112,24 +101,28 @@ class UnitPainter:
         self.side, self._marker_side = side, marker_side
         self._figures = Stamps((len(self.types), TEAMS, len(sprites.POSES), 2, 2), self._figure)
         self._bars = Stamps((len(self.types), HEALTH_LEVELS + 1), self._bar)
+        self._remains = Stamps((len(self.types), TEAMS, sprites.FADING_STAGES), self._fallen)
         self._markers = Stamps((TEAMS, 2, 2), self._marker)
 
     def _figure(self, kind: int, team: int, pose: int, leftward: int, selected: int) -> tuple[Surface, Point]:
         side = round(self.side * self._sizes[kind])
         return sprites.standing(self.types[kind], team, side, pose, bool(leftward), bool(selected))
 
+    def _fallen(self, kind: int, team: int, stage: int) -> tuple[Surface, Point]:
+        return sprites.fallen(self.types[kind], team, round(self.side * self._sizes[kind]), stage)
+
     def _marker(self, team: int, large: int, selected: int) -> tuple[Surface, Point]:
         return centred(sprites.marker(team, self._marker_side * (2 + large) // 2, bool(selected)))
 
     def _bar(self, kind: int, level: int) -> tuple[Surface, Point]:
         side, share = self.side * self._sizes[kind], level / HEALTH_LEVELS
-        bar = Surface((round(side * 0.6) + 2, max(1, round(self.side**0.6 / 4)) + 2), depth=32)
+        bar = Surface((round(side * 0.6) + 2, max(1, round(self.side**0.6 / 3)) + 2), depth=32)
         bar.fill(theme.VOID)
         colour = BAR_COLOURS[min(int(share * len(BAR_COLOURS)), len(BAR_COLOURS) - 1)]
         bar.fill(colour, (1, 1, max(1, round((bar.width - 2) * share)), bar.height - 2))
         return bar, (-bar.width / 2, -side * (0.78 + self._lifts[kind]) - bar.height)
 
 
-def within(places: NDArray[np.floating], rect: Rect) -> NDArray[np.bool_]:
+def within(places: NDArray[np.floating], rect: Rect | FRect) -> NDArray[np.bool_]:
     xs, ys = places.T
     return (xs >= rect.left) & (xs <= rect.right) & (ys >= rect.top) & (ys <= rect.bottom)
