@@ -15,7 +15,7 @@ import pygame
 from scipy.ndimage import uniform_filter
 
 from benchmarks.timing import print_row
-from sandbox.app.launch import FRAMES_A_SECOND, THREAD_TURN
+from sandbox.app.launch import FRAMES_A_SECOND, keep_frames_even
 from sandbox.app.shot import unseen_app
 from sandbox.app.window import App
 from sandbox.content import load_roster
@@ -65,6 +65,7 @@ def battle(count: int, side: int) -> App:
     for _ in range(FRAMES_A_SECOND // 2):
         app.frame((), 1 / FRAMES_A_SECOND)
     app.patient = False
+    keep_frames_even()
     return app
 
 
@@ -134,7 +135,6 @@ def python(code: str) -> str:
 
 def main() -> None:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    sys.setswitchinterval(THREAD_TURN)
     for count in (5000, 20_000):
         ours, bare = frames(battle(count, 512), iter(list, None))
         detail = f"{mean(ours) * 1e3:.1f} and {bare * 1e3:.1f} ms"

@@ -34,11 +34,32 @@ def conifer(b: Brush, shades: tuple[str, ...]) -> None:
         b.polygon(shade, 50, foot - 42 + 4 * tier, 50 + wide, foot, 50, foot + 6, 50 - wide, foot, edge=0.5)
 
 
+def tuft(b: Brush) -> None:
+    for lean, top, shade in ((-26, 46, "#5c8446"), (24, 42, "#5c8446"), (-10, 28, "#6b9549"), (9, 33, "#9bb868")):
+        b.polygon(shade, 43 + lean / 3, 76, 50 + lean, top, 57 + lean / 3, 76, edge=0)
+
+
+def flowers(b: Brush) -> None:
+    for x, y, petals in ((28, 52, "#f4f1e0"), (58, 34, "#f4f1e0"), (68, 64, "#f0d766")):
+        b.stroke("#5c8446", 4, x, y, x, y + 16, edge=0)
+        b.oval(petals, x, y, 8, 7, edge=0)
+        b.oval("#d9a441", x, y, 3, edge=0)
+
+
+def pebbles(b: Brush) -> None:
+    for x, y, size in ((40, 56, 15), (64, 66, 9), (24, 72, 6)):
+        b.oval("#aaa595", x, y, size, size * 0.7)
+
+
 def main() -> None:
     for draw in PEOPLE + MACHINES:
         brush = Brush()
         draw(brush)
         brush.finished().save(SPRITES / f"{draw.__name__}.png", optimize=True)
+    for draw in (tuft, flowers, pebbles):
+        brush = Brush(ink="#66704f")
+        draw(brush)
+        brush.finished(edge=0.1).save(SPRITES / f"{draw.__name__}.png", optimize=True)
     for number, shades in enumerate(LEAVES + NEEDLES):
         brush = Brush(ink="#183423")
         if shades in LEAVES:

@@ -1,5 +1,6 @@
 """Opening the window and keeping it running. Heavy imports wait until there is something on screen."""
 
+import gc
 import os
 import sys
 import time
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 FRAMES_A_SECOND = 60
 LONGEST_FRAME = 0.1
 """Seconds. After a stall the game goes on from where it was."""
-THREAD_TURN = 0.001
-"""Seconds. A job that holds the interpreter gives way this soon, so that frames stay even."""
+THREAD_TURN = 0.0005
+"""Seconds for which a job may keep the interpreter from a frame."""
 BLIND_DRIVERS = ("dummy", "offscreen")
 NO_DISPLAY = (
     "there is no display to open a window on. Run it on a desktop, or over `ssh -X`. Without a display, "
@@ -57,7 +58,6 @@ def open_window(name: str, blocked: str = "") -> None:
     if pygame.display.get_driver() in BLIND_DRIVERS and "SDL_VIDEODRIVER" not in os.environ:
         raise SandboxError(NO_DISPLAY)
     pygame.font.init()
-    sys.setswitchinterval(THREAD_TURN)
     preferences, desktop = load_preferences(), pygame.display.get_desktop_sizes()[0]
     screen = splash.create_window((min(preferences.width, desktop[0]), min(preferences.height, desktop[1])))
     game = splash.load(screen, name, blocked)
@@ -74,9 +74,16 @@ def open_window(name: str, blocked: str = "") -> None:
         save_preferences(app.preferences.changed({"width": width, "height": height}))
 
 
+def keep_frames_even() -> None:
+    """Make threads give way sooner, and spare the garbage collector from walking through all that was imported."""
+    sys.setswitchinterval(THREAD_TURN)
+    gc.freeze()
+
+
 def run(app: "App") -> None:
     import pygame
 
+    keep_frames_even()
     clock = pygame.Clock()
     try:
         while app.running:

@@ -183,7 +183,8 @@ class App:
             self._build_chrome()
         # Controls that nobody is touching catch up less often, and if they can, in a frame that took no tick.
         waited = self.time - self._laid_out
-        if self.patient or waited >= PANEL_SECONDS * (2 if self._tick_before != self.session.world.tick else 1):
+        touched = self.patient or any(pane.rect.collidepoint(self.input.position) for pane in self.chrome.panes)
+        if touched or waited >= PANEL_SECONDS * (2 if self._tick_before != self.session.world.tick else 1):
             self._laid_out = self.time
             self.chrome.lay_out()
             self.chrome.gui.follow((-1, -1) if self.dialogs else self.input.position, min(waited, PANEL_SECONDS))

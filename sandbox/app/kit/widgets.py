@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import pygame
 import pygame_gui
@@ -14,7 +14,7 @@ from sandbox.app.kit import theme
 from sandbox.app.kit.theme import px
 
 T = TypeVar("T")
-Live = T | Callable[[], T]
+Live: TypeAlias = T | Callable[[], T]
 """A value, or a function that gives its present value."""
 Position = tuple[int, int]
 CONTROL_HEIGHT = 28

@@ -16,12 +16,14 @@ from sandbox.app.view.units import within
 from sandbox.world.records import DEATH, SHOT, TICKS_PER_SECOND
 
 LOOKS = BLOW, MISSILE, BLAST, PUFF = range(4)
-FLIGHT = np.array([0.0, 0.15, 0.25, 0.0])
+FLIGHT = np.array([0.0, 0.2, 0.3, 0.0])
 """Seconds in the air, by look."""
 BURST = np.array([0.18, 0.18, 0.4, 0.7])
 """Seconds of the burst that follows."""
 BURST_SIZES = (0.7, 0.6, 1.9, 1.2)
-BURST_COLOURS = ("#ffffff", "#ffe9a8", "#ff9d3c", "#e6e2da")
+BURST_COLOURS = ("#ffffff", "#ffd95e", "#ff9d3c", "#e6e2da")
+MISSILE_SIZE, ARC = 1.5, 0.3
+"""In figures; and a missile's climb at the start, for each pixel that it has to go."""
 DIRECTIONS, STAGES = 32, 6
 MOST_SHOWN = 600
 MELEE_RANGE = 2.0
@@ -62,8 +64,10 @@ class EffectPainter:
         missiles, bursts = _stamps(side)
         flying = age < FLIGHT[looks]
         along, share = (end - start)[flying], (age[flying] / FLIGHT[looks[flying]])[:, None]
-        heading = np.rint(np.arctan2(along[:, 1], along[:, 0]) / math.tau * DIRECTIONS).astype(int) % DIRECTIONS
-        missiles.draw(surface, start[flying] + along * share, looks[flying], heading)
+        climb = np.hypot(*along.T)[:, None] * (0, -ARC)
+        slope = along + climb * (1 - 2 * share)
+        heading = np.rint(np.arctan2(slope[:, 1], slope[:, 0]) / math.tau * DIRECTIONS).astype(int) % DIRECTIONS
+        missiles.draw(surface, start[flying] + (along + climb * (1 - share)) * share, looks[flying], heading)
         stage = np.floor((age - FLIGHT[looks]) / BURST[looks] * STAGES).astype(int)
         bursting = ~flying & (stage < STAGES)
         bursts.draw(surface, end[bursting], looks[bursting], stage[bursting])
@@ -84,12 +88,12 @@ def _sheet(colour: str) -> tuple[Surface, Vector2]:
 
 def _missile(side: int, look: int, heading: int) -> tuple[Surface, Point]:
     sheet, centre = _sheet(BURST_COLOURS[look])
-    ahead, girth = Vector2(_GRAIN, 0).rotate(heading * 360 / DIRECTIONS), 0.26 if look == BLAST else 0.11
+    ahead, girth = Vector2(_GRAIN, 0).rotate(heading * 360 / DIRECTIONS), 0.22 if look == BLAST else 0.1
     for along in np.linspace(0, 1, 40):
         colour = (*pygame.Color(BURST_COLOURS[look])[:3], int(40 + 215 * along))
         pygame.draw.circle(sheet, colour, centre + ahead * (1.6 * along - 0.9), _GRAIN * girth * (0.3 + 0.7 * along))
     pygame.draw.circle(sheet, "white", centre + ahead * 0.7, _GRAIN * girth * 0.65)
-    return centred(pygame.transform.smoothscale(sheet, (side, side)))
+    return centred(pygame.transform.smoothscale(sheet, (round(side * MISSILE_SIZE),) * 2))
 
 
 def _burst(side: int, look: int, stage: int) -> tuple[Surface, Point]:

@@ -1,6 +1,7 @@
 """Paints any square of a map at any zoom. Each pixel depends only on its place on the map, so squares join exactly."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 import pygame
@@ -24,10 +25,14 @@ FLAT_COLOURS = {
     Tile.FORD: (126, 176, 178),
 }
 DRY_GRASS, FOREST_FLOOR, WET_SAND = (140, 160, 92), (52, 84, 54), (190, 180, 132)
+VERGE = (128, 134, 80)
 SHALLOWS, DEEPS, FOAM = (80, 154, 174), (38, 92, 136), (214, 236, 234)
 WALL_TOP, ROCK, WALL_FACE, RAIL = (178, 174, 164), (112, 112, 114), (96, 92, 92), (92, 64, 42)
 WALL_FACE_HEIGHT = 0.42
 TREE_KINDS, CONIFERS_FROM, TREE_SIDE = 5, 3, 1.9
+SCATTER = {Tile.GROUND: ("tuft",) * 7 + ("flowers", "pebbles"), Tile.ROAD: ("pebbles",), Tile.FORD: ("pebbles",) * 4}
+SCATTER_SLOTS, LEAST_SCATTER_ZOOM = 64, 9
+"""Each of a tile's `SCATTER` stands on one cell in so many, once a cell has so many pixels."""
 REACH = 4
 """Cells: how far away a tile can change a pixel."""
 _NOISE_SIDE = 128
@@ -71,9 +76,9 @@ def _blurred(table: Field) -> Field:
     return table
 
 
-@lru_cache(maxsize=4 * TREE_KINDS)
-def _tree(kind: int, side: int) -> Surface:
-    return pygame.transform.smoothscale(shipped_picture(f"tree_{kind}"), (side, side))
+@lru_cache(maxsize=32)
+def _scaled(name: str, side: int) -> Surface:
+    return pygame.transform.smoothscale(shipped_picture(name), (side, side))
 
 
 def paint(terrain: Terrain, zoom: float, area: Rect) -> Surface:
@@ -141,8 +146,11 @@ class _Square:
         for tile in (Tile.SAND, Tile.ROAD):
             if self.has(tile):
                 joined = (tile, Tile.BRIDGE, Tile.FORD) if tile == Tile.ROAD else (tile,)
-                rough = self.cover(*joined) + 0.12 * self.medium + 0.07 * self.fine
-                self.mix(FLAT_COLOURS[tile], self.edge(rough, 0.45, 0.35))
+                rough = 0.55 * self.cover(*joined) + 0.45 * self.cover(*joined, blur=True)
+                rough += 0.08 * self.medium + 0.05 * self.fine
+                self.mix(VERGE, 0.5 * self.edge(rough, 0.3, 0.3))
+                self.mix(FLAT_COLOURS[tile], self.edge(rough, 0.44, 0.16))
+                self.pixels *= 1 + self.edge(rough, 0.8, 0.5) * (0.05 + 0.04 * self.broad)
         if self.has(Tile.TREES):
             self.mix(FOREST_FLOOR, self.edge(self.cover(Tile.TREES, right=-0.2, down=-0.2), 0.42, 0.7))
         self.pixels *= 1 + 0.035 * self.fine + 0.02 * self.medium
@@ -154,6 +162,8 @@ class _Square:
             self.walls()
         channels = self.pixels.clip(0, 255, out=self.pixels).astype(np.uint8)
         picture = pygame.image.frombuffer(np.stack(list(channels), axis=-1).data, self.area.size, "RGB").convert(32)
+        if self.zoom >= LEAST_SCATTER_ZOOM:
+            self.scatter(picture)
         self.trees(picture)
         return picture
 
@@ -208,10 +218,23 @@ class _Square:
         self.pixels *= 1 + body * (0.04 * self.fine + 0.05 * self.medium - 0.2 * mortar + strata) + 0.14 * rim
         self.pixels *= 1 - 1.4 * body * (1 - body)
 
-    def trees(self, picture: Surface) -> None:
-        rows, columns = np.nonzero(self.tiles == Tile.TREES)
+    def cells(self, where: NDArray[np.bool_]) -> tuple[NDArray[Any], ...]:
+        """Their rows and columns on the map, and for each, three numbers from -1 to 1 that are always the same."""
+        rows, columns = np.nonzero(where)
         rows, columns = rows + self.top, columns + self.left
-        across, down, pick = (_noise_table()[(rows + 17 * n) % _NOISE_SIDE, columns % _NOISE_SIDE] for n in range(3))
+        return rows, columns, *(_noise_table()[(rows + 17 * n) % _NOISE_SIDE, columns % _NOISE_SIDE] for n in range(3))
+
+    def scatter(self, picture: Surface) -> None:
+        for tile, names in SCATTER.items():
+            rows, columns, across, down, pick = self.cells(_blurred(np.float32(1) * (self.tiles == tile)) > 0.75)
+            slots = (np.abs(pick) * SCATTER_SLOTS).astype(int)
+            xs, ys = np.floor((columns + 0.4 * across) * self.zoom), np.floor((rows + 0.4 * down) * self.zoom)
+            for index in np.flatnonzero(slots < len(names)):
+                place = (xs[index] - self.area.left, ys[index] - self.area.top)
+                picture.blit(_scaled(names[slots[index]], round(self.zoom)), place)
+
+    def trees(self, picture: Surface) -> None:
+        rows, columns, across, down, pick = self.cells(self.tiles == Tile.TREES)
         stand = _noise_table()[(rows + 3 * down).astype(int) // 7 % _NOISE_SIDE, columns // 7 % _NOISE_SIDE]
         kinds = np.where(
             stand + 0.6 * pick > 0.15, CONIFERS_FROM + (pick > 0), np.abs(pick) ** 2 * (CONIFERS_FROM - 0.01)
@@ -219,5 +242,5 @@ class _Square:
         sides = np.round(self.zoom * TREE_SIDE * np.where(across * down > 0, 1, 0.85)).astype(int)
         xs = np.floor((columns + 0.5 + 0.2 * across) * self.zoom - sides / 2).astype(int) - self.area.left
         ys = np.floor((rows + 0.8 + 0.15 * down) * self.zoom - sides * 0.8).astype(int) - self.area.top
-        trees = map(_tree, kinds.astype(int).tolist(), sides.tolist())
+        trees = map(_scaled, (f"tree_{int(kind)}" for kind in kinds.tolist()), sides.tolist())
         picture.fblits(zip(trees, zip(xs.tolist(), ys.tolist(), strict=True), strict=True))
