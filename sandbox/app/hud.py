@@ -15,6 +15,7 @@ from sandbox.app.plugins import Legend
 from sandbox.app.session import Session
 from sandbox.app.view.minimap import Minimap
 from sandbox.content.terrain import Tile
+from sandbox.world.victory import Outcome
 
 if TYPE_CHECKING:
     from sandbox.app.window import App
@@ -49,14 +50,19 @@ def _swatch(colours: Sequence[Colour], width: int, height: int) -> Surface:
     return swatch
 
 
+def verdict(outcome: Outcome, team: int) -> tuple[str, Colour]:
+    reason = re.sub(r"team (\d)", lambda match: theme.TEAM_NAMES[int(match[1])], outcome.reason)
+    if outcome.winner is None:
+        return f"No winner: {reason}.", theme.TEXT
+    words = f"{theme.TEAM_NAMES[outcome.winner]} wins after {outcome.seconds:.0f} s: {reason}."
+    return words, theme.GOOD if outcome.winner == team else theme.BAD
+
+
 def headline(session: Session) -> tuple[str, Colour]:
     """What to do, or once the game is decided, how it went."""
     if outcome := session.game.outcome:
-        reason = re.sub(r"team (\d)", lambda match: theme.TEAM_NAMES[int(match[1])], outcome.reason)
-        if outcome.winner is None:
-            return f"No winner: {reason}. {PLAY_ON}", theme.TEXT
-        words = f"{theme.TEAM_NAMES[outcome.winner]} wins after {outcome.seconds:.0f} s: {reason}. {PLAY_ON}"
-        return words, theme.GOOD if outcome.winner == session.team else theme.BAD
+        words, colour = verdict(outcome, session.team)
+        return f"{words} {PLAY_ON}", colour
     return "" if session.has_commanded else session.scenario.hint, theme.TEXT
 
 

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+LONGEST_WAIT = 0.05
+
 
 class Cancelled(BaseException):
     """Raised inside a job by `progress`. It is no `Exception`, so that library code cannot swallow it."""
@@ -48,6 +50,11 @@ class Job:
 class Jobs:
     def __init__(self) -> None:
         self._jobs: list[Job] = []
+        self.between_frames = threading.Event()
+
+    def yield_to_frame(self) -> None:
+        """For work that is mostly Python to call often: it waits out a frame, which it would otherwise slow."""
+        self.between_frames.wait(LONGEST_WAIT)
 
     def start(self, title: str, work: Callable[[Job], Any], done: Callable[[Any], object]) -> Job:
         """Run `work(job)` in a thread, then `done(result)` in the frame loop unless it was cancelled.
@@ -75,6 +82,7 @@ class Jobs:
 
     def wait(self) -> None:
         """Let the jobs now under way finish, for a picture or a test."""
+        self.between_frames.set()
         for job in self._jobs:
             job.thread.join()
 

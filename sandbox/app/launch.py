@@ -44,7 +44,7 @@ def require_pygame_ce() -> None:
         )
 
 
-def open_window(name: str, blocked: str = "") -> None:
+def open_window(name: str, blocked: str = "", **choices: object) -> None:
     require_pygame_ce()
     import pygame
 
@@ -60,7 +60,7 @@ def open_window(name: str, blocked: str = "") -> None:
     pygame.font.init()
     preferences, desktop = load_preferences(), pygame.display.get_desktop_sizes()[0]
     screen = splash.create_window((min(preferences.width, desktop[0]), min(preferences.height, desktop[1])))
-    game = splash.load(screen, name, blocked)
+    game = splash.load(screen, name, blocked, **choices)
     if game is None:
         return
     from sandbox.app.window import App

@@ -12,6 +12,12 @@ from sandbox.app.counters.trial import Arena, Trial
 from sandbox.app.editor.editor import Editor
 from sandbox.app.editor.panel import EditorPanel
 from sandbox.app.editor.saving import Saving
+from sandbox.app.lab.compare import Compare
+from sandbox.app.lab.explain import SearchOverlay
+from sandbox.app.lab.forecast import Forecast
+from sandbox.app.lab.pictures import Pictures
+from sandbox.app.lab.recordings import Recordings
+from sandbox.app.lab.timeline import Timeline
 from sandbox.app.library.gallery import Gallery
 from sandbox.app.library.sources import Sources
 from sandbox.app.library.tuning import Tuning
@@ -39,11 +45,13 @@ PARTS: list[type[Part]] = [
     RemoveTool,
     # Overlays, the lowest first
     InfluenceOverlay,
+    SearchOverlay,
     FlockingOverlay,
     SomOverlay,
     # The Play tab, which a newcomer sees first
     Selection,
     Sew,
+    Forecast,
     OverlaySwitches,
     CounterAnswer,
     # The Counter tab, and what lies behind it
@@ -60,6 +68,9 @@ PARTS: list[type[Part]] = [
     FlockSettingsSection,
     Tuning,
     Units,
+    Compare,
+    Recordings,
+    Pictures,
     EditorPanel,
     Sources,
     # The toolbar, from the left, and parts that have only keys
@@ -70,4 +81,6 @@ PARTS: list[type[Part]] = [
     Saving,
     Options,
     Help,
+    # The lowest bar under the map
+    Timeline,
 ]

@@ -1,17 +1,16 @@
 """The window's picture, with no display."""
 
-import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import pygame
 
+from sandbox.app.lab.pictures import save_picture
 from sandbox.app.opening import load_game
 from sandbox.app.plugins import Overlay
 from sandbox.app.preferences import Preferences
 from sandbox.app.window import App
-from sandbox.content.files import save_atomically
 from sandbox.tactics.errors import unknown
 from sandbox.world.game import Game, ticks_in
 
@@ -26,12 +25,6 @@ def unseen_app(game: Game, size: tuple[int, int]) -> App:
     app = App(pygame.display.set_mode(size), game, Preferences(tour_offered=True))
     app.patient = True
     return app
-
-
-def save_picture(surface: pygame.Surface, path: Path) -> None:
-    picture = io.BytesIO()
-    pygame.image.save(surface, picture, "png")
-    save_atomically(path, picture.getvalue())
 
 
 def shoot(name: str, path: Path, seconds: float, overlays: Sequence[str], size: tuple[int, int]) -> None:

@@ -25,13 +25,13 @@ def create_window(size: tuple[int, int]) -> Surface:
     return screen
 
 
-def load(screen: Surface, name: str, blocked: str) -> "Game | None":
+def load(screen: Surface, name: str, blocked: str, **choices: object) -> "Game | None":
     """None if the window is closed meanwhile."""
 
     def work(job: Job) -> "Game":
         from sandbox.app.opening import load_game
 
-        return load_game(name, blocked, job.progress)
+        return load_game(name, blocked, job.progress, **choices)
 
     games: list[Game] = []
     jobs = Jobs()

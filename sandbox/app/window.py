@@ -102,7 +102,7 @@ class App:
     def prefer(self, **changes: object) -> None:
         self.preferences = self.preferences.changed(changes)
 
-    def open(self, name: str | Path, blocked: str = "") -> None:
+    def open(self, name: str | Path, blocked: str = "", row: int | None = None) -> None:
         """Load a file or a shipped name in the background. If it is bad, the game on show is untouched."""
         if any(part.take_file(Path(name)) for part in self.parts):
             return
@@ -110,7 +110,7 @@ class App:
             self._loading.cancel()
         title = f"Opening {Path(name).name}"
         self._loading = self.jobs.start(
-            title, lambda _: load_game(name, blocked), lambda game: self.leave(partial(self.play, game))
+            title, lambda _: load_game(name, blocked, row=row), lambda game: self.leave(partial(self.play, game))
         )
 
     def play(self, game: Game, keep_camera: bool = False) -> None:
@@ -142,6 +142,7 @@ class App:
         """Hear the events, let `seconds` pass, and draw."""
         timing = self.stopwatch.timing
         self.time += seconds
+        self.jobs.between_frames.clear()
         with timing("Input"):
             for event in events:
                 with self._reporting():
@@ -163,6 +164,7 @@ class App:
             self._lay_out(seconds)
         self._draw()
         self.stopwatch.end_frame()
+        self.jobs.between_frames.set()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

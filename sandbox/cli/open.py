@@ -4,14 +4,20 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.options import BlockedOption
+from sandbox.cli import options
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A scenario, map or replay.")] = "welcome",
-    blocked: BlockedOption = "",
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A scenario, map, replay, or a sweep's CSV file.")
+    ] = "welcome",
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The game's seed; by default 0.")] = None,
+    changes: options.SetOption = None,
+    row: Annotated[int | None, typer.Option(metavar="N", help="Which game of a sweep; by default the first.")] = None,
+    blocked: options.BlockedOption = "",
+    plugins: options.PluginOption = None,
 ) -> None:
     """Open the window."""
     from sandbox.app.launch import open_window
 
-    open_window(file, blocked)
+    open_window(file, blocked, seed=seed, settings=options.parse_settings(changes), row=row)

@@ -1,5 +1,6 @@
 """`sandbox replay`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,6 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play a recording without a window. Exits with 1 if it no longer plays out as recorded."""
-    from sandbox.content.files import within
     from sandbox.lab.batch import compile_engine
     from sandbox.lab.opening import open_replay
     from sandbox.lab.running import result_of
@@ -24,9 +24,8 @@ def command(
 
     with progress_bars() as watch:
         compile_engine(watch)
-    game = open_replay(file)
-    with within(file):
-        faithful = plays_as_recorded(game)
+        game = open_replay(file)
+        faithful = plays_as_recorded(game, partial(watch, "Playing"))
     print_results([result_of(game)], as_json, as_recorded=faithful)
     if not faithful:
         typer.echo(f"sandbox: {file} {DRIFTED}", err=True)

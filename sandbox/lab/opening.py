@@ -1,6 +1,6 @@
 """Opening anything that holds a game: a scenario, a map, a replay or a row of a sweep."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from sandbox.advisers.commanders import make_commander, start_game
@@ -8,14 +8,18 @@ from sandbox.content import open_scenario
 from sandbox.content.files import within
 from sandbox.lab.changes import changed
 from sandbox.lab.running import seeds_from
-from sandbox.lab.sweep_plan import is_sweep, open_row
+from sandbox.lab.sweep_plan import is_sweep, load_row
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.game import Game
-from sandbox.world.replay import is_replay, load_replay
+from sandbox.world.replay import Replay, is_replay, load_replay
 
 
 def open_replay(path: Path) -> Game:
-    replay = load_replay(path)
+    return _start(load_replay(path), path, lambda: None)
+
+
+def _start(replay: Replay, path: Path, ready: Callable[[], object]) -> Game:
+    ready()
     with within(path):
         return replay.start(make_commander)
 
@@ -26,13 +30,16 @@ def open_game(
     seed: int | None = None,
     settings: Mapping[str, object] | None = None,
     row: int | None = None,
+    ready: Callable[[], object] = lambda: None,
 ) -> Game:
-    """A game at its start."""
+    """A game at its start. `ready` is called once the file has been read, before the engine is first used."""
     path = Path(name)
     if row is not None and not is_sweep(path):
         raise SandboxError(f"{name}: --row goes with the CSV file of a sweep")
     if not is_sweep(path) and not is_replay(path):
-        return start_game(changed(open_scenario(name, blocked), settings or {}), seeds_from(seed or 0, 1)[0])
+        scenario, [seed] = changed(open_scenario(name, blocked), settings or {}), seeds_from(seed or 0, 1)
+        ready()
+        return start_game(scenario, seed)
     if blocked or settings or seed is not None:
         raise SandboxError(f"{name}: a replay or a sweep has its own map, seed and settings")
-    return open_row(path, row) if is_sweep(path) else open_replay(path)
+    return _start(load_row(path, row) if is_sweep(path) else load_replay(path), path, ready)

@@ -9,17 +9,18 @@ from itertools import product
 from pathlib import Path
 from typing import Self
 
-from sandbox.advisers.commanders import start_game
+from sandbox.advisers.commanders import make_commander
 from sandbox.content import tables
 from sandbox.content.documents import Document
 from sandbox.content.files import within
 from sandbox.content.scenario import Scenario
 from sandbox.content.scenario_file import scenario_from_data, scenario_to_data
-from sandbox.lab.changes import changed
+from sandbox.lab.changes import changed, typed
 from sandbox.lab.running import Result, play
 from sandbox.lab.spreadsheet import cell, read_rows
 from sandbox.tactics.errors import SandboxError
-from sandbox.world.game import Game
+from sandbox.world.game import ticks_in
+from sandbox.world.replay import Replay, Seed
 
 DOCUMENT = Document("sweep", 1)
 MOST_CONDITIONS = 10_000
@@ -89,7 +90,7 @@ def play_under(scenario: str, condition: Condition, seed: int) -> Result:
     return play(scenario_under(scenario, condition), seed)
 
 
-def open_row(path: Path, number: int | None = None) -> Game:
+def load_row(path: Path, number: int | None = None) -> Replay:
     """The game with this `game` number, or else the first row's. The rows may have been sorted or filtered."""
     with within(path):
         rows = {row.get("game"): row for row in read_rows(path)[1]}
@@ -103,7 +104,11 @@ def open_row(path: Path, number: int | None = None) -> Game:
         # A spreadsheet may have respelt a value, and ours marks text that looks like a formula.
         written = {cell(value): value for values in plan.vary.values() for value in values}
         condition = tuple((key, written.get(text, text)) for key in plan.vary for text in [row.get(column_of(key), "")])
-        scenario, seed = scenario_under(plan.scenario, condition), row.get("seed", "")
-        if not seed.isdecimal():
-            raise SandboxError(f"the seed should be a whole number, not '{seed}'")
-        return start_game(replace(scenario, hint=f"Game {wanted} of {path.name}: {label(condition)}"), int(seed))
+        hint = f"Game {wanted} of {path.name}: {label(condition)}".removesuffix(": ")
+        scenario = replace(scenario_under(plan.scenario, condition), hint=hint)
+        seed = tables.checked(Seed, typed(row.get("seed", "")), "seed")
+        seconds = tables.checked(tables.Amount, typed(row.get("seconds", "")), "seconds")
+        for spec in scenario.commanders:  # A row has no orders to repeat in their place.
+            make_commander(spec, scenario, seed)
+        ticks = ticks_in(min(seconds, scenario.seconds))
+        return Replay(scenario, seed, ticks, row.get("state_hash", "").casefold(), [], {})

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol, Self
@@ -99,6 +99,13 @@ class Game:
                     self.outcome = Outcome(None, "time is up", world.seconds)
             self._follow_log()
         return join_events(batches)
+
+    def advance_to(self, tick: int, progress: Callable[[float], object]) -> None:
+        """Run on a beat at a time. `progress` hears the share that is done, and may raise to stop."""
+        start = self.world.tick
+        while (now := self.world.tick) < tick:
+            progress((now - start) / (tick - start))
+            self.advance(min(BEAT_TICKS, tick - now))
 
     def play(self) -> Outcome:
         """Run until the game is decided or its time is up."""

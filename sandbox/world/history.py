@@ -14,6 +14,7 @@ class History:
         self.snapshots = [game.copy()]
         self.interval = TICKS_PER_SECOND
         self.orders: list[Entry] = [*game.log, *reversed(game.ahead)]
+        self.start = game.world.tick
         self.end = game.recorded_end[0] if game.recorded_end else game.world.tick
         """The last tick that has been played or recorded."""
 

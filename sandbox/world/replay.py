@@ -38,7 +38,7 @@ ORDERS: dict[str, type] = {
 }
 """By their names in the file, which stay if a class is renamed."""
 _NAMES = {kind: name for name, kind in ORDERS.items()}
-_Seed = Annotated[int, Field(strict=True, ge=0)]
+Seed = Annotated[int, Field(strict=True, ge=0)]
 _Ticks = Annotated[int, Field(strict=True, ge=0, le=MOST_TICKS)]
 
 
@@ -95,7 +95,7 @@ def _own_falloffs(game: Game) -> list[str]:
 def load_replay(path: Path) -> Replay:
     with within(path):
         data = DOCUMENT.load(path)
-        facts = {"seed": _Seed, "ticks": _Ticks, "state_hash": str}
+        facts = {"seed": Seed, "ticks": _Ticks, "state_hash": str}
         seed, ticks, state_hash = (tables.checked(kind, data.get(key), key) for key, kind in facts.items())
         for name, curves in tables.checked(dict[str, list[Curve]], data.get("falloffs", {}), "falloffs").items():
             stand_in_for_falloff(name, curves)
@@ -121,11 +121,11 @@ def _entries(listed: object, label: str) -> list[Any]:
     return entries
 
 
-def plays_as_recorded(game: Game) -> bool:
+def plays_as_recorded(game: Game, progress: Callable[[float], object] = lambda share: None) -> bool:
     """Play a replay's game to the end of its recording."""
     assert game.recorded_end is not None
     tick, state_hash = game.recorded_end
-    game.advance(tick - game.world.tick)
+    game.advance_to(tick, progress)
     return game.world.state_hash() == state_hash
 
 

@@ -1,0 +1,1 @@
+"""The laboratory in the window: rewind, forecast, compare, explain, replays and pictures."""
