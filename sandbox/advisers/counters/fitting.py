@@ -38,8 +38,11 @@ def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> Ba
     for share in ROUNDS:
         while len(pairings) < share * battles:
             watch("Fighting practice battles", len(pairings) / battles)
-            pairings.append(_pairing(roster, random, objective))
-            us, them = (figures.to_group(roster.names, side) for side in pairings[-1])
+            pairing = _pairing(roster, random, objective)
+            if any(map(_is_test_enemy, pairing)):
+                continue
+            pairings.append(pairing)
+            us, them = (figures.to_group(roster.names, side) for side in pairing)
             outcomes.append(fight(roster, us, them, int(random.integers(2**31, 2**32))).outcome)
         ours, theirs = np.array(pairings).swapaxes(0, 1)
         objective = fit(matchups, ours, theirs, np.array(outcomes), seed)
@@ -80,9 +83,10 @@ def _pairing(roster: Roster, random: np.random.Generator, chooser: BattleObjecti
 
 
 def _enemy(random: np.random.Generator, types: int, kinds: list[int]) -> Floats:
-    """Never one of the paper's test enemies, which are kept for judging the result."""
-    while True:
-        size = random.choice([PAPER_GROUP, round(LARGEST_SIDE ** random.random())])
-        enemy = apportion(random_mix(random, types, kinds, random.choice(TYPES_A_SIDE)), size)
-        if size != PAPER_GROUP or (enemy % (PAPER_GROUP / 2)).any():
-            return enemy
+    size = random.choice([PAPER_GROUP, round(LARGEST_SIDE ** random.random())])
+    return apportion(random_mix(random, types, kinds, random.choice(TYPES_A_SIDE)), size)
+
+
+def _is_test_enemy(group: Floats) -> bool:
+    """The paper's pure and half-and-half groups of ten are kept for judging the result."""
+    return bool(group.sum() == PAPER_GROUP and not (group % (PAPER_GROUP / 2)).any())
