@@ -34,7 +34,8 @@ class Run:
 
 def play(game: Game, ticks: int, longest: float = math.inf) -> Run:
     """Play at least one tick."""
-    world, batches, start = game.world, [], time.perf_counter()
+    world, start = game.world, time.perf_counter()
+    batches: list[NDArray[np.void]] = []
     planning, ticking = world.planning_seconds, world.ticking_seconds
     while not batches or (len(batches) < ticks and time.perf_counter() - start < longest):
         before = np.column_stack((world.units["x"], world.units["y"]))

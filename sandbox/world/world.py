@@ -4,7 +4,7 @@ import copy
 import hashlib
 import time
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -202,7 +202,7 @@ class World:
         return self._scratch
 
 
-def _copied(array: Records) -> Records:
+def _copied(array: Any) -> Any:
     # As bytes, for the same reason as in `join_events`.
     return array.view(np.uint8).copy().view(array.dtype) if array.size else array.copy()
 

@@ -1,0 +1,107 @@
+"""Thousands of random clicks, drags, keys, resizes and loads, in every mode, raise nothing."""
+
+import random
+
+import pygame
+
+from sandbox.app.library.picker import Picker
+from sandbox.app.plugins import Section, Tool
+from sandbox.content import shipped
+
+SIZES = ((1280, 720), (960, 600), (1000, 1000), (1500, 500), (640, 400), (200, 120))
+TYPED = ("7", "-1", "0", "9" * 30, "<b>&", "é ζ", " ", "archer", "nan")
+OTHER_KEYS = ("escape", "escape", "return", "return", "backspace", "left", "down", "space")
+KEY_NAMES = {"esc": "escape", "enter": "return"}
+JOB_SECONDS = 0.1
+
+
+class Monkey:
+    def __init__(self, player, seed, folder):
+        self.player, self.app, self.random = player, player.app, random.Random(seed)
+        self.app.patient = False
+        self.tools, self.tabs = set(), set()
+        (folder / "cell.txt").write_text(".\n")
+        (folder / "pond.txt").write_text("....~~....\n" * 6)
+        (folder / "broken.toml").write_text("format = [")
+        small = [name for name in shipped.names("scenario") if "battle" not in name]
+        self.files = [*small, "balanced", *map(str, sorted(folder.glob("*.*"))), str(folder / "missing.map")]
+        self.keys = list(OTHER_KEYS)
+        for action in self.app.actions:
+            *held, name = action.key.lower().replace("++", "+=").replace("+", "=", action.key == "+").split("+")
+            if action.run and action.key and action.run != self.app.quit:
+                self.keys.append("+".join([*held, KEY_NAMES.get(name, name)]))
+
+    def anywhere(self, rect=None):
+        rect = rect or self.app.screen.get_rect()
+        return self.random.randint(rect.left, rect.right), self.random.randint(rect.top, rect.bottom)
+
+    def on_map(self):
+        crowd = self.app.view.crowd
+        if len(crowd.ids) and self.random.random() < 0.4:
+            return self.app.view.camera.to_screen(crowd.points[self.random.randrange(len(crowd.ids))])
+        return self.anywhere(self.app.view.rect)
+
+    def on_control(self):
+        panes = self.app.dialogs.panes or [*self.app.chrome.panes, *[self.app.chrome.panel] * 4]
+        widgets = [
+            widget for widget in self.random.choice(panes).widgets() if widget.tip or not hasattr(widget, "words")
+        ]
+        return self.anywhere(self.random.choice(widgets).element.rect) if widgets else self.anywhere()
+
+    def act(self):
+        p, pick = self.player, self.random.choice
+        button = pick((1, 1, 1, 1, 3, 2))
+        weighted = (
+            (30, lambda: p.click(self.on_control())),
+            (4, lambda: p.drag(self.on_control(), self.anywhere(), button)),
+            (14, lambda: p.click(self.on_map(), button)),
+            (14, lambda: p.drag(self.on_map(), self.on_map(), button)),
+            (
+                3,
+                lambda: p.post(
+                    pick((pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)), pos=self.anywhere(), button=button
+                ),
+            ),
+            (4, lambda: p.move(self.on_control())),
+            (5, lambda: p.wheel(pick((-9, -1, 1, 4)))),
+            (18, lambda: p.key(pick(self.keys))),
+            (3, lambda: p.key("ctrl+a")),
+            (2, lambda: p.hold(pick(("shift", "ctrl")), self.random.random() < 0.3)),
+            (2, lambda: p.type(pick(TYPED))),
+            (0.3, lambda: setattr(self.app, "screen", pygame.display.set_mode(pick(SIZES)))),
+            (0.7, lambda: p.post(pygame.DROPFILE, file=pick(self.files))),
+        )
+        self.random.choices([act for _, act in weighted], [weight for weight, _ in weighted])[0]()
+
+    def play(self, actions):
+        """Several actions often fall in one frame, as they do on a slow machine."""
+        frame, self.player.frame = self.player.frame, lambda: None
+        for _ in range(actions):
+            self.act()
+            if self.random.random() < 0.33:
+                frame(self.random.choice((0.02, 0.1, 0.6)))
+                self.tools.add(type(self.app.tool))
+                self.tabs.add(self.app.tab)
+                for job in self.app.jobs.titled:
+                    job.thread.join(JOB_SECONDS)
+                    if job.running:
+                        job.cancel()
+        self.app.jobs.cancel_all()
+        self.app.jobs.wait()
+
+
+def confine(folder, monkeypatch):
+    """Whatever the monkey saves stays in the folder."""
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("HOME", str(folder))
+    enter = Picker._enter
+    monkeypatch.setattr(Picker, "_enter", lambda picker, _: enter(picker, folder))
+
+
+def test_random_use_raises_nothing(player, tmp_path, monkeypatch):
+    p = player(size=(960, 600))
+    confine(tmp_path, monkeypatch)
+    monkey = Monkey(p, 0, tmp_path)
+    monkey.play(2000)
+    assert monkey.tabs == {section.tab for section in p.app.parts_of(Section)}
+    assert len(monkey.tools) > len(p.app.parts_of(Tool)) / 2
