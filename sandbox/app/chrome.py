@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sandbox.app.window import App
 
 PANEL_WIDTH = 330
-MOST_TABS_ACROSS = 6
+TAB_MARGIN = 5
 
 
 class Chrome:
@@ -26,20 +26,26 @@ class Chrome:
     def __init__(self, app: "App") -> None:
         self.app = app
         self.gui = Gui(app.screen.size)
-        self.toolbar, self.tabs = Pane(self.gui, (10, 6)), Pane(self.gui, (6, 5))
+        self.toolbar, self.tabs = Pane(self.gui, (10, 6)), Pane(self.gui, (TAB_MARGIN, TAB_MARGIN))
         self.panel, self.jobs, self.bars = Pane(self.gui, (14, 6)), Pane(self.gui, (14, 6)), Pane(self.gui, (12, 6))
         self.panes = [self.toolbar, self.tabs, self.panel, self.jobs, self.bars]
         self.map_rect = Rect()
         self._picture = Surface(app.screen.size, depth=32)
         toolbar.build(app, self.toolbar.column)
-        names = {section.tab: section.tab for section in app.parts_of(Section)}
-        tips = {name: f"Show the {name} tab (Tab steps through them)" for name in names}
-        across = len(names) if len(names) <= MOST_TABS_ACROSS else (len(names) + 1) // 2
-        self.tabs.column.choice(names, lambda: app.tab, app.show_tab, tips, across=across, look="tab")
+        self._build_tab_strip(self.tabs.column.row(gap=0))
         self.panel.column.rebuilt(lambda: (app.tab, app.session), self._build_tab)
         self.jobs.column.rebuilt(lambda: app.jobs.titled, self._build_jobs)
         for bar in app.parts_of(Bar):
             bar.build(self.bars.column.column())
+
+    def _build_tab_strip(self, row: Column) -> None:
+        """Each tab has the width of its name and an equal share of the rest."""
+        app = self.app
+        widths = {name: theme.width_of(name, "bold") for name in app.tabs}
+        spare = (PANEL_WIDTH - 2 * TAB_MARGIN - 2 - sum(widths.values())) / len(widths)
+        for name, width in widths.items():
+            tip, chosen = f"Show the {name} tab (Tab steps through them)", partial(lambda name: app.tab == name, name)
+            row.button(name, partial(app.show_tab, name), tip, look="tab", selected=chosen, width=width + spare)
 
     def _build_tab(self, column: Column) -> None:
         for section in self.app.parts_of(Section):

@@ -91,7 +91,7 @@ class Dialogs:
         buttons = foot.column.row()
         buttons.text("")
         for index, (label, then) in enumerate(dialog.answers.items()):
-            width = max(84, 24 + theme.font("bold").size(label)[0] * 100 / px(100))
+            width = max(84, 24 + theme.width_of(label, "bold"))
             tip, look = (f"{label} (Enter)", "primary") if index == 0 else (label, "plain")
             buttons.button(label, partial(self.answer, then), tip, look=look, width=width)
         return [head, body, foot]

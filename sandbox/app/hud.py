@@ -25,6 +25,7 @@ MARGIN = 8
 RAMP_WIDTH = 96
 CARD_WIDTH = 176
 NOTICE_SECONDS = 4.0
+ROOMY_WIDTH = 720
 
 
 @theme.cached
@@ -73,6 +74,11 @@ class Hud:
         self.notice: tuple[str, Colour, float] = ("", theme.TEXT, 0.0)
         """Its words, its colour, and when it was given."""
 
+    @property
+    def crowded(self) -> bool:
+        """With large text in a small window, only what is needed is laid over the map."""
+        return self.app.view.rect.width < px(ROOMY_WIDTH)
+
     def covers(self, position: Position) -> bool:
         return not self.app.tool.covers_map and self.minimap.rect.collidepoint(position)
 
@@ -83,9 +89,11 @@ class Hud:
         foot = area.copy()
         if not app.tool.covers_map:
             top = self._headline(surface, area)
-            self.minimap.draw(surface, app.view, area.bottomleft)
-            foot.update(self.minimap.rect.right + px(MARGIN), area.top, 0, area.height)
-            foot.width = area.right - foot.left
+            self.minimap.rect = Rect()
+            if not self.crowded or app.view.camera.zoom > app.view.camera.whole_zoom:
+                self.minimap.draw(surface, app.view, area.bottomleft)
+                foot.left = self.minimap.rect.right + px(MARGIN)
+                foot.width = area.right - foot.left
             self._cell_card(surface, area, top)
         words, colour, since = self.notice
         if words and app.time - since < NOTICE_SECONDS + len(words) / 40:

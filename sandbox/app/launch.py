@@ -49,7 +49,7 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
     import pygame
 
     from sandbox.app import splash
-    from sandbox.app.preferences import LEAST_SIZE, load_preferences, save_preferences
+    from sandbox.app.preferences import load_preferences, save_preferences
 
     try:
         pygame.display.init()
@@ -70,8 +70,8 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
         run(app)
     finally:
         app.jobs.cancel_all()
-        width, height = map(max, app.screen.size, LEAST_SIZE)
-        save_preferences(app.preferences.changed({"width": width, "height": height}))
+        app.note_size()
+        save_preferences(app.preferences)
 
 
 def keep_frames_even() -> None:

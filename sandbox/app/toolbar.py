@@ -9,23 +9,24 @@ from sandbox.app.kit.widgets import now
 if TYPE_CHECKING:
     from sandbox.app.window import App
 
-LEAST_WORD_WIDTH = 56
+LEAST_WORD_WIDTH = 54
 """So that a button keeps its place when its label changes, as from Pause to Play."""
 
 
 def _width(label: str) -> float:
-    width = theme.font().size(label)[0] / theme.scale() + 18
-    return max(width, LEAST_WORD_WIDTH if len(label) > 1 else 28) if label else 0
+    width = theme.width_of(label) + 16
+    steady = label in ("Play", "Pause") or label.endswith("×")
+    return max(width, LEAST_WORD_WIDTH if steady else 26) if label else 0
 
 
 def build(app: "App", column: Column) -> None:
     actions = [action for action in app.actions if action.button]
 
     def fill(column: Column) -> None:
-        row = column.row(gap=4)
+        row = column.row(gap=3)
         row.text(lambda: app.session.title, "title", theme.TEXT, wrap=False)
         row.text(
-            lambda: "{}:{:02}".format(*divmod(int(app.session.world.seconds), 60)), "bold", tip="Game time", width=46
+            lambda: "{}:{:02}".format(*divmod(int(app.session.world.seconds), 60)), "bold", tip="Game time", width=42
         )
         for action in actions:
             if action.run and (width := _width(now(action.button))):

@@ -21,7 +21,7 @@ from sandbox.app.kit import cards, theme
 from sandbox.app.kit.theme import Colour
 from sandbox.app.opening import load_game
 from sandbox.app.plugins import Overlay, Part, Pointer, Section, Tool
-from sandbox.app.preferences import Preferences
+from sandbox.app.preferences import LEAST_SIZE, MOST_SIDE, Preferences
 from sandbox.app.session import Session
 from sandbox.app.stopwatch import Stopwatch
 from sandbox.app.tools.command import CommandTool
@@ -65,7 +65,8 @@ class App:
         self.parts = [kind(self) for kind in registry.PARTS]
         self.actions: list[Action] = [action for part in self.parts for action in part.actions()]
         self.tool: Tool = self.part(CommandTool)
-        self.tab = self.parts_of(Section)[0].tab
+        self.tabs = list(dict.fromkeys(section.tab for section in self.parts_of(Section)))
+        self.tab = self.tabs[0]
         self._loading: Job | None = None
         self._build_chrome()
         self.play(game)
@@ -101,6 +102,14 @@ class App:
 
     def prefer(self, **changes: object) -> None:
         self.preferences = self.preferences.changed(changes)
+
+    def note_size(self) -> None:
+        """Keep the window's size among the preferences."""
+        if not pygame.display.is_fullscreen():
+            width, height = (
+                min(max(side, least), MOST_SIDE) for side, least in zip(self.screen.size, LEAST_SIZE, strict=True)
+            )
+            self.prefer(width=width, height=height)
 
     def open(self, name: str | Path, blocked: str = "", row: int | None = None) -> None:
         """Load a file or a shipped name in the background. If it is bad, the game on show is untouched."""

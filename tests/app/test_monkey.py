@@ -5,7 +5,7 @@ import random
 import pygame
 
 from sandbox.app.library.picker import Picker
-from sandbox.app.plugins import Section, Tool
+from sandbox.app.plugins import Tool
 from sandbox.content import shipped
 
 SIZES = ((1280, 720), (960, 600), (1000, 1000), (1500, 500), (640, 400), (200, 120))
@@ -103,5 +103,5 @@ def test_random_use_raises_nothing(player, tmp_path, monkeypatch):
     confine(tmp_path, monkeypatch)
     monkey = Monkey(p, 0, tmp_path)
     monkey.play(2000)
-    assert monkey.tabs == {section.tab for section in p.app.parts_of(Section)}
+    assert monkey.tabs == set(p.app.tabs)
     assert len(monkey.tools) > len(p.app.parts_of(Tool)) / 2

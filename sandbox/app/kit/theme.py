@@ -55,7 +55,7 @@ def cached(draw: Callable[Arguments, pygame.Surface]) -> Callable[Arguments, pyg
 
 
 def px(length: float) -> int:
-    return max(1, round(length * _scale))
+    return max(1, round(length * _scale)) if length else 0
 
 
 @cache
@@ -78,6 +78,11 @@ def _rendered(words: str, face: pygame.Font, colour: tuple[int, ...], wrap: int)
     # SDL refuses to draw a null, or text with no width.
     words = words.replace("\0", " ")
     return face.render(words if face.size(words)[0] else " ", True, colour, wraplength=wrap)
+
+
+def width_of(words: str, style: str = "body") -> float:
+    """As a length that is yet to pass through `px`."""
+    return font(style).size(words)[0] / _scale
 
 
 def shortened(words: str, style: str, width: int) -> str:

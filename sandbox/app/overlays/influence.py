@@ -85,7 +85,7 @@ class InfluenceOverlay(Overlay):
             for colour in RAMP[np.linspace(0, 2 * LEVELS, 17).astype(int)].tolist()
         ]
         keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(view.session.movers) else []
-        if keys and view.session.target:
+        if keys and view.session.target and not self.app.hud.crowded:
             keys += zip(routes.COLOURS, ("Route clear", "contested", "deadly"), strict=True)
         return Legend(ramp, ("Friends", "0", f"Enemy {_brief(top)}"), keys)
 

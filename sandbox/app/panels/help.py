@@ -42,5 +42,5 @@ class Help(Part):
             column.heading(topic)
             for action in actions:
                 line = column.row(top=True)
-                line.text(action.key, colour=theme.TEXT, width=96)
+                line.text(action.key, colour=theme.TEXT, width=80)
                 line.text(action.meaning)

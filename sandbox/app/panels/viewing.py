@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import partial
 
+import pygame
 from pygame import Surface
 
 from sandbox.app.keys import Action
 from sandbox.app.kit import cards
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Part, Section
+from sandbox.app.plugins import Part
 from sandbox.app.stopwatch import Stopwatch
 
 TIMINGS_SECONDS = 0.5
@@ -24,14 +25,23 @@ class Viewing(Part):
         yield Action("Arrows", "Pan; or drag with the middle button, or on the minimap", topic="View")
         yield Action("Home", "Show the whole map", lambda: self.app.view.camera.fit(), "View")
         yield Action("Tab", "Next tab of the panel", self._next_tab, "Window")
+        yield Action("F11", "Full screen", self._toggle_full_screen, "Window")
         yield Action("F3", "Frame and tick times by part", self._toggle_timings, "Window")
 
     def _zoom(self, steps: int) -> None:
         self.app.view.camera.zoom_about(self.app.view.rect.center, steps)
 
     def _next_tab(self) -> None:
-        tabs = list(dict.fromkeys(section.tab for section in self.app.parts_of(Section)))
+        tabs = self.app.tabs
         self.app.show_tab(tabs[(tabs.index(self.app.tab) + 1) % len(tabs)])
+
+    def _toggle_full_screen(self) -> None:
+        app = self.app
+        if pygame.display.is_fullscreen():
+            app.screen = pygame.display.set_mode((app.preferences.width, app.preferences.height), pygame.RESIZABLE)
+        else:
+            app.note_size()
+            app.screen = pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
 
     def _toggle_timings(self) -> None:
         self._timings = None if self._timings else (-TIMINGS_SECONDS, [])

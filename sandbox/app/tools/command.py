@@ -39,6 +39,8 @@ class CommandTool(Tool):
         yield Action("S", "Stop", self.stop, "Order")
 
     def hint(self) -> str:
+        if self.app.hud.crowded:
+            return ""
         if not len(self.session.movers):
             return "Drag to select · Wheel zooms · Arrows pan"
         click = "Click" if self.app.preferences.left_click_orders else "Right-click"

@@ -30,7 +30,7 @@ class Minimap:
         return self._camera.to_map(position)
 
     def draw(self, surface: Surface, view: "MapView", bottom_left: Position) -> None:
-        fitted = Rect((0, 0), view.camera.size).fit(0, 0, px(ROOM[0]), px(ROOM[1]))
+        fitted = Rect((0, 0), view.camera.size).fit(0, 0, min(px(ROOM[0]), view.rect.width // 6), px(ROOM[1]))
         self.rect = Rect(0, 0, max(fitted.width, 2), max(fitted.height, 2))
         self.rect.bottomleft = (bottom_left[0] + px(3), bottom_left[1] - px(3))
         self._camera = Camera(view.camera.size, self.rect)
