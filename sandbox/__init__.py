@@ -8,9 +8,13 @@ from typing import Any
 
 # Each name is imported on first use, so that a program pays only for the parts it calls.
 _PUBLIC = {
+    "Attack": "world.orders",
     "Counters": "advisers.counters.adviser",
+    "Move": "world.orders",
     "SandboxError": "tactics.errors",
     "SteeringSettings": "tactics.steering",
+    "Stop": "world.orders",
+    "Tune": "world.orders",
     "cell_costs": "tactics.influence",
     "find_route": "tactics.routing",
     "flow_field": "tactics.routing",

@@ -11,7 +11,7 @@ import numpy as np
 from sandbox.world.game import Game, ticks_in
 from sandbox.world.orders import Move, Task
 from sandbox.world.upkeep import BEAT_TICKS
-from sandbox.world.victory import have_arrived
+from sandbox.world.victory import Outcome, have_arrived
 
 MOST_TRIALS = 64
 """At even odds, the mean error of a share of this many is 5 points."""
@@ -56,6 +56,7 @@ class _Trial:
         self.targets = np.array(() if isinstance(order, Move) else order.targets, np.int64)
         self.deadline = self.start + ticks_in(FIGHTING_SECONDS + WALKS_ALLOWED * self._walk())
         self.game.order(order)
+        self.game.outcome = Outcome(None, "only the order is judged", world.seconds)
 
     def _walk(self) -> float:
         world, units = self.game.world, self.game.world.units

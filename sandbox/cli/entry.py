@@ -26,7 +26,8 @@ _MISSPELLING_LIKENESS = 0.75
 def _overview() -> None:
     """Group tactics for real-time strategy games.
 
-    With no command, `sandbox [FILE]` opens the window on a scenario, map or replay.
+    With no command, `sandbox [FILE]` opens the window on a scenario, map, replay or sweep. `sandbox open --help`
+    has its options.
     """
 
 

@@ -11,7 +11,7 @@ from sandbox.cli.progress import progress_bars
 
 
 def command(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[e1..e6|p2]...", help="By default, all.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="e1..e6|p2", help="By default, all.")] = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="Games a condition; by default as published.")] = None,
     seed: options.SeedOption = 0,
     output: Annotated[
@@ -20,7 +20,7 @@ def command(
     jobs: options.JobsOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Run the papers' experiments, and say which of their claims hold."""
+    """Run the papers' experiments, and judge their claims."""
     from sandbox.content.files import save_atomically
     from sandbox.lab.claim_table import claim_data, claim_table
     from sandbox.lab.experiments import chosen, run_experiment

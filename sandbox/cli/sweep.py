@@ -25,7 +25,7 @@ def command(
     plugins: options.PluginOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Play every combination of some settings over many seeds, and write a row for each game."""
+    """Vary settings over many seeds, with a row for each game."""
     from sandbox.content import open_scenario
     from sandbox.content.files import save_atomically
     from sandbox.lab.claim_table import estimate_data

@@ -33,8 +33,9 @@ def each_result(
 
     `jobs` is the number of processes, by default one a core. `scheduler` names a Dask cluster to use instead.
     """
-    waiting, added = list(calls), plugins.additions()
+    waiting = list(calls)
     workers = min(jobs or cpu_count(), len(waiting))
+    added = plugins.packed_additions() if scheduler or workers > 1 else b""
     tasks = (delayed(_work)(added, function, call) for call in waiting)
     if scheduler:
         results = _on_cluster(scheduler, tasks)
@@ -69,6 +70,6 @@ def _on_cluster(address: str, tasks: Iterable[Any]) -> Iterator[Any]:
             yield from Parallel(-1, return_as="generator")(tasks)
 
 
-def _work(added: plugins.Additions, function: Callable[..., Result], call: tuple[Any, ...]) -> Result:
+def _work(added: bytes, function: Callable[..., Result], call: tuple[Any, ...]) -> Result:
     plugins.adopt(added)
     return function(*call)

@@ -68,16 +68,23 @@ class Claim:
 
     @property
     def band(self) -> str:
+        return ", ".join([self._range, *self.also])
+
+    @property
+    def _range(self) -> str:
         low, high = self.show(self.low), self.show(self.high)
-        band = f"at most {high}" if self.low == -math.inf else f"at least {low}"
-        return ", ".join([f"{low} to {high}" if math.isfinite(self.high - self.low) else band, *self.also])
+        if math.isfinite(self.high - self.low):
+            return f"{low} to {high}"
+        return f"at most {high}" if self.low == -math.inf else f"at least {low}"
 
     @property
     def reason(self) -> str:
         """Why it does not hold; empty if it does."""
         if self.holds:
             return ""
-        return f"We measured {self.show(self.measured.value)}, and it holds if: {self.band}. {self.why}".strip()
+        unmet = [] if self.low <= self.measured.value <= self.high else [self._range]
+        unmet += [condition for condition, met in self.also.items() if not met]
+        return f"We measured {self.show(self.measured.value)}. Not met: {', '.join(unmet)}. {self.why}".strip()
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,13 @@
 """A user's own falloffs, objectives and commanders: loading them from a file, and taking them to other processes."""
 
 import runpy
+import sys
 import traceback
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+import cloudpickle
 
 from sandbox.advisers.commanders import COMMANDERS
 from sandbox.advisers.counters.models import OBJECTIVES
@@ -40,6 +44,22 @@ def additions() -> Additions:
     }
 
 
-def adopt(added: Additions) -> None:
-    for (registry, name), entry in added.items():
+def packed_additions() -> bytes:
+    """For this run's own workers. The code of a module that is not installed goes along, since they may lack it."""
+    added = additions()
+    for entry in added.values():
+        module = sys.modules.get(getattr(entry, "__module__", ""))
+        if (file := getattr(module, "__file__", None)) and not {"site-packages", "dist-packages"} & {*Path(file).parts}:
+            cloudpickle.register_pickle_by_value(module)
+    return cloudpickle.dumps(added)
+
+
+def adopt(packed: bytes) -> None:
+    for (registry, name), entry in _unpacked(packed).items():
         REGISTRIES[registry][name] = entry
+
+
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Additions:
+    """Once for all of a worker's games, so that what is cached for a plug-in stays of use."""
+    return cloudpickle.loads(packed)

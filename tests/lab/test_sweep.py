@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 import time
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -16,9 +17,12 @@ OWN = {"falloff": ["plateau", "bell"], "commander.1.kind": ["none", "wanderer"]}
 SEWS = ("--vary", "sew=1,8", "--jobs", 1, "--games")
 
 
-def test_rows_are_the_same_with_one_worker_two_and_a_cluster_that_has_none_of_the_files(duel, plugin, tmp_path):
+def test_rows_are_the_same_with_one_worker_two_and_a_cluster_that_has_none_of_the_files(
+    duel, plugin, tmp_path, monkeypatch
+):
     distributed = pytest.importorskip("distributed")
-    load_plugin(plugin)
+    monkeypatch.syspath_prepend(tmp_path)
+    import_module(plugin.stem)
     scenario = sandbox.load_scenario(duel)
     duel.unlink()
     plugin.unlink()

@@ -94,7 +94,7 @@ class SearchOverlay(Overlay):
             remaining = explanation.chosen.search.remaining[window.slices]
             searched = (remaining >= 0) & np.isfinite(remaining)
             bands = np.floor(np.where(searched, remaining, explanation.dearest) / explanation.dearest * BANDS) / BANDS
-            colours = np.array(NEAR) + np.subtract(FAR, NEAR, dtype=float) * bands[..., None]
+            colours = np.array(NEAR) * (1 - bands[..., None]) + np.array(FAR) * bands[..., None]
             colours[..., 3] = OPACITY * searched
             shown.wash = (state, *window.wash(colours.astype(np.uint8)))
         heat.lay(surface, view.camera, *shown.wash[1:])
