@@ -32,7 +32,9 @@ def roster_from_data(data: Table, folder: Path | None = None, name: str = "roste
     """Sprite paths start at `folder`. Without one they are taken as they are, and need not exist."""
     data = dict(data)
     tables.check_format(data, FORMAT)
-    data = tables.known_keys(data, [*tables.field_names(Roster, "units", "source"), "unit"])
+    data = tables.known_keys(data, [*tables.field_names(Roster, "units", "source"), "unit", "extends"])
+    if "extends" in data:
+        data = _laid_over(_shipped_table(data.pop("extends")), data)
     units: dict[str, UnitType] = {}
     entries = tables.checked(Table, data.pop("unit", {}), "unit")
     if not 1 <= len(entries) <= MOST_TYPES:
@@ -46,6 +48,25 @@ def roster_from_data(data: Table, folder: Path | None = None, name: str = "roste
     if roster.targeting.casefold() not in TARGETING:
         raise unknown("targeting", roster.targeting, TARGETING)
     return replace(roster, damage=_damage_table(roster), targeting=roster.targeting.casefold())
+
+
+def _shipped_table(name: object) -> Table:
+    """Only a shipped roster can be extended, so that a roster never depends on a second file of the user's."""
+    base, known = tables.checked(str, name, "extends").casefold(), shipped.names("roster")
+    with within("extends"):
+        if base not in known:
+            raise unknown("shipped roster", base, known)
+    return {key: value for key, value in roster_to_data(load_roster(base)).items() if key not in ("format", "name")}
+
+
+def _laid_over(base: Table, changes: Table) -> Table:
+    """Tables merge key by key. Anything else, a unit's list of attacks included, is replaced whole."""
+    merged = dict(base)
+    for written, value in changes.items():
+        key = written.casefold() if written.casefold() in base else written
+        merges = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _laid_over(base[key], value) if merges else value
+    return merged
 
 
 def _unit(name: str, entry: object, folder: Path | None) -> UnitType:

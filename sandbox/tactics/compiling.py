@@ -8,9 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+whole = cast(Callable[[Any], int], np.int64)
+real = cast(Callable[[Any], float], np.float64)
+"""Widen a number inside a kernel. A function called with numbers of one width is compiled only once."""
 
 _ROOT = Path(__file__).parents[2]
 _OWN_IMPORT = re.compile(rb"^from (sandbox[\w.]+) import", re.MULTILINE)

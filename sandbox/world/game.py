@@ -58,9 +58,8 @@ class Game:
         self.outcome: Outcome | None = None
         self.manual: frozenset[int] = frozenset()
         """Teams that a player has taken over. Their commanders are not asked."""
-        self._script: list[tuple[int, Group | ScriptedOrder]] = sorted(
-            ((ticks_in(line.time), line) for line in (*scenario.groups, *scenario.orders)), key=lambda pair: pair[0]
-        )
+        lines: list[Group | ScriptedOrder] = [*scenario.groups, *scenario.orders]
+        self._script = sorted(((ticks_in(line.time), line) for line in lines), key=lambda pair: pair[0])
         self._follow_script()
 
     def order(self, order: Order | TakeOver) -> None:

@@ -29,6 +29,7 @@ _BAND = 8.0
 _SLACK = 6.0
 """The cost that a lone unit may stray from its cheapest way and still be on the field."""
 _GOAL_MOVED = 2
+_HEALTH_STEPS = 5
 _FIXED_EFFORT = 6000
 """Effort is counted in cells searched. This is what the rest of planning takes, as such cells."""
 _EFFORT_PER_UNIT = 8
@@ -44,6 +45,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
     foes = units["foe"][members]
     detour = bool((party["cut_off"] or party["detouring"]) and (foes != NOBODY).any())
     party["lost"], party["cut_off"], party["planned"] = False, False, world.tick
+    party["circumstances"] = circumstances(world, row)
     goal = _cell_of(world, party["team"], foes.max()) if detour else _goal(world, row)
     only_if_better &= not (detour or party["detouring"]) and party["field"] != NOBODY
     party["detouring"] = detour
@@ -57,7 +59,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
     survey.together = bool(party["together"])
     course = survey.course(goal) if party["together"] else survey.course(goal, survey.cells, _SLACK)
     effort = _FIXED_EFFORT + course.search.effort + survey.cost.size // _CELLS_PER_EFFORT
-    effort += _EFFORT_PER_UNIT * np.count_nonzero(units["alive"])
+    effort += _EFFORT_PER_UNIT * int(np.count_nonzero(units["alive"]))
 
     moved = party["spots"] == NOBODY or math.dist(course.end, (party["end_x"], party["end_y"])) > _GOAL_MOVED
     if not party["together"]:
@@ -72,6 +74,14 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
         lay_out_spots(world, row, members, course.end, course.points, survey.flies)
         world.flocks[flock.id] = replace(flock, end=course.end, reached=course.reached)
     return effort
+
+
+def circumstances(world: "World", row: int) -> float:
+    """A number that changes when an enemy moves to another cell, or anybody is much hurt, comes or goes."""
+    units, team = world.units, int(world.parties["team"][row])
+    known, x, y = world.known_to(team)
+    health = np.ceil(_HEALTH_STEPS * units["hp"] / world.fixtures.tables.kinds["hp"][units["kind"]])
+    return float((health + (units["team"] != team) * (math.e * np.floor(x) + math.pi * np.floor(y)))[known].sum())
 
 
 def _goal(world: "World", row: int) -> Cell | None:
@@ -112,4 +122,4 @@ def _is_better(new: Floats, old: Floats, survey: Survey) -> bool:
     old = old[((old - new[0]) ** 2).sum(axis=1).argmin() :]
     one, other = (complex(*(points[:_SETTING_OFF][-1] - points[0])) for points in (old, new))
     turn = abs(cmath.phase(one * other.conjugate()))
-    return cost(new) < np.interp(turn, (0, math.pi / 2), (_WORTH_BENDING, _WORTH_TURNING)) * cost(old)
+    return cost(new) < float(np.interp(turn, (0, math.pi / 2), (_WORTH_BENDING, _WORTH_TURNING))) * cost(old)

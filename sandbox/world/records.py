@@ -59,6 +59,7 @@ PARTY = _record(
     ("i8", "quarry prey"),  # whom it is fighting, and whom it was sent at
     ("i8", "nearest spotter victim hunter"),  # members that propose an enemy: see `kernels.engagement`
     ("i8", "calm_until planned"),
+    ("f8", "circumstances"),  # a checksum of what its route was planned against
     ("f8", "sew hp damage strength resolve"),  # strength is c_F; resolve is c_F as it was when this fight began
     ("f8", "x y pace remaining post_x post_y"),  # post: where it holds, or where this fight began
     ("f8", "drag"),  # how much separation holds its members back, on average

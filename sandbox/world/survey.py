@@ -103,7 +103,7 @@ class Survey:
         x, y = self._cells.T
         kinds = self._fixtures.tables.kinds
         armed = kinds["layer_damage"][:, self.layers] > 0
-        avoided = np.flatnonzero(self._hostile & (self.zeta[y, x] >= self.strength) & armed.any(axis=1)[self._kinds])
+        avoided = np.flatnonzero(self._hostile & (self.zeta[y, x] >= self.strength) & armed[self._kinds].any(axis=1))
         if len(avoided):
             radii = (self._fixtures.keep_out.reshape(-1, 2)[:, self.layers] * armed).max(axis=1)
             cells, whose = self._places_to_shun(avoided)

@@ -80,10 +80,10 @@ def _weapons(
     harm = np.maximum((attacks["damage"][:, None] - kinds["armor"]) * multipliers, least) / attacks["reload"][:, None]
     harm[attacks["hits"][:, kinds["flying"].astype(int)] == 0] = -1
     best = np.full((len(units), len(units)), NOBODY, np.int64)
-    for row, kind in zip(best, kinds, strict=True):
+    for choices, kind in zip(best, kinds, strict=True):
         own = harm[kind["first_attack"] : kind["last_attack"]]
         if len(own):
-            row[:] = np.where(own.max(axis=0) >= 0, kind["first_attack"] + own.argmax(axis=0), NOBODY)
+            choices[:] = np.where(own.max(axis=0) >= 0, kind["first_attack"] + own.argmax(axis=0), NOBODY)
     return kinds, attacks, multipliers, best
 
 

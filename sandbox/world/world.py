@@ -130,7 +130,7 @@ class World:
         """A world that runs on identically, and shares nothing that changes."""
         twin = copy.copy(self)
         twin.flocks, twin.unplanned, twin._scratch = dict(self.flocks), dict(self.unplanned), None
-        twin.state = State(*(array if array is self.state.store else _copied(array) for array in self.state))
+        twin.state = State._make(array if array is self.state.store else _copied(array) for array in self.state)
         compact(twin)
         return twin
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sandbox.tactics.compiling import inner
+from sandbox.tactics.compiling import inner, whole
 from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
@@ -50,7 +50,7 @@ def go_round(
     queues = clearance[int(y), int(x)] > 2
     queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _LEAST_ELBOW_ROOM)
     for row in range(*rows_near(grid, y, _LOOK)):
-        for slot in range(*span_near(grid, np.int64(unit["flying"]), row, x, _LOOK)):
+        for slot in range(*span_near(grid, whole(unit["flying"]), row, x, _LOOK)):
             body = grid.bodies[slot]
             ahead = (body["x"] - x) * way[0] + (body["y"] - y) * way[1]
             right = (body["y"] - y) * way[0] - (body["x"] - x) * way[1]

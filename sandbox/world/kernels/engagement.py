@@ -6,9 +6,7 @@ turn, a `victim` of a recent hit, and a `hunter` that sees what the flock was se
 
 import math
 
-import numpy as np
-
-from sandbox.tactics.compiling import inner
+from sandbox.tactics.compiling import inner, whole
 from sandbox.tactics.neighbours import Grid
 from sandbox.tactics.sightlines import line_is_clear
 from sandbox.tactics.steering import flock_radius
@@ -120,7 +118,8 @@ def _worth_fighting(state: State, tables: Tables, grid: Grid, member: int, targe
         ]
         if not (party["pursues"] and (way_round or can_close_in(tables, unit, enemy))):
             return False
-        if not party["moving"] or party["quarry"] != NOBODY:
+        # A building lures nobody away, so a flock on the march takes a row of towers one after another.
+        if not party["moving"] or (party["quarry"] != NOBODY and enemy["mobile"]):
             from_post = math.sqrt((enemy["x"] - party["post_x"]) ** 2 + (enemy["y"] - party["post_y"]) ** 2)
             if from_post > _LEASH + flock_radius(party["count"]) and (party["together"] or not party["moving"]):
                 if target == party["quarry"]:
@@ -154,7 +153,7 @@ def choose_quarries(state: State, tables: Tables, grid: Grid) -> None:
             member = (party["nearest"], party["hunter"], party["nearest"], party["victim"], party["spotter"])[proposal]
             if member == NOBODY:
                 continue
-            target = np.int64(units[member]["attacker"] if proposal == 3 else units[member]["seen"])
+            target = whole(units[member]["attacker"] if proposal == 3 else units[member]["seen"])
             if proposal == 0:
                 if quarry == NOBODY:
                     continue
@@ -181,7 +180,7 @@ def choose_foes(state: State, tables: Tables, grid: Grid) -> None:
         unit = units[index]
         if not unit["alive"]:
             continue
-        party, seen, foe = state.parties[unit["party"]], np.int64(unit["seen"]), NOBODY
+        party, seen, foe = state.parties[unit["party"]], whole(unit["seen"]), NOBODY
         quarry = party["quarry"]
         if seen == NOBODY and quarry == NOBODY and unit["attacker"] == NOBODY:
             unit["foe"] = NOBODY
@@ -200,7 +199,7 @@ def choose_foes(state: State, tables: Tables, grid: Grid) -> None:
         elif seen_in_range and not party["moving"]:
             foe = seen
         elif not (party["together"] and party["pursues"]):
-            for target in (seen, np.int64(unit["attacker"])):
+            for target in (seen, whole(unit["attacker"])):
                 if foe == NOBODY and target != NOBODY and _worth_fighting(state, tables, grid, index, target):
                     foe = target
                     party["resolve"] = max(party["resolve"], party["strength"])

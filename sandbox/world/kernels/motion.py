@@ -2,9 +2,7 @@
 
 import math
 
-import numpy as np
-
-from sandbox.tactics.compiling import inner
+from sandbox.tactics.compiling import inner, real, whole
 from sandbox.tactics.neighbours import Grid, bucket_at, rows_near, sort_bodies, span_near
 from sandbox.tactics.sightlines import Clearance
 from sandbox.tactics.steering import Vector, unit_vector
@@ -59,7 +57,7 @@ def stride(state: State, grid: Grid) -> None:
         body["y"] = unit["y"] + unit["velocity_y"] * TICK_SECONDS
         body["heading_x"], body["heading_y"], body["radius"] = unit["heading_x"], unit["heading_y"], unit["radius"]
         body["id"], body["group"] = index, unit["party"]
-        body["bucket"] = bucket_at(grid, np.int64(unit["flying"]), body["x"], body["y"])
+        body["bucket"] = bucket_at(grid, whole(unit["flying"]), body["x"], body["y"])
         living += 1
     sort_bodies(grid, living)
 
@@ -72,7 +70,7 @@ def _is_going(unit: Record) -> bool:
 @inner
 def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int) -> Vector:
     """How far this unit moves to get clear of the other, which is `distance` behind it along `away`."""
-    apart = np.float64(unit["radius"] + other["radius"])
+    apart = real(unit["radius"] + other["radius"])
     going, other_going = _is_going(unit), _is_going(other)
     friends = unit["team"] == other["team"]
     if friends and unit["party"] != other["party"]:
@@ -151,7 +149,7 @@ def move(state: State, tables: Tables, grid: Grid) -> None:
         across, down = unit["velocity_x"] * TICK_SECONDS, unit["velocity_y"] * TICK_SECONDS
         x, y, reach = unit["x"] + across, unit["y"] + down, unit["radius"] + clock["widest"]
         for row in range(*rows_near(grid, y, reach)):
-            for slot in range(*span_near(grid, np.int64(unit["flying"]), row, x, reach)):
+            for slot in range(*span_near(grid, whole(unit["flying"]), row, x, reach)):
                 body = grid.bodies[slot]
                 square = (x - body["x"]) ** 2 + (y - body["y"]) ** 2
                 if (square < (unit["radius"] + body["radius"]) ** 2) & (body["id"] != index):
@@ -175,7 +173,7 @@ def move(state: State, tables: Tables, grid: Grid) -> None:
 
         # Facing follows what the unit means to do, not how it is jostled.
         if abs(unit["velocity_x"]) + abs(unit["velocity_y"]) > 0.25 * unit["top_speed"] and _is_going(unit):
-            _turn(unit, np.float64(unit["velocity_x"]), np.float64(unit["velocity_y"]))
+            _turn(unit, real(unit["velocity_x"]), real(unit["velocity_y"]))
         elif unit["foe"] != NOBODY:
             _turn(unit, units[unit["foe"]]["x"] - unit["x"], units[unit["foe"]]["y"] - unit["y"] + 1e-6)
         elif unit["mode"] == RESTING:
