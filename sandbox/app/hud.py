@@ -102,7 +102,7 @@ class Hud:
         self._foot(surface, foot)
 
     def _headline(self, surface: Surface, area: Rect) -> int:
-        words, colour = (self.app.banner, theme.ACCENT) if self.app.banner else headline(self.app.session)
+        words, colour = headline(self.app.session)
         if not words:
             return area.top
         card = cards.notice(words, "bold", colour, area.width - px(20))

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 REFRESH_TICKS = 4
 MOST_DUTY = 0.1
 """The share of a core spent on merely keeping up with the game. Answering the player is not rationed."""
+MOST_PUT_OFF = 2
+"""Busy frames for which an update may wait."""
 _WORKER = ThreadPoolExecutor(1)
 
 
@@ -40,9 +42,12 @@ class Outlook:
         """The cell that `course` was sought to."""
         self._coming: Future[_Answer] | None = None
         self._surveyed = (-1, -1)
-        self._rest_until = 0.0
+        self._rest_until, self._put_off = 0.0, 0
 
     def update(self, session: "Session", patient: bool) -> None:
+        self._put_off = self._put_off + 1 if session.busy and not patient and self._put_off < MOST_PUT_OFF else 0
+        if self._put_off:
+            return
         self._collect(patient)
         if self._coming:
             return

@@ -44,6 +44,8 @@ class Session:
         self.edits = 0
         """Goes up with every change that is not a tick: an order, another selection, another game."""
         self.has_commanded = False
+        self.busy = False
+        """Whether this frame has had its share of work, so that what can wait for the next one should."""
         self.outlook, self.tick_times = Outlook(), Stopwatch()
         self._new_flock_sew = 1.0
         self.replace(game)
@@ -90,7 +92,7 @@ class Session:
         """Let real time pass. Unless `patient`, ticks that are not ready are not waited for, and game time slows."""
         wanted = 0 if self.paused else seconds * self.speed * TICKS_PER_SECOND
         self._owed += wanted
-        self.events = self.recent[:0]
+        self.events, self.busy = self.recent[:0], False
         if not wanted:
             return
         due = int(self._owed)
@@ -108,7 +110,7 @@ class Session:
         self._note(ticker.play(self.game, 1))
 
     def _note(self, run: ticker.Run) -> None:
-        self.events, self._before = run.events, run.before
+        self.events, self._before, self.busy = run.events, run.before, True
         self.tick_times.add({part: seconds / run.ticks for part, seconds in run.seconds.items()})
         first = np.searchsorted(self.recent["tick"], self.world.tick - RECENT_TICKS)
         self.recent = join_events([self.recent[first:], self.events])

@@ -56,8 +56,6 @@ class App:
         """If true, a frame waits for its jobs and paints everything, however slow: for pictures and tests."""
         self.overlays = {"influence"}
         """The names of those that are on."""
-        self.banner = ""
-        """If set, it takes the place of the scenario's hint."""
         self.jobs, self.dialogs, self.stopwatch = Jobs(), Dialogs(), Stopwatch()
         self.input, self.hud = Input(self), Hud(self)
         self.session = Session(game)
@@ -185,22 +183,21 @@ class App:
     def _build_chrome(self) -> None:
         self._built_for = (self.screen.size, self.preferences.text_size)
         theme.set_scale(scale_for(*self._built_for))
-        self.chrome, self._laid_out, self._tick_before = Chrome(self), -math.inf, 0
+        self.chrome, self._laid_out = Chrome(self), -math.inf
         self.chrome.lay_out()
         self.dialogs.rescale()
 
     def _lay_out(self, seconds: float) -> None:
         if self._built_for != (self.screen.size, self.preferences.text_size):
             self._build_chrome()
-        # Controls that nobody is touching catch up less often, and if they can, in a frame that took no tick.
+        # Controls that nobody is touching catch up less often, and if they can, in a frame that has little to do.
         waited = self.time - self._laid_out
         touched = self.patient or any(pane.rect.collidepoint(self.input.position) for pane in self.chrome.panes)
-        if touched or waited >= PANEL_SECONDS * (2 if self._tick_before != self.session.world.tick else 1):
-            self._laid_out = self.time
+        if touched or waited >= PANEL_SECONDS * (2 if self.session.busy else 1):
+            self._laid_out, self.session.busy = self.time, True
             self.chrome.lay_out()
             self.chrome.gui.follow((-1, -1) if self.dialogs else self.input.position, min(waited, PANEL_SECONDS))
             self.chrome.repaint()
-        self._tick_before = self.session.world.tick
         self.dialogs.lay_out(self.screen.get_rect())
         self.view.camera.move_to(self.chrome.map_rect)
         if self.dialogs.gui and self.dialogs:

@@ -34,6 +34,7 @@ class Column(Widget):
     def __init__(self, gap: float = GAP) -> None:
         self.children: list[Widget] = []
         self.gap = gap
+        self._measured: dict[int, list[tuple[int, int]]] = {}
 
     def add(self, widget: W, tip: Live[str] = "", width: float = 0) -> W:
         widget.tip, widget.width = tip, width
@@ -145,6 +146,10 @@ class Column(Widget):
         """Anything else: `draw` runs again when `shows()` changes. Handlers are click, dragged and explain."""
         return self.add(Picture(height, draw, shows, **handlers), tip, width)
 
+    def space(self, height: float) -> None:
+        """Makes a row at least this high."""
+        self.picture(height, lambda _: None, width=1)
+
     def tiles(
         self, tiles: Callable[[], Sequence[Tile]], click: Callable[[int, int], object] | None = None, side: float = 40
     ) -> Tiles:
@@ -167,20 +172,31 @@ class Column(Widget):
     def shown(self) -> list[Widget]:
         return self.children
 
+    def _widths(self, width: int) -> list[int]:
+        return [width] * len(self.shown())
+
+    def _sizes(self, width: int) -> list[tuple[int, int]]:
+        """The children's, measured once between one `prepare` and the next."""
+        if width not in self._measured:
+            pairs = zip(self.shown(), self._widths(width), strict=True)
+            self._measured[width] = [(each, child.height(each)) for child, each in pairs]
+        return self._measured[width]
+
     def height(self, width: int) -> int:
-        heights = [height for child in self.shown() if (height := child.height(width))]
+        heights = [height for _, height in self._sizes(width) if height]
         return sum(heights) + px(self.gap) * max(len(heights) - 1, 0)
 
     def place(self, rect: Rect, container: UIContainer) -> None:
-        top = rect.top
-        for child in self.shown():
-            if height := child.height(rect.width):
-                child.place(Rect(rect.left, top, rect.width, height), container)
-                top += height + px(self.gap)
+        top, gap = rect.top, px(self.gap)
+        for child, (width, height) in zip(self.shown(), self._sizes(rect.width), strict=True):
+            if height:
+                child.place(Rect(rect.left, top, width, height), container)
+                top += height + gap
             else:
                 child.kill()
 
     def prepare(self) -> None:
+        self._measured = {}
         for child in self.shown():
             child.prepare()
 
@@ -206,18 +222,16 @@ class Row(Column):
         return [each or max(1, left // fixed.count(0)) for each in fixed]
 
     def height(self, width: int) -> int:
-        return max(
-            (child.height(each) for child, each in zip(self.children, self._widths(width), strict=True)), default=0
-        )
+        return max((height for _, height in self._sizes(width)), default=0)
 
     def place(self, rect: Rect, container: UIContainer) -> None:
-        left = rect.left
-        for child, width in zip(self.children, self._widths(rect.width), strict=True):
-            if height := child.height(width):
+        left, gap = rect.left, px(self.gap)
+        for child, (width, height) in zip(self.children, self._sizes(rect.width), strict=True):
+            if height:
                 child.place(Rect(left, rect.top if self.top else rect.centery - height // 2, width, height), container)
             else:
                 child.kill()
-            left += width + px(self.gap)
+            left += width + gap
 
 
 class _Optional(Column):

@@ -33,6 +33,10 @@ class Pictures(Section):
     _wanted: tuple[bool, bool] | None = None
     """Whether of the map alone, and whether a frame has been drawn since it was asked for."""
 
+    def begin(self) -> None:
+        self.saved: Path | None = None
+        """The last picture of this game."""
+
     def actions(self) -> Iterable[Action]:
         yield Action("F12", "Save a picture of the window", partial(self._ask, False), "Files")
         yield Action("Ctrl+F12", "Save a picture of the map alone", partial(self._ask, True), "Files")
@@ -64,6 +68,7 @@ class Pictures(Section):
         names = (folder() / f"{stem}{f' ({number})' * (number > 1)}.png" for number in count(1))
         path = next(name for name in names if not name.exists())
         path.touch()  # The next picture may be asked for before this one is written.
+        self.saved = path
         self.app.jobs.start(
             "", lambda _: save_picture(picture, path), lambda _: self.app.say(f"Saved {path}", theme.GOOD)
         )

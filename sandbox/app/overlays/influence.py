@@ -36,11 +36,14 @@ RAMP = np.stack(
     ],
     1,
 ).astype(np.uint8)
+LEGEND_RAMP = [
+    (*rgb, min(255, 70 + 2 * alpha)) for *rgb, alpha in RAMP[np.linspace(0, 2 * LEVELS, 9).astype(int)].tolist()
+]
 MOST_SMOOTH_STRETCHES = 700
 
 
 class _Wash:
-    def __init__(self, view: MapView, survey: Survey) -> None:
+    def __init__(self, view: MapView, survey: Survey, before: "_Wash | None") -> None:
         self.state = (survey, view.camera.state)
         window = heat.Window(view.camera, survey.zeta.shape)
         zeta = survey.zeta[window.slices]
@@ -50,7 +53,7 @@ class _Wash:
         if not survey.flies:
             # Nobody walks there, and so water stays blue and woods green.
             colours[..., 3] >>= ~view.session.terrain.passable[window.slices] * np.uint8(2)
-        self.picture, self.area = window.wash(colours)
+        self.picture, self.area = window.wash(colours, before.picture if before else None)
         line = window.contour(zeta, survey.strength) if len(survey.cells) else np.zeros(0)
         self.line = line.reshape(-1, 4).T.tolist()
 
@@ -74,20 +77,16 @@ class InfluenceOverlay(Overlay):
         survey, self._drawn = view.session.outlook.survey, view
         if survey and survey.zeta.shape == view.session.terrain.tiles.shape:
             if view not in self._washes or self._washes[view].state != (survey, view.camera.state):
-                self._washes[view] = _Wash(view, survey)
+                self._washes[view] = _Wash(view, survey, self._washes.get(view))
             self._washes[view].draw(surface, view.camera)
 
     def legend(self) -> Legend:
         view = self._drawn or self.app.view
         top = self._washes[view].top if view in self._washes else 0
-        ramp = [
-            (*colour[:3], min(255, 70 + colour[3] * 2))
-            for colour in RAMP[np.linspace(0, 2 * LEVELS, 17).astype(int)].tolist()
-        ]
         keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(view.session.movers) else []
         if keys and view.session.target and not self.app.hud.crowded:
             keys += zip(routes.COLOURS, ("Route clear", "contested", "deadly"), strict=True)
-        return Legend(ramp, ("Friends", "0", f"Enemy {_brief(top)}"), keys)
+        return Legend(LEGEND_RAMP, ("Friends", "0", f"Enemy {_brief(top)}"), keys)
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         survey, (x, y) = self.session.outlook.survey, cell

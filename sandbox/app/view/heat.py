@@ -27,8 +27,11 @@ class Window:
         """Where (column, row) positions in the thinned part are; whole numbers are the entries' centres."""
         return self.camera.all_to_screen((points * self.step + (self.left + 0.5, self.top + 0.5)) * self.cell)
 
-    def wash(self, colours: NDArray[np.uint8]) -> tuple[Surface, Rect]:
-        """A picture of RGBA `colours`, one for each entry of `grid[self.slices]`, and where it goes."""
+    def wash(self, colours: NDArray[np.uint8], spare: Surface | None = None) -> tuple[Surface, Rect]:
+        """A picture of RGBA `colours`, one for each entry of `grid[self.slices]`, and where it goes.
+
+        It is painted over the `spare` picture if that fits, since fresh memory of this size is slow to get.
+        """
         # A rim of copies carries the colour out to the map's edge.
         colours = np.pad(colours, ((1, 1), (1, 1), (0, 0)), "edge")
         height, width = colours.shape[:2]
@@ -38,7 +41,8 @@ class Window:
         coarse = pygame.transform.smoothscale(
             small, (area.width // COARSE_PIXELS + 1, area.height // COARSE_PIXELS + 1)
         )
-        return pygame.transform.scale(coarse, area.size), area
+        picture = spare if spare and spare.size == area.size else Surface(area.size, pygame.SRCALPHA)
+        return pygame.transform.scale(coarse, area.size, picture), area
 
     def contour(self, values: NDArray[np.floating], level: float) -> NDArray[np.floating]:
         """Marching squares over `grid[self.slices]`: pairs of window positions, as an (n, 2, 2) array."""
