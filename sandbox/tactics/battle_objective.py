@@ -16,7 +16,7 @@ BATTLE_SECONDS = 125.0
 """The paper's limit of 5,000 game cycles."""
 LARGEST_SIDE = 40
 """Units. Larger battles are judged by a scale model, since the net has seen none."""
-WORST_ODDS = 8.0
+WORST_ODDS = 30.0
 """The same for a side that is outnumbered by more than this."""
 QUICKEST_BATTLE = 0.5
 """Seconds. Keeps logarithms finite."""

@@ -27,8 +27,14 @@ TYPES_A_SIDE = (1, 2, 2, 3, 4, 9)
 """The most types in a random group, each as likely."""
 ANY_TYPE = 0.3
 """The share of random groups that may hold types that are never recruited, such as buildings."""
-UNEVEN = 0.45
-"""The standard deviation of the logarithm of our numbers, about those of an even fight."""
+BUILDINGS = 0.07
+"""The share of enemies that are buildings alone, which players often ask about."""
+BY_STRENGTH = 0.4
+"""The share of battles whose sides are matched by Lanchester's square law."""
+UNEVEN = (0.0, 0.3, 0.3, 1.0)
+"""Standard deviations of the logarithm of our numbers about those of a match, each as likely."""
+MOST_FOUGHT = 60
+"""Units on our side."""
 
 
 def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> BattleObjective:
@@ -38,7 +44,7 @@ def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> Ba
     for share in ROUNDS:
         while len(pairings) < share * battles:
             watch("Fighting practice battles", len(pairings) / battles)
-            pairing = _pairing(roster, random, objective)
+            pairing = _pairing(roster, matchups, random, objective)
             if any(map(_is_test_enemy, pairing)):
                 continue
             pairings.append(pairing)
@@ -65,26 +71,36 @@ def fit(matchups: Matchups, ours: Floats, theirs: Floats, outcomes: Floats, seed
     return BattleObjective(matchups, Network.from_fitted(net, scaler))
 
 
-def _pairing(roster: Roster, random: np.random.Generator, chooser: BattleObjective | None) -> tuple[Floats, Floats]:
-    """Two groups of about equal numbers or, as often, of about equal cost."""
+def _pairing(roster: Roster, matchups: Matchups, random: np.random.Generator, chooser: BattleObjective | None) -> tuple[Floats, Floats]:
+    """Two groups of about equal numbers, or cost, or strength."""
     types, costs = len(roster.units), figures.costs(roster)
-    levels = list(figures.tech_levels(roster).values())
-    theirs = _enemy(random, types, list(range(types)) if random.random() < ANY_TYPE else levels[-1])
-    kinds = np.flatnonzero(figures.fighters(roster)).tolist() if random.random() < ANY_TYPE else levels[-1]
+    recruits = list(figures.tech_levels(roster).values())[-1]
+    theirs = _enemy(roster, random, recruits)
+    kinds = np.flatnonzero(figures.fighters(roster)).tolist() if random.random() < ANY_TYPE else recruits
+    mix, odds = random_mix(random, types, kinds, random.choice(TYPES_A_SIDE)), random.normal(0, random.choice(UNEVEN))
     worth = costs if costs.all() and random.integers(2) else np.ones(types)
-    budget = float(theirs @ worth) * math.exp(random.normal(0, UNEVEN) * random.integers(2))
+    size = float(theirs @ worth / (mix @ worth))
+    if random.random() < BY_STRENGTH:
+        # Twice the numbers halve the time that we need, and double theirs.
+        sides = np.array([size * mix, theirs])
+        our_seconds, their_seconds = matchups.threat(sides, sides[::-1]).seconds
+        size *= math.sqrt(our_seconds / their_seconds) if our_seconds and their_seconds else 1
+    size = round(np.clip(size * math.exp(odds), 1, MOST_FOUGHT))
     if chooser is None:
-        mix = random_mix(random, types, kinds, random.choice(TYPES_A_SIDE))
-        return apportion(mix, int(np.clip(round(budget / float(mix @ worth)), 1, 2 * LARGEST_SIDE))), theirs
+        return apportion(mix, size), theirs
     stock = np.zeros(types)
     stock[random.choice(kinds, random.integers(len(kinds)) + 1, replace=False)] = np.inf
-    limits = Limits(stock, worth, 2 * LARGEST_SIDE, max(budget, worth[stock > 0].min()))
+    limits = Limits(stock, worth, MOST_FOUGHT, max(size * float(mix @ worth), worth[stock > 0].min()))
     return choose(random_mixes(random, (2, 2, types)), chooser, theirs, limits).group, theirs
 
 
-def _enemy(random: np.random.Generator, types: int, kinds: list[int]) -> Floats:
+def _enemy(roster: Roster, random: np.random.Generator, recruits: list[int]) -> Floats:
+    kinds = list(range(len(roster.units))) if random.random() < ANY_TYPE else recruits
     size = random.choice([PAPER_GROUP, round(LARGEST_SIDE ** random.random())])
-    return apportion(random_mix(random, types, kinds, random.choice(TYPES_A_SIDE)), size)
+    buildings = [kind for kind, unit in enumerate(roster.units) if not unit.speed]
+    if buildings and random.random() < BUILDINGS:
+        kinds, size = buildings, round(PAPER_GROUP ** random.random())
+    return apportion(random_mix(random, len(roster.units), kinds, random.choice(TYPES_A_SIDE)), size)
 
 
 def _is_test_enemy(group: Floats) -> bool:

@@ -38,9 +38,15 @@ class ByCounters:
         return float(rate(self._battle, ours, theirs))
 
     def sorties(self, world: World, army: Body, enemies: Sequence[Body], must_fight: bool) -> list[Sortie]:
-        sorties = plan(self._counters, army, enemies)
-        beatable = [sortie.enemy for sortie in sorties if must_fight or self.risk(world, sortie) < self.confident]
-        return sorties if len(beatable) == len(sorties) else self.sorties(world, army, beatable, must_fight)
+        """Share the army out, leaving alone one enemy after another until it should beat all the rest."""
+        if not must_fight:
+            enemies = [enemy for enemy in enemies if self.risk(world, Sortie(army, enemy)) < self.confident]
+        while sorties := plan(self._counters, army, enemies):
+            riskiest = max(sorties, key=lambda sortie: self.risk(world, sortie))
+            if must_fight or self.risk(world, riskiest) < self.confident:
+                break
+            enemies = [enemy for enemy in enemies if enemy is not riskiest.enemy]
+        return sorties
 
 
 class ByStrength:

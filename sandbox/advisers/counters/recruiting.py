@@ -1,15 +1,17 @@
 """What to build next, and what there is to spend. Both are read from the world, so a rewound game needs no records."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from sandbox.advisers.counters.adviser import Counters, Proposal
-from sandbox.advisers.counters.figures import costs, to_counts, to_group
+from sandbox.advisers.counters.figures import costs, spoken, to_counts, to_group
 from sandbox.content.placement import free_cells_near
 from sandbox.content.scenario import MOST_UNITS
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import PAPER_GROUP, Floats
+from sandbox.tactics.selection import Limits
 from sandbox.tactics.som import apportion
 from sandbox.world.orders import Place
 from sandbox.world.world import World
@@ -30,12 +32,19 @@ def seen_so_far(world: World, team: int) -> Floats:
 
 
 def build_next(counters: Counters, seen: Floats, budget: float | None, tech_level: int | None = None) -> Proposal:
-    """The answer to an enemy of this mix that is worth `budget`; with none, ten units against ten."""
-    price = float(seen @ costs(counters.roster))
-    size = int(np.clip(round(budget / price), 1, MOST_UNITS)) if budget and price else PAPER_GROUP
-    return counters.propose(
-        to_group(counters.roster.names, apportion(seen, size)), budget=budget, tech_level=tech_level
-    )
+    """As much as `budget` buys of the answer to an enemy of this mix, at equal cost; with none, ten against ten."""
+    names, prices = counters.roster.names, costs(counters.roster)
+    price = float(seen @ prices)
+    # Fewer than ten would misrepresent the mix.
+    size = int(np.clip(round(budget / price), PAPER_GROUP, MOST_UNITS)) if budget and price else PAPER_GROUP
+    enemy = to_group(names, apportion(seen, size))
+    if budget is None:
+        return counters.propose(enemy, tech_level=tech_level)
+    ideal = counters.propose(enemy, budget=max(budget, size * price), tech_level=tech_level)
+    wanted = to_counts(counters.roster, ideal.group)
+    bought = Limits(wanted, prices, budget=budget).fill(wanted[None])[0]
+    reason = ideal.reason if bought.any() or not wanted.any() else f"Save up for {spoken(ideal.group)}."
+    return replace(ideal, group=to_group(names, bought), cost=float(bought @ prices), reason=reason)
 
 
 def base(world: World, team: int) -> Place | None:

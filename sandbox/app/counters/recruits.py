@@ -60,7 +60,7 @@ class Recruits(Bar):
         across = min(max(len(self._for_sale()), 1), MOST_ACROSS)
         row.tiles(self._shop, self._buy, TILE).width = across * (TILE + GAP + 1)
         self._add_button(row).width = 130
-        row.text(lambda: figures.spoken(self._advised), "body", theme.TEXT, tip=self._why, wrap=False)
+        row.text(lambda: figures.spoken(self._advised) or self._why(), "body", theme.TEXT, tip=self._why, wrap=False)
 
     def _add_button(self, column: Column) -> Button:
         return column.button(
@@ -82,7 +82,7 @@ class Recruits(Bar):
 
     def _why(self) -> str:
         if self.advice:
-            return self.advice.reason if self._advised or self.money else "Your funds are spent."
+            return self.advice.reason
         return self.app.part(Desk).status or "No enemy has been seen."
 
     def _next_pay(self) -> str:
