@@ -18,7 +18,6 @@ from sandbox import Counters, load_roster, start_game
 from sandbox.advisers.counters import figures, models
 from sandbox.advisers.counters.battles import fight
 from sandbox.advisers.counters.recruiting import base
-from sandbox.world.upkeep import BEAT_TICKS
 from sandbox.content import open_scenario
 from sandbox.content.scenario import CommanderSpec
 from sandbox.lab.experiments import e4, e5
@@ -28,6 +27,7 @@ from sandbox.tactics.objectives import rate, relative_quality
 from sandbox.tactics.progress import unwatched
 from sandbox.tactics.selection import Limits
 from sandbox.tactics.som import Som, random_mixes
+from sandbox.world.upkeep import BEAT_TICKS
 
 BATTLES_AN_ENEMY = 20
 GAMES = 100

@@ -7,8 +7,10 @@ train() { "${PYTHON:-python}" -m sandbox train som -o "$folder" "$@"; }
 
 train --roster balanced
 train --roster glest
+train --roster paper
 train --roster balanced --model battle --set battles=3000
-train --roster glest --model battle --set battles=10000
+train --roster glest --model battle --set battles=8000
+train --roster paper --model battle --set battles=3000
 rm -f assets/models/{paper,battle}-*.npz
 mv "$folder"/*.npz assets/models/
 rmdir "$folder"

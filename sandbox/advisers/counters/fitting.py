@@ -71,7 +71,9 @@ def fit(matchups: Matchups, ours: Floats, theirs: Floats, outcomes: Floats, seed
     return BattleObjective(matchups, Network.from_fitted(net, scaler))
 
 
-def _pairing(roster: Roster, matchups: Matchups, random: np.random.Generator, chooser: BattleObjective | None) -> tuple[Floats, Floats]:
+def _pairing(
+    roster: Roster, matchups: Matchups, random: np.random.Generator, chooser: BattleObjective | None
+) -> tuple[Floats, Floats]:
     """Two groups of about equal numbers, or cost, or strength."""
     types, costs = len(roster.units), figures.costs(roster)
     recruits = list(figures.tech_levels(roster).values())[-1]

@@ -21,14 +21,17 @@ from sandbox.tactics.network import Network
 from sandbox.tactics.objectives import Floats, Objective, rate
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.settings import setting
-from sandbox.tactics.som import SomSettings
+from sandbox.tactics.som import SomSettings, apportion, random_mixes
 
 MODELS = ("paper", "battle")
 OBJECTIVES: dict[str, Callable[[Roster], Objective]] = {}
+PROBES = 256
+_own_lattices: dict[str, dict[int, Floats]] = {}
+"""The SOMs of users' objectives, which are kept only for as long as the program runs."""
 
 
 def register_objective(name: str, maker: Callable[[Roster], Objective]) -> None:
-    """Make `maker(roster)` a model that can be named wherever "paper" can. Its SOM is trained anew for each use."""
+    """Make `maker(roster)` a model that can be named wherever "paper" can. Its SOM is trained on first use."""
     if name.casefold() in MODELS:
         raise SandboxError(f"'{name}' is one of our models; choose another name")
     OBJECTIVES[name.casefold()] = maker
@@ -65,13 +68,22 @@ def find(roster: Roster, name: str) -> Path | None:
 def load_or_train(roster: Roster, name: str | Objective, watch: Watcher, show: Viewer | None) -> Model:
     if callable(name) or (name := name.casefold()) in OBJECTIVES:
         objective = name if callable(name) else OBJECTIVES[name](roster)
-        return Model(objective, train_lattices(roster, objective, Recipe(), 0, watch, show))
+        key = _behaviour(roster, objective)
+        if key not in _own_lattices:
+            _own_lattices[key] = train_lattices(roster, objective, Recipe(), 0, watch, show)
+        return Model(objective, _own_lattices[key])
     if path := find(roster, name):
         return load(path, roster, name)
     model = train(roster, name, Recipe(), watch, show)
     with suppress(SandboxError):  # A full or read-only disk only means training again next time.
         save(model, own_models(), roster, name, Recipe())
     return model
+
+
+def _behaviour(roster: Roster, objective: Objective) -> str:
+    """An objective is known by its answers, since a worker process gets a new copy of it for each game."""
+    probes = apportion(random_mixes(np.random.default_rng(0), (2, PROBES, len(roster.units))), Recipe().units)
+    return fingerprint([rate(objective, *probes).tolist(), figures.tech_levels(roster)])
 
 
 def train(roster: Roster, name: str, recipe: Recipe, watch: Watcher, show: Viewer | None = None) -> Model:

@@ -62,8 +62,9 @@ class Lattice(Part):
         def explain(position: Position) -> str:
             return self._explain(position, px(side)) + ("\nClick to enlarge." if click else "")
 
-        handlers = {"explain": explain, "click": click and (lambda *_: click())}
-        column.picture(side, self._paint, self._state, width=side, **handlers)
+        column.picture(
+            side, self._paint, self._state, width=side, explain=explain, click=click and (lambda *_: click())
+        )
 
     def add_key(self, column: Column) -> None:
         """The colours of the types that lead some node."""
