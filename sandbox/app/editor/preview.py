@@ -95,5 +95,4 @@ class Preview:
 
     def draw(self, surface: Surface) -> None:
         self.view.camera = self.app.view.camera
-        overlays = [overlay for overlay in self.app.shown_overlays if overlay.name == "influence"]
-        self.view.draw(surface, overlays, self.app.patient, self.app.stopwatch)
+        self.view.draw(surface, self.app.shown_overlays, self.app.patient, self.app.stopwatch)
