@@ -50,6 +50,8 @@ def scenario_from_data(data: Table, folder: Path | None = None) -> Scenario:
     tables.check_format(data, FORMAT)
     if "unit" in data:
         raise SandboxError('this is a roster, not a scenario; name it in a scenario with roster = "FILE"')
+    if list(data) == ["settings"]:
+        raise SandboxError("these are settings, not a scenario; drop the file on the window, or paste it into one")
     data = tables.known_keys(data, [*_SCALARS, *_SECTIONS, *_LISTS, *_GROUNDS, *_OTHER_KEYS])
     parts = {key: tables.checked(kind, data[key], key) for key, kind in _SCALARS.items() if key in data}
     for key, section in _SECTIONS.items():

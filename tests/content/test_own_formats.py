@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sandbox import SandboxError, load_map, load_roster, load_scenario
+from sandbox import SandboxError, load_map, load_roster, load_scenario, load_settings
 from sandbox.content.scenario_file import save_scenario, scenario_from_toml, scenario_to_data
+from sandbox.content.settings_file import save_settings
 from sandbox.content.terrain import Tile
 
 
@@ -155,3 +156,28 @@ def test_a_misspelt_command_gets_a_suggestion(cli):
     result = cli("lst")
     assert result.code == 2
     assert "did you mean 'list'?" in result.err
+
+
+def test_settings_of_format_1_still_load_and_are_saved_equal(saved):
+    settings = load_settings(saved / "settings.toml")
+    assert (settings.sew, settings.separation_weight, settings.view_angle) == (16, 4.1, 272)
+    save_settings(settings.changed({"flocking": False}), saved / "settings.toml")
+    assert load_settings(saved / "settings.toml") == replace(settings, flocking=False)
+
+
+@pytest.mark.parametrize("name", ["roster.toml", "scenario.toml"])
+def test_other_files_are_neither_read_as_settings_nor_replaced_by_them(saved, name):
+    with pytest.raises(SandboxError, match=r"one table, \[settings\]"):
+        load_settings(saved / name)
+    with pytest.raises(SandboxError, match="other than settings"):
+        save_settings(load_settings(saved / "settings.toml"), saved / name)
+
+
+@pytest.mark.parametrize(
+    ("sprite", "message"),
+    [("archr", "did you mean 'archer'"), ("gone.png", "gone.png: no such file"), ("map.txt", "a whole picture")],
+)
+def test_a_sprite_that_cannot_be_shown_is_an_error(saved, sprite, message):
+    edit(saved / "roster.toml", "[unit.archer]", f"[unit.archer]\nsprite = '{sprite}'")
+    with pytest.raises(SandboxError, match=f"unit.archer: .*{message}"):
+        load_roster(saved / "roster.toml")
