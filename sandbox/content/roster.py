@@ -20,12 +20,13 @@ _MEDIAN_STRENGTHS_PER_SCALE = 7.5
 
 Reach = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=10_000)]
 """Cells, or cells a second."""
+Word = Annotated[str, Field(min_length=1)]
 Angle = Annotated[float, Field(strict=True, allow_inf_nan=False, gt=0, le=360)]
 
 
 @dataclass(frozen=True)
 class Attack:
-    type: str
+    type: Word
     damage: Amount
     range: Reach
     rate: Positive
@@ -44,7 +45,7 @@ class Attack:
 class UnitType:
     name: str
     hp: Positive
-    armor_type: str
+    armor_type: Word
     speed: Reach
     """Cells a second; 0 is a building."""
     sight: Reach

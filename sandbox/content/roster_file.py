@@ -14,6 +14,8 @@ from sandbox.content.tables import Table
 from sandbox.tactics.errors import SandboxError, unknown
 
 FORMAT = 1
+ROSTER_KEYS = frozenset({"unit", "extends"})
+"""A file with either is a roster."""
 MOST_BUILDING_RADIUS = 8.0
 MOST_SPRITE_SIDE = 4096
 TARGETING = ("nearest", "weakest")
@@ -32,7 +34,7 @@ def roster_from_data(data: Table, folder: Path | None = None, name: str = "roste
     """Sprite paths start at `folder`. Without one they are taken as they are, and need not exist."""
     data = dict(data)
     tables.check_format(data, FORMAT)
-    data = tables.known_keys(data, [*tables.field_names(Roster, "units", "source"), "unit", "extends"])
+    data = tables.known_keys(data, [*tables.field_names(Roster, "units", "source"), *ROSTER_KEYS])
     if "extends" in data:
         data = _laid_over(_shipped_table(data.pop("extends")), data)
     units: dict[str, UnitType] = {}

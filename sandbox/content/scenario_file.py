@@ -14,7 +14,7 @@ from sandbox.content.formats import text
 from sandbox.content.map_file import load_map
 from sandbox.content.markers import marked_groups
 from sandbox.content.roster import Roster
-from sandbox.content.roster_file import load_roster, roster_from_data, roster_to_data
+from sandbox.content.roster_file import ROSTER_KEYS, load_roster, roster_from_data, roster_to_data
 from sandbox.content.scenario import CommanderSpec, Flag, Group, Rules, Scenario, ScriptedOrder, Victory
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.settings import Settings
@@ -48,7 +48,7 @@ def scenario_from_data(data: Table, folder: Path | None = None) -> Scenario:
     """Paths in the data start at `folder`."""
     data = dict(tables.checked(Table, data))
     tables.check_format(data, FORMAT)
-    if "unit" in data:
+    if ROSTER_KEYS & data.keys():
         raise SandboxError('this is a roster, not a scenario; name it in a scenario with roster = "FILE"')
     if list(data) == ["settings"]:
         raise SandboxError("these are settings, not a scenario; drop the file on the window, or paste it into one")

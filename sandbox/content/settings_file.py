@@ -6,6 +6,7 @@ import tomli_w
 
 from sandbox.content import shipped, tables
 from sandbox.content.files import read_text, save_atomically, within
+from sandbox.content.roster_file import ROSTER_KEYS
 from sandbox.content.settings import Settings
 from sandbox.tactics.errors import SandboxError
 
@@ -35,4 +36,4 @@ def toml_kind(path: Path) -> str:
     """Whether a TOML file is a "roster", "settings" or a "scenario", going by its tables."""
     with within(path):
         keys = {key.casefold() for key in tables.parse_toml(read_text(path))} - {"format"}
-    return "roster" if "unit" in keys else "settings" if keys == {"settings"} else "scenario"
+    return "roster" if keys & ROSTER_KEYS else "settings" if keys == {"settings"} else "scenario"

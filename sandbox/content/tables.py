@@ -45,7 +45,11 @@ def checked(kind: Any, value: object, key: str = "") -> Any:
     if first["type"] == "missing":
         raise SandboxError(f"'{key}' is missing; add it")
     wanted = (
-        first["msg"].removeprefix("Input ").replace("valid tuple", "list in [ ]").replace("valid dictionary", "table")
+        first["msg"]
+        .removeprefix("Input ")
+        .removeprefix("String ")
+        .replace("valid tuple", "list in [ ]")
+        .replace("valid dictionary", "table")
     )
     raise SandboxError(f"{key} {wanted}, not {first['input']!r:.60}".strip())
 

@@ -69,6 +69,7 @@ def test_files_as_people_type_them_load_the_same(saved, retype):
         ("scenario.toml", "[[order]]", "[order]", "double brackets, [[order]]"),
         ("scenario.toml", "format = 1", "format = 2\nnovel = 1", "format 2 is newer"),
         ("scenario.toml", "seconds = 60", "seconds = ", "line 5"),
+        ("roster.toml", 'armor_type = "leather"', 'armor_type = ""', "armor_type should have at least 1 character"),
         ("roster.toml", "hp = 7.5", "hp = nan", "unit.archer: hp should be a finite number"),
         ("roster.toml", "hp = 7.5", "", "unit.archer: 'hp' is missing"),
         ("roster.toml", "range = 10", "range = -1", "unit.archer: attack 1: range should be greater"),
@@ -181,3 +182,19 @@ def test_a_sprite_that_cannot_be_shown_is_an_error(saved, sprite, message):
     edit(saved / "roster.toml", "[unit.archer]", f"[unit.archer]\nsprite = '{sprite}'")
     with pytest.raises(SandboxError, match=f"unit.archer: .*{message}"):
         load_roster(saved / "roster.toml")
+
+
+def test_a_roster_that_extends_a_shipped_one_changes_only_what_it_names(tmp_path):
+    path, glest = tmp_path / "mine.toml", load_roster("glest")
+    path.write_text(
+        'Extends = "Glest"\n[damage.arrow]\nleather = 9\n[unit.Archer]\nSpeed = 3\n'
+        '[[unit.horseman.attack]]\ntype = "arrow"\ndamage = 1\nrange = 2\nrate = 3\n'
+    )
+    mine = load_roster(path)
+    assert mine["archer"] == replace(glest["archer"], speed=3)
+    assert (len(mine["horseman"].attacks), mine["horseman"].damage(), mine["horseman"].reach()) == (1, 1, 2)
+    assert [unit.name for unit in mine if unit != glest[unit.name]] == ["archer", "horseman"]
+    assert mine.damage == glest.damage | {"arrow": glest.damage["arrow"] | {"leather": 9}}
+    edit(path, "Glest", "glets")
+    with pytest.raises(SandboxError, match=r"extends: .*did you mean 'glest'"):
+        load_roster(path)
