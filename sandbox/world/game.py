@@ -15,7 +15,7 @@ from sandbox.tactics.neighbours import Records
 from sandbox.world.orders import Attack, Move, Order, Place
 from sandbox.world.records import TICKS_PER_SECOND
 from sandbox.world.upkeep import BEAT_TICKS
-from sandbox.world.victory import Outcome, judge
+from sandbox.world.victory import Outcome, judge, leader
 from sandbox.world.world import World, join_events
 
 
@@ -95,7 +95,7 @@ class Game:
             if self.outcome is None and (world.tick % BEAT_TICKS == 0 or world.tick == last):
                 self.outcome = judge(self.scenario, world)
                 if self.outcome is None and world.tick >= last:
-                    self.outcome = Outcome(None, "time is up", world.seconds)
+                    self.outcome = Outcome(leader(world), "time is up", world.seconds)
             self._follow_log()
         return join_events(batches)
 

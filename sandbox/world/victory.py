@@ -34,6 +34,11 @@ def have_arrived(world: World, units: Integers, goal: Cell) -> bool:
     return bool(found.remaining[cells[:, 1], cells[:, 0]].max() <= radius)
 
 
+def leader(world: World) -> int | None:
+    """The team that has captured more flags than any other, if one has."""
+    return int(world.score.argmax()) if (world.score == world.score.max()).sum() == 1 else None
+
+
 def judge(scenario: Scenario, world: World) -> Outcome | None:
     """The outcome, if the game is decided. Running out of time is left to the caller."""
     survivors, aim = world.survivors(), scenario.victory
