@@ -32,6 +32,8 @@ _PUBLIC = {
     "load_roster": "content.roster_file",
     "load_settings": "content.settings_file",
     "load_scenario": "content.scenario_file",
+    "suitability_map": "advisers.suitability.maps",
+    "train_suitability": "lab.suitability.training",
     "train_som": "tactics.som",
 }
 __all__ = sorted(_PUBLIC)

@@ -11,6 +11,8 @@ Maker = Callable[[CommanderSpec, Scenario, int], Commander]
 """(the scenario's entry for this commander, the scenario, the game's seed) -> a commander."""
 
 COMMANDERS: dict[str, Maker | str] = {
+    "attacker": "suitability.attacker:Attacker",
+    "defender": "suitability.defender:Defender",
     "opponent": "counters.opponent:Opponent",
 }
 """Ours are "module:name" within `sandbox.advisers`, and are imported when first used."""

@@ -1,5 +1,6 @@
 """`sandbox reproduce`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,7 @@ def command(
     from sandbox.content.files import save_atomically
     from sandbox.lab.claim_table import claim_data, claim_table
     from sandbox.lab.experiments import chosen, run_experiment
-    from sandbox.lab.findings import Bench
+    from sandbox.lab.findings import Bench, Table
     from sandbox.lab.running import seeds_from
     from sandbox.lab.spreadsheet import to_csv
 
@@ -43,11 +44,17 @@ def command(
 
         save_atomically(output / "report.html", report(findings, bench))
     claims = [claim for found in findings.values() for claim in found.claims]
+    tables = [
+        each for found in findings.values() for each in found.exhibits if isinstance(each, Table) and each.printed
+    ]
     if as_json:
-        options.print_json({"claims": [claim_data(claim) for claim in claims]})
+        options.print_json({"claims": [claim_data(claim) for claim in claims], "tables": list(map(asdict, tables))})
     else:
         table = claim_table(claims)
         print_table(table)
         print(f"\n{table.title}.", *(f"{claim.id}: {claim.reason}" for claim in claims if not claim.holds), sep="\n")
+        for table in tables:
+            print(f"\n{table.title}. {table.caption}\n")
+            print_table(table)
         if output:
             print(f"The report is {output / 'report.html'}")

@@ -95,6 +95,8 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
     caption: str = ""
+    printed: bool = False
+    """It goes below the claims in the terminal too, and not only into the report."""
 
 
 @dataclass(frozen=True)
