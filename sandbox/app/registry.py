@@ -34,6 +34,13 @@ from sandbox.app.panels.sew import Sew
 from sandbox.app.panels.units import Units
 from sandbox.app.panels.viewing import Viewing
 from sandbox.app.plugins import Part
+from sandbox.app.suitability.charts import Charts
+from sandbox.app.suitability.nets import Nets
+from sandbox.app.suitability.overlay import SuitabilityOverlay
+from sandbox.app.suitability.panel import LearnTab
+from sandbox.app.suitability.scoreboard import Scoreboard
+from sandbox.app.suitability.sight import Sight
+from sandbox.app.suitability.tools import FacingTool, PositionsTool
 from sandbox.app.tools.command import CommandTool
 from sandbox.app.tools.place import PlaceTool
 from sandbox.app.tools.remove import RemoveTool
@@ -43,7 +50,10 @@ PARTS: list[type[Part]] = [
     CommandTool,
     PlaceTool,
     RemoveTool,
+    PositionsTool,
+    FacingTool,
     # Overlays, the lowest first
+    SuitabilityOverlay,
     InfluenceOverlay,
     SearchOverlay,
     FlockingOverlay,
@@ -71,6 +81,10 @@ PARTS: list[type[Part]] = [
     Compare,
     Recordings,
     Pictures,
+    LearnTab,
+    Nets,
+    Charts,
+    Sight,
     EditorPanel,
     Sources,
     # The toolbar, from the left, and parts that have only keys
@@ -81,6 +95,7 @@ PARTS: list[type[Part]] = [
     Saving,
     Options,
     Help,
-    # The lowest bar under the map
+    # The lowest bars under the map
+    Scoreboard,
     Timeline,
 ]

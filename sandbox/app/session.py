@@ -46,6 +46,8 @@ class Session:
         self.has_commanded = False
         self.busy = False
         """Whether this frame has had its share of work, so that what can wait for the next one should."""
+        self.fog = False
+        """Whether enemies that the team cannot see now are hidden."""
         self.outlook, self.tick_times = Outlook(), Stopwatch()
         self._new_flock_sew = 1.0
         self.replace(game)
@@ -124,6 +126,17 @@ class Session:
         # A unit that has come back to life has not walked there.
         steps[np.abs(steps) > 2] = 0
         return points, steps
+
+    def set_fog(self, fog: bool) -> None:
+        self.fog = fog
+        self._changed()
+
+    def shown_units(self) -> Ids:
+        world, ids = self.world, self.world.living()
+        if not (self.fog and world.rules.line_of_sight):
+            return ids
+        in_sight = world.state.sightings["tick"][self.team, ids] >= world.tick - 1
+        return ids[in_sight | (world.units["team"][ids] == self.team)]
 
     def positions(self) -> NDArray[np.float64]:
         """Where each unit is drawn, by id."""

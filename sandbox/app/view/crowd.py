@@ -21,7 +21,7 @@ class Crowd:
         world, units = session.world, session.world.units
         self.moment = (world.tick, session.edits)
         alive = units["alive"].copy()
-        self.ids = ids = np.flatnonzero(alive)
+        self.ids = ids = session.shown_units()
         self.kinds, self.teams = units["kind"][ids], units["team"][ids]
         self.health = units["hp"][ids] / world.fixtures.tables.kinds["hp"][self.kinds]
         mobile, since_hurt = units["mobile"][ids], world.tick - units["hurt"]

@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 from pygame import Rect, Surface
+from pygame.typing import Point
 
 from sandbox.app.view.camera import Camera
 
@@ -14,18 +15,19 @@ COARSE_PIXELS = 3
 class Window:
     """The part of a grid that a camera sees, thinned so that no entry is smaller than a few pixels."""
 
-    def __init__(self, camera: Camera, shape: tuple[int, ...], cell: float = 1) -> None:
-        """An entry of the grid covers `cell` by `cell` cells of the map."""
-        self.camera, self.cell = camera, cell
+    def __init__(self, camera: Camera, shape: tuple[int, ...], cell: float = 1, corner: Point = (0, 0)) -> None:
+        """An entry of the grid covers `cell` by `cell` cells of the map, and the first begins at `corner`."""
+        self.camera, self.cell, self.corner = camera, cell, np.asarray(corner)
         self.step = step = max(1, round(2 * COARSE_PIXELS / (camera.zoom * cell)))
         seen = camera.visible_cells()
-        self.left, self.top = (max(0, int(edge / cell) // step - 1) * step for edge in seen.topleft)
-        right, bottom = (int(edge / cell) + 2 * step for edge in seen.bottomright)
+        self.left, self.top = (max(0, int(edge / cell) // step - 1) * step for edge in seen.topleft - self.corner)
+        right, bottom = (int(edge / cell) + 2 * step for edge in seen.bottomright - self.corner)
         self.slices = np.s_[self.top : min(bottom, shape[0]) : step, self.left : min(right, shape[1]) : step]
 
     def to_screen(self, points: NDArray[np.floating]) -> NDArray[np.floating]:
         """Where (column, row) positions in the thinned part are; whole numbers are the entries' centres."""
-        return self.camera.all_to_screen((points * self.step + (self.left + 0.5, self.top + 0.5)) * self.cell)
+        entries = points * self.step + (self.left + 0.5, self.top + 0.5)
+        return self.camera.all_to_screen(entries * self.cell + self.corner)
 
     def wash(self, colours: NDArray[np.uint8], spare: Surface | None = None) -> tuple[Surface, Rect]:
         """A picture of RGBA `colours`, one for each entry of `grid[self.slices]`, and where it goes.

@@ -1,0 +1,1 @@
+"""Suitability maps and capture the flag in the window."""
