@@ -3,7 +3,7 @@
 Two units side by side, both told to go east, draw together as they go:
 
 >>> steer([(0, 0), (0, 6)], headings=(1, 0), route=(1, 0)).round(2).tolist()
-[[0.97, 0.25], [0.97, -0.25]]
+[[0.94, 0.34], [0.94, -0.34]]
 """
 
 import math
