@@ -66,7 +66,12 @@ def main() -> None:
         work = f"Longest tick, 1,000 units, {name}, beside its 50 ms"
         print_row(work, f"{longest * 1e3:.0f} ms", longest / TICK_SECONDS, most=1)
     first, *_, last = np.divide(memory_by_quarter_hour(), 1e6)
-    print_row("Peak memory, last quarter of an hour beside the first", f"{last:.2f} and {first:.2f} MB", last / first, most=1.2)
+    print_row(
+        "Peak memory, last quarter of an hour beside the first",
+        f"{last:.2f} and {first:.2f} MB",
+        last / first,
+        most=1.2,
+    )
 
 
 if __name__ == "__main__":

@@ -20,8 +20,8 @@ class History:
 
     @property
     def size(self) -> int:
-        """Bytes in the copies' arrays."""
-        return sum(array.nbytes for game in self.snapshots for array in game.world.state)
+        """Bytes in the copies' arrays, some of which they share."""
+        return sum({id(array): array.nbytes for game in self.snapshots for array in game.world.state}.values())
 
     def note(self, game: Game) -> None:
         """Keep up with the game. After a rewind, a new order replaces all that followed."""

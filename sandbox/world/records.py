@@ -55,7 +55,7 @@ PARTY = _record(
     ("?", "active moving running together wary pursues"),  # together and wary: flocking and influence are on
     ("?", "lost cut_off detouring"),  # it needs a new field; one that leads to its foe; its field leads to a foe
     ("i8", "flock team count travelling resting squeezed"),
-    ("i8", "field zone spots"),  # places in the store: the way to the goal, the ground about it, and the free spots
+    ("i8", "field zone spots"),  # see `store.py`: the way to the goal, the ground about it, and the free spots
     ("i8", "quarry prey"),  # whom it is fighting, and whom it was sent at
     ("i8", "nearest spotter victim hunter"),  # members that propose an enemy: see `kernels.engagement`
     ("i8", "calm_until planned"),
@@ -117,6 +117,7 @@ class State(NamedTuple):
     units: Records
     parties: Records
     store: NDArray[np.int32]
+    spots: NDArray[np.int32]
     sightings: Records
     """[team, unit], under the `line_of_sight` rule."""
     flags: Records

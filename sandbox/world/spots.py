@@ -92,7 +92,7 @@ def _close_ranks(free: Mask, spacing: float) -> Integers:
 
 def _taken(world: "World", row: int, left: int, top: int, shape: tuple[int, ...]) -> Mask:
     """The cells of a box where other parties' units rest, or that are kept for them."""
-    units, parties, store = world.units, world.parties, world.state.store
+    units, parties, spots = world.units, world.parties, world.state.spots
     friendly = units["team"] == parties["team"][row]
     staying = units["alive"] & (units["party"] != row) & (units["mode"] != TRAVELLING) & (friendly | ~units["mobile"])
     x, y, radius = units["spot_x"][staying], units["spot_y"][staying], units["radius"][staying]
@@ -107,7 +107,7 @@ def _taken(world: "World", row: int, left: int, top: int, shape: tuple[int, ...]
     ):
         start = parties["spots"][other]
         if other != row:
-            blocks.append(store[start + 1 : start + store[start]].reshape(-1, 3)[:, :2] // SPOT_PARTS)
+            blocks.append(spots[start + 1 : start + spots[start]].reshape(-1, 3)[:, :2] // SPOT_PARTS)
     columns, rows = (np.concatenate(blocks) - (left, top)).T
     inside = (columns >= 0) & (columns < shape[1]) & (rows >= 0) & (rows < shape[0])
     taken = np.zeros(shape, bool)

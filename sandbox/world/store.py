@@ -1,4 +1,8 @@
-"""The store: one array that holds every party's field, zone and spots, so that kernels can reach them all."""
+"""The two arrays in which every party's blocks lie end to end, so that kernels can reach them all.
+
+`store` holds fields and zones. They are large, and never change once written, so copies of a world share the array
+until one of them adds a block. `spots` is small, and changes as units arrive.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -10,29 +14,31 @@ from sandbox.world.records import NOBODY
 if TYPE_CHECKING:
     from sandbox.world.world import World
 
-_SLOTS = ("field", "zone", "spots")
+_HOMES = {"field": "store", "zone": "store", "spots": "spots"}
+"""The array into which each of these properties of a party points."""
 
 
 def keep(world: "World", row: int, slot: str, block: Packed) -> None:
     """Store a block, whose first number is its size, in place of the party's present one."""
+    home = _HOMES[slot]
     world.parties[slot][row] = NOBODY
-    if world.stored + len(block) > len(world.state.store):
-        compact(world, spare=len(block), growth=2)
-    world.state.store[world.stored : world.stored + len(block)] = block
-    world.parties[slot][row] = world.stored
-    world.stored += len(block)
+    if world.filled[home] + len(block) > len(getattr(world.state, home)):
+        _move_house(world, home, len(block))
+    start = world.parties[slot][row] = world.filled[home]
+    getattr(world.state, home)[start : start + len(block)] = block
+    world.filled[home] += len(block)
 
 
-def compact(world: "World", spare: int = 0, growth: int = 1) -> None:
-    """Move the blocks that are still in use into a new array."""
-    old, parties = world.state.store, world.parties
-    held = [(slot, row) for slot in _SLOTS for row in np.flatnonzero(parties["active"] & (parties[slot] != NOBODY))]
-    new = np.empty(growth * (sum(int(old[parties[slot][row] + SIZE]) for slot, row in held) + spare), np.int32)
-    world.stored = 0
+def _move_house(world: "World", home: str, spare: int) -> None:
+    """Move the blocks that are still in use into a new array, with as much room again."""
+    old, parties = getattr(world.state, home), world.parties
+    slots = [slot for slot in _HOMES if _HOMES[slot] == home]
+    held = [(slot, row) for slot in slots for row in np.flatnonzero(parties["active"] & (parties[slot] != NOBODY))]
+    new, filled = np.empty(2 * (sum(int(old[parties[slot][row] + SIZE]) for slot, row in held) + spare), np.int32), 0
     for slot, row in held:
         start = parties[slot][row]
         size = int(old[start + SIZE])
-        new[world.stored : world.stored + size] = old[start : start + size]
-        parties[slot][row] = world.stored
-        world.stored += size
-    world.state = world.state._replace(store=new)
+        new[filled : filled + size] = old[start : start + size]
+        parties[slot][row] = filled
+        filled += size
+    world.state, world.filled[home] = world.state._replace(**{home: new}), filled

@@ -22,7 +22,6 @@ from sandbox.world.flocks import Flock
 from sandbox.world.kernels.tick import run_ticks
 from sandbox.world.orders import Order, Place
 from sandbox.world.records import NEVER, NOBODY, TICKS_PER_SECOND, Scratch, State
-from sandbox.world.store import compact
 from sandbox.world.survey import Survey
 from sandbox.world.tables import make_fixtures
 from sandbox.world.upkeep import BEAT_TICKS, attend
@@ -48,7 +47,7 @@ class World:
         """The orders that placed the units. `units["group"]` is an index into this."""
         self.unplanned: dict[int, None] = {}
         """The parties that wait for a route, in order."""
-        self.next_flock, self.stored, self.next_review = 0, 0, 0.0
+        self.next_flock, self.next_review, self.filled = 0, 0.0, {"store": 0, "spots": 0}
         self.planning_seconds = self.ticking_seconds = 0.0
         """Real time spent so far, for display. Nothing is decided by it."""
         self._scratch: Scratch | None = None
@@ -59,6 +58,7 @@ class World:
             np.zeros(1, records.CLOCK),
             np.zeros(0, records.UNIT),
             np.zeros(0, records.PARTY),
+            np.zeros(0, np.int32),
             np.zeros(0, np.int32),
             np.zeros((TEAMS if self.rules.line_of_sight else 0, 0), records.SIGHTING),
             np.array(banners, records.FLAG),
@@ -131,7 +131,8 @@ class World:
         twin = copy.copy(self)
         twin.flocks, twin.unplanned, twin._scratch = dict(self.flocks), dict(self.unplanned), None
         twin.state = State._make(array if array is self.state.store else _copied(array) for array in self.state)
-        compact(twin)
+        # The twin counts the shared store as full, so it never writes to it.
+        twin.filled = {**self.filled, "store": len(self.state.store)}
         return twin
 
     def state_hash(self) -> str:

@@ -1,7 +1,7 @@
 """Each unit's own spot at the goal.
 
 Spots are taken on arrival, farthest first, so the early do not bar the late. Neighbours whose ways would cross swap.
-A party's spots lie in the store as their block's size, and then x, y and a bit for each layer in which it is
+A party's spots lie in `State.spots` as their block's size, and then x, y and a bit for each layer in which it is
 taken.
 """
 
@@ -32,11 +32,11 @@ def settle_here(unit: Record) -> None:
 
 
 @inner
-def claim_spot(store: Packed, party: Record, unit: Record) -> None:
-    spots, best, best_score = party["spots"], NOBODY, -math.inf
-    for at in range(spots + 1, spots + store[spots], 3):
-        if not store[at + 2] >> unit["flying"] & 1:
-            x, y = store[at] / SPOT_PARTS - unit["x"], store[at + 1] / SPOT_PARTS - unit["y"]
+def claim_spot(spots: Packed, party: Record, unit: Record) -> None:
+    first, best, best_score = party["spots"], NOBODY, -math.inf
+    for at in range(first + 1, first + spots[first], 3):
+        if not spots[at + 2] >> unit["flying"] & 1:
+            x, y = spots[at] / SPOT_PARTS - unit["x"], spots[at + 1] / SPOT_PARTS - unit["y"]
             depth = x * party["approach_x"] + y * party["approach_y"]
             score = depth - _KEEP_LANE * abs(y * party["approach_x"] - x * party["approach_y"])
             if score > best_score:
@@ -44,9 +44,9 @@ def claim_spot(store: Packed, party: Record, unit: Record) -> None:
     if best == NOBODY:
         settle_here(unit)
     else:
-        store[best + 2] |= 1 << unit["flying"]
+        spots[best + 2] |= 1 << unit["flying"]
         unit["mode"] = ARRIVING
-        unit["spot_x"], unit["spot_y"] = store[best] / SPOT_PARTS, store[best + 1] / SPOT_PARTS
+        unit["spot_x"], unit["spot_y"] = spots[best] / SPOT_PARTS, spots[best + 1] / SPOT_PARTS
 
 
 @inner

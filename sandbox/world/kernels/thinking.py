@@ -73,7 +73,7 @@ def think(state: State, tables: Tables, grid: Grid) -> None:
         else:
             unit["blocked"] = 0
             if unit["mode"] == TRAVELLING and field_at(state.store, party["zone"], unit["x"], unit["y"]) != OFF_FIELD:
-                claim_spot(state.store, party, unit)
+                claim_spot(state.spots, party, unit)
             if unit["mode"] == TRAVELLING:
                 way, speed = _travel(state, tables, grid, index)
                 note_wavering(unit, before)
