@@ -29,6 +29,8 @@ class Input:
         self.app = app
         self.position: Position = (-1, -1)
         self.still_since = 0.0
+        self.just_clicked = False
+        """Until the pointer moves again. Who has just used a control needs no tooltip."""
         self.button = 0
         """The button whose drag is under way."""
         self._keys: set[int] = set()
@@ -80,6 +82,7 @@ class Input:
     def _track(self, event: pygame.Event) -> None:
         if event.type in (pygame.MOUSEMOTION, *BUTTON_EVENTS):
             self.position, self.still_since = event.pos, self.app.time
+            self.just_clicked = event.type in BUTTON_EVENTS
         elif event.type == pygame.KEYDOWN:
             self._keys.add(event.key)
         elif event.type == pygame.KEYUP:

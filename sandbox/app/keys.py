@@ -30,5 +30,6 @@ def chord(event: pygame.Event) -> str:
     if pygame.KSCAN_1 <= getattr(event, "scancode", 0) <= pygame.KSCAN_0:
         name = str((event.scancode - pygame.KSCAN_1 + 1) % 10)
     ctrl = "ctrl+" if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) else ""
-    shift = "shift+" if ctrl and event.mod & pygame.KMOD_SHIFT else ""
+    # Shift counts only with a letter, since + and the digits need it on one layout or another.
+    shift = "shift+" if ctrl and event.mod & pygame.KMOD_SHIFT and name.isalpha() else ""
     return ctrl + shift + _NAMES.get(name, name)

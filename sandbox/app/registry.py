@@ -44,6 +44,7 @@ from sandbox.app.suitability.tools import FacingTool, PositionsTool
 from sandbox.app.tools.command import CommandTool
 from sandbox.app.tools.place import PlaceTool
 from sandbox.app.tools.remove import RemoveTool
+from sandbox.app.tour.guide import Tour
 
 PARTS: list[type[Part]] = [
     # Mouse tools
@@ -97,5 +98,6 @@ PARTS: list[type[Part]] = [
     Help,
     # The lowest bars under the map
     Scoreboard,
+    Tour,
     Timeline,
 ]

@@ -219,7 +219,8 @@ class App:
         with timing("Panel"):
             self.chrome.draw(screen)
             self.dialogs.draw(screen)
-            if not self.input.button and self.time - self.input.still_since > TOOLTIP_SECONDS:
+            idle = not (self.input.button or self.input.just_clicked)
+            if idle and self.time - self.input.still_since > TOOLTIP_SECONDS:
                 for pane in self.dialogs.panes or self.chrome.panes:
                     if tip := pane.tip_at(self.input.position):
                         cards.draw_tooltip(screen, tip, self.input.position)

@@ -1,5 +1,7 @@
 """`player(scenario)` opens the window with no display, and works it through posted events as a person would."""
 
+import re
+
 import pygame
 import pytest
 
@@ -55,7 +57,7 @@ class Player:
 
     def key(self, chord):
         """Such as "ctrl+a", "space" or "escape", in pygame's names."""
-        *held, name = chord.split("+")
+        *held, name = re.split(r"(?<=\w)\+", chord)
         mod = sum(MODIFIERS[each][1] for each in held)
         for kind in (pygame.KEYDOWN, pygame.KEYUP):
             self.post(kind, key=pygame.key.key_code(name), mod=mod, unicode="")

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+from docs.rebuild import DOCS, with_keys
 from sandbox.app.kit import theme
 from sandbox.app.kit.controls import Slider, Switch
 from sandbox.app.kit.widgets import Button, Entry, now
@@ -63,3 +64,11 @@ def test_a_newcomer_sees_the_main_controls_without_scrolling(player):
     for label in ("SEW", "Influence", "Flocking", "Place group"):
         p.control(label)
     assert p.app.chrome.panel.scroll == 0
+
+
+def test_no_key_has_two_meanings_and_the_manual_lists_them_all(player):
+    app = player().app
+    keys = [action.key.casefold() for action in app.actions if action.key and action.run]
+    assert len(keys) == len(set(keys))
+    page = (DOCS / "controls.md").read_text(encoding="utf-8")
+    assert page == with_keys(page, app), "run `python -m docs.rebuild`"

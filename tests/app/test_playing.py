@@ -176,6 +176,12 @@ def test_pause_step_speed_and_restart(p):
     assert p.app.session.world.tick == 0
 
 
+@pytest.mark.parametrize("chord", ["ctrl+=", "ctrl+shift+=", "ctrl+[+]"])
+def test_ctrl_and_plus_enlarges_the_text_however_plus_is_typed(p, chord):
+    p.key(chord)
+    assert p.app.preferences.text_size == 115
+
+
 def crossing(points):
     """The row at which a route crosses the opening scenario's river."""
     return points[np.abs(points[:, 0] - 38).argmin(), 1]

@@ -146,14 +146,17 @@ class Slider(Canvas):
         pygame.draw.aacircle(surface, theme.ACCENT if self.hovered else theme.TEXT, (knob, y), px(KNOB - 1.5))
 
     def _paint_marks(self, surface: Surface, y: int) -> None:
-        """Names that would overlap an earlier one are left out."""
+        """A name that would overlap an earlier one moves aside, and is left out if that is not enough."""
         taken: list[Rect] = []
         for mark, name in now(self.marks).items():
             x = self.x_of(mark, surface.width)
             surface.fill(theme.MUTED, (x, y + px(4), px(1), px(4)))
             picture = theme.text(name, "tiny", theme.MUTED)
             rect = picture.get_rect(midtop=(x, y + px(8))).clamp(surface.get_rect())
-            if rect.inflate(px(4), 0).collidelist(taken) < 0:
+            if (hit := rect.inflate(px(4), 0).collidelist(taken)) >= 0:
+                other = taken[hit].inflate(px(6), 0)
+                rect = rect.move_to(right=other.left) if x < other.centerx else rect.move_to(left=other.right)
+            if rect.inflate(px(4), 0).collidelist(taken) < 0 and abs(rect.centerx - x) <= rect.width * 0.7:
                 taken.append(surface.blit(picture, rect))
 
 

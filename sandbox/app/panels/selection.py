@@ -62,9 +62,9 @@ class Selection(Section):
     def build(self, column: Column) -> None:
         column.heading("Selection")
         empty = column.when(lambda: not len(self.session.selected)).row()
+        empty.text(lambda: f"Drag a box round {theme.TEAM_NAMES[self.session.team].lower()} units.", "body")
+        empty.button("Select all", self.select_all, "Select all your units (Ctrl+A)", width=78)
         empty.space(TILE)
-        empty.text(lambda: f"Drag a box round some {theme.TEAM_NAMES[self.session.team].lower()} units.", "body")
-        empty.button("Select all", self.select_all, "Select all your units (Ctrl+A)", width=84)
         column.tiles(self._tiles, self._narrow, TILE)
         column.text(self._summary, colour=theme.TEXT, wrap=False, tip="c_F = ΣHP × ΣD / (100 × SEW), D being one hit")
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 PAINTING_SECONDS = 0.005
 """Of each frame, for ground that has not been painted yet."""
+FIRST_PAINTING = 0.15
+"""Seconds, so that a new map does not open in blocks."""
 FLAG_SIZE = 1.5
 LEAST_EFFECT = 10
 
@@ -72,7 +74,9 @@ class MapView:
         with timing("Units"):
             self._catch_up()
         with timing("Ground"):
-            self.ground.update(self.camera, math.inf if patient else PAINTING_SECONDS)
+            self.ground.update(
+                self.camera, math.inf if patient else PAINTING_SECONDS if self.ground.version else FIRST_PAINTING
+            )
             surface.blit(self.ground.picture, self.rect)
         with timing("Overlays"):
             session.outlook.update(session, patient)

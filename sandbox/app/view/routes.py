@@ -68,7 +68,9 @@ def draw_verdict(surface: Surface, view: "MapView") -> None:
         )
         if view.rect.collidepoint(x, y) and (length > survey.margin or not course.reached):
             words += f" · SEW {theme.figure(survey.settings.sew)}"
-            shapes.tag(surface, words, (x, y + px(52)), COLOURS[worst].lerp("white", 0.3))
+            # On the side that the route does not come from.
+            below = course.points[-min(len(course.points), 6), 1] <= course.points[-1, 1]
+            shapes.tag(surface, words, (x, y + px(52) if below else y - px(30)), COLOURS[worst].lerp("white", 0.3))
 
 
 def draw_goals(surface: Surface, view: "MapView") -> None:

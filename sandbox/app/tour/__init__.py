@@ -1,0 +1,1 @@
+"""The guided tour: a lesson in the two papers, a step at a time."""
