@@ -20,6 +20,8 @@ _LONGEST_MARCH = 130.0
 """Cells. On a large map the game takes place in one part of it."""
 _ELBOW_ROOM = 3
 """Cells from the nearest obstacle that a group or a tower should have."""
+_BORDER = 0.12
+"""The share of the map, along each edge, that the window's hints and legends may cover."""
 _TOWER_SHARES = (0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.65, 0.3, 0.7)
 """Places along the march to try for the towers, best first."""
 _TOWER_MARGIN = 5
@@ -79,9 +81,11 @@ def _distances(ground: Mask, start: Cell, farthest: float) -> dict[Cell, float]:
 
 
 def _far_end(distances: dict[Cell, float], room: np.ndarray) -> Cell:
-    """A cell that is far by foot, far as the crow flies, and has room for a group."""
+    """A cell that is far by foot, far as the crow flies, has room for a group, and is not at the map's edge."""
     cells = np.array(list(distances))
     far = np.fromiter(distances.values(), float) + 2 * np.hypot(*(cells - cells[0]).T)
+    sides = np.array(room.shape[::-1])
+    far *= np.minimum((np.minimum(cells + 0.5, sides - cells - 0.5) / sides).min(axis=1), _BORDER) + _BORDER
     x, y = cells[(far * (2 + np.minimum(room[cells[:, 1], cells[:, 0]], _ELBOW_ROOM))).argmax()].tolist()
     return x, y
 

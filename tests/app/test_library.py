@@ -151,3 +151,10 @@ def test_tuned_settings_are_saved_loaded_and_kept_in_the_scenario(user, files):
     user.press("Save")
     groups = load_scenario("Two bridges.toml").groups
     assert [group.name for group in groups if group.settings.get("cohesion_weight") == 10] == ["knight object 1"]
+
+
+def test_a_large_bare_map_opens_on_its_armies(player, files):
+    Image.new("L", (600, 600), 255).save(files / "plain.png")
+    user = player(files / "plain.png")
+    assert user.app.view.camera.zoom > 3
+    assert all(user.app.view.rect.collidepoint(user.at(*group.at)) for group in user.app.session.scenario.groups)

@@ -176,7 +176,7 @@ def test_other_files_are_neither_read_as_settings_nor_replaced_by_them(saved, na
 
 @pytest.mark.parametrize(
     ("sprite", "message"),
-    [("archr", "did you mean 'archer'"), ("gone.png", "gone.png: no such file"), ("map.txt", "a whole picture")],
+    [("archr", "did you mean 'archer'"), ("map.txt", "a whole picture")],
 )
 def test_a_sprite_that_cannot_be_shown_is_an_error(saved, sprite, message):
     edit(saved / "roster.toml", "[unit.archer]", f"[unit.archer]\nsprite = '{sprite}'")

@@ -50,3 +50,11 @@ def test_towers_stand_where_they_can_be_walked_round():
 
 def test_a_map_without_ground_gets_no_units():
     assert skirmish(parse("##"), load_roster("glest")).groups == ()
+
+
+def test_on_open_ground_the_armies_stand_far_apart_but_clear_of_the_edges():
+    army, camp, *_ = (
+        group.at for group in skirmish(Terrain(np.zeros((60, 60), np.uint8)), load_roster("glest")).groups
+    )
+    assert math.dist(army, camp) > 55
+    assert all(6 <= each < 54 for each in army + camp)

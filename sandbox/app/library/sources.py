@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from sandbox.advisers.commanders import start_game
 from sandbox.app.editor.document import Document
 from sandbox.app.editor.editor import TAB, Editor
@@ -16,6 +18,7 @@ from sandbox.app.library.tuning import Tuning
 from sandbox.app.library.walls import choose_walls
 from sandbox.app.plugins import Section
 from sandbox.app.view import sprites
+from sandbox.app.view.ground import PLAIN_BELOW
 from sandbox.content import load_map, load_roster, load_scenario, shipped
 from sandbox.content.opening import populated, refitted
 from sandbox.content.scenario import Scenario
@@ -23,6 +26,8 @@ from sandbox.content.settings_file import toml_kind
 from sandbox.content.terrain import Terrain
 from sandbox.world.game import Game
 
+SURROUNDINGS = 30
+"""Cells shown beyond the armies."""
 LARGEST_SIDE_FILE = 2**18
 """Bytes: enough for a roster of the most types."""
 
@@ -54,11 +59,21 @@ class Sources(Section):
         self._announced = scenario.terrain
         if source := scenario.source or scenario.terrain.source:
             remember(source)
+        if scenario.terrain.source and not scenario.source:
+            self._look_at_the_armies()
         if not scenario.source and scenario.terrain.blocked_rule == "none":
             self.app.say("Nothing in this map is marked as a wall. Say what is with Choose walls.", theme.ACCENT)
             self.app.show_tab(TAB)
         elif not scenario.source and scenario.terrain.blocked_rule:
             self.app.say(f"Walls were read from {scenario.terrain.blocked_rule}. The Edit tab has other rules.")
+
+    def _look_at_the_armies(self) -> None:
+        """On a large bare map they stand in one part, and would be specks."""
+        camera, places = self.app.view.camera, np.array([group.at for group in self.session.scenario.groups])
+        if len(places) and camera.zoom == camera.whole_zoom < PLAIN_BELOW:
+            fitting = (camera.rect.size / (np.ptp(places, axis=0) + 2 * SURROUNDINGS)).min()
+            camera.zoom = max(float(fitting), camera.zoom)
+            camera.look_at((places.min(axis=0) + places.max(axis=0)) / 2)
 
     def build(self, whole: Column) -> None:
         column = whole.when(lambda: not self.app.part(Editor).in_hand)
