@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pygame
 from pygame import Rect, Surface
 
@@ -14,6 +15,7 @@ from sandbox.app.kit.widgets import Position
 from sandbox.app.plugins import Legend
 from sandbox.app.session import Session
 from sandbox.app.view.minimap import Minimap
+from sandbox.app.view.units import within
 from sandbox.content.terrain import Tile
 from sandbox.world.victory import Outcome
 
@@ -26,6 +28,7 @@ RAMP_WIDTH = 96
 CARD_WIDTH = 176
 NOTICE_SECONDS = 4.0
 ROOMY_WIDTH = 720
+SEE_THROUGH, MOST_LOOKED_FOR = 110, 50
 
 
 @theme.cached
@@ -71,6 +74,8 @@ class Hud:
     def __init__(self, app: "App") -> None:
         self.app = app
         self.minimap = Minimap()
+        self.headlines = True
+        """Whether to show the scenario's hint and the outcome."""
         self.notice: tuple[str, Colour, float] = ("", theme.TEXT, 0.0)
         """Its words, its colour, and when it was given."""
 
@@ -94,21 +99,29 @@ class Hud:
                 self.minimap.draw(surface, app.view, area.bottomleft)
                 foot.left = self.minimap.rect.right + px(MARGIN)
                 foot.width = area.right - foot.left
-            self._cell_card(surface, area, top)
         words, colour, since = self.notice
         if words and app.time - since < NOTICE_SECONDS + len(words) / 40:
-            card = cards.notice(words, "bold", colour, area.width // 2)
-            surface.blit(card, card.get_rect(midtop=(area.centerx, top)))
+            card = cards.notice(words, "bold", colour, area.width - px(20))
+            top = surface.blit(card, card.get_rect(midtop=(area.centerx, top))).bottom + px(MARGIN)
+        if not app.tool.covers_map:
+            self._cell_card(surface, area, top)
         self._foot(surface, foot)
 
     def _headline(self, surface: Surface, area: Rect) -> int:
         words, colour = headline(self.app.session)
-        if not words:
+        if not words or not self.headlines:
             return area.top
         card = cards.notice(words, "bold", colour, area.width - px(20))
-        rect = card.get_rect(midtop=area.midtop)
-        surface.blit(card, rect)
-        return rect.bottom + px(MARGIN)
+        return self._lay(surface, card, midtop=area.midtop).bottom + px(MARGIN)
+
+    def _lay(self, surface: Surface, card: Surface, **at: Position) -> Rect:
+        """A card that would hide some of the selection lets it show through."""
+        rect, view, units = card.get_rect(**at), self.app.view, self.app.session.world.units
+        some = self.app.session.selected[:MOST_LOOKED_FOR]
+        places = view.camera.all_to_screen(np.column_stack((units["x"][some], units["y"][some])))
+        hiding = not self.app.tool.covers_map and within(places, rect.inflate(0, px(16))).any()
+        card.set_alpha(SEE_THROUGH if hiding else 255)
+        return surface.blit(card, rect)
 
     def _foot(self, surface: Surface, area: Rect) -> None:
         """The tool's hint, and above it the legends."""
@@ -118,7 +131,7 @@ class Hud:
             if legend := overlay.legend():
                 stack.append(legend_card(overlay.label, legend, area.width))
         for card in stack:
-            bottom = surface.blit(card, card.get_rect(bottomright=(area.right, bottom))).top - px(2)
+            bottom = self._lay(surface, card, bottomright=(area.right, bottom)).top - px(2)
 
     def _cell_card(self, surface: Surface, area: Rect, top: int) -> None:
         """In the top corner that the pointer is not in."""

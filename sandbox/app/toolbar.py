@@ -24,7 +24,7 @@ def build(app: "App", column: Column) -> None:
 
     def fill(column: Column) -> None:
         row = column.row(gap=3)
-        row.text(lambda: app.session.title, "title", theme.TEXT, wrap=False)
+        row.text(lambda: app.session.title, "title", theme.TEXT, wrap=False, tip=lambda: app.session.title)
         row.text(
             lambda: "{}:{:02}".format(*divmod(int(app.session.world.seconds), 60)), "bold", tip="Game time", width=42
         )

@@ -54,7 +54,7 @@ def order(p):
 
 
 def point_at_a_marcher(p):
-    p.click(p.at(25, 20))
+    p.click(p.at(18, 35))
     p.wait(1)
     p.key("space")
     p.move(p.app.view.camera.to_screen(p.app.session.positions()[0]))

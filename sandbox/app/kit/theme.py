@@ -46,7 +46,7 @@ def cached(draw: Callable[Arguments, pygame.Surface]) -> Callable[Arguments, pyg
     @wraps(draw)
     def remembered(*arguments: Arguments.args, **options: Arguments.kwargs) -> pygame.Surface:
         key = repr((_scale, arguments, options))
-        kept[key] = kept.pop(key, None) or draw(*arguments, **options)
+        kept[key] = kept.pop(key) if key in kept else draw(*arguments, **options)
         if len(kept) > MOST_CACHED:
             del kept[next(iter(kept))]
         return kept[key]

@@ -33,8 +33,10 @@ class FlockingOverlay(Overlay):
     tip = "The selected flock's route and centre, what each member sees, and the pulls on it while it marches"
 
     def _explained(self, view: MapView) -> np.ndarray:
-        """Entries of the crowd: the subjects in sight, or evenly many of them."""
-        crowd = view.crowd
+        """Entries of the crowd: the subject under the pointer, or else those in sight, or evenly many of them."""
+        crowd, hover = view.crowd, self.app.hover if view is self.app.view else None
+        if hover and (unit := view.unit_at(hover.position)) is not None and unit in view.session.subjects:
+            return np.searchsorted(crowd.ids, [unit])
         subjects = np.searchsorted(crowd.ids, view.session.subjects)
         seen = subjects[within(view.camera.all_to_screen(crowd.points[subjects]), view.rect)]
         return seen[:: math.ceil(len(seen) / MOST_EXPLAINED) or 1]
@@ -65,7 +67,7 @@ class FlockingOverlay(Overlay):
                     shapes.ring(surface, TERMS["cohesion"], camera.to_screen((party["x"], party["y"])), px(5))
 
     def legend(self) -> Legend:
-        names = ("Route, and its pull", "Centre, and cohesion", "Separation", "View cone")
+        names = ("Route", "Cohesion", "Separation", "View cone")
         return Legend(keys=list(zip((*TERMS.values(), theme.MUTED), names, strict=True)))
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:

@@ -43,6 +43,8 @@ MOST_SMOOTH_STRETCHES = 700
 
 
 class _Wash:
+    picture: Surface
+
     def __init__(self, view: MapView, survey: Survey, before: "_Wash | None") -> None:
         self.state = (survey, view.camera.state)
         window = heat.Window(view.camera, survey.zeta.shape)

@@ -65,4 +65,10 @@ class Playback(Part):
         session, rect = self.session, self.app.view.rect
         slow = f"Slowed to {max(session.pace, 0) * session.speed:.1f}× to keep the window smooth"
         if words := "Paused" if session.paused else slow if session.pace < NOTABLY_SLOW else "":
-            shapes.tag(surface, words, (rect.left, rect.bottom - px(124)), theme.ACCENT, "bold")
+            shapes.tag(
+                surface,
+                words,
+                (rect.left, (self.app.hud.minimap.rect.top or rect.bottom - px(60)) - px(8)),
+                theme.ACCENT,
+                "bold",
+            )

@@ -1,26 +1,21 @@
 """The bar that leads the tour. It sets each step's stage, and then waits for the user to do what the step asks."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
-from sandbox.advisers.commanders import start_game
 from sandbox.app.jobs import Job
 from sandbox.app.keys import Action
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
+from sandbox.app.opening import load_game
 from sandbox.app.plugins import Bar
 from sandbox.app.tour.steps import STEPS, Step
-from sandbox.content import open_scenario
 from sandbox.content.terrain import Terrain
-from sandbox.lab.changes import changed
 from sandbox.world.game import Game
 
+CLOSE_UP = 6
+"""Steps of the wheel."""
 OFFER = "New here? A short tour shows flocks, influence, SEW, counter-groups and learned positions."
-
-
-def _stage(step: Step) -> Game:
-    return start_game(replace(changed(open_scenario(step.scenario), step.settings), hint=""))
 
 
 class Tour(Bar):
@@ -65,10 +60,13 @@ class Tour(Bar):
             self.app.use()
             self.app.play(game)
 
+        step = STEPS[index]
         if self._loading:
             self._loading.cancel()
         self._loading = self.app.jobs.start(
-            "", lambda _: _stage(STEPS[index]), lambda game: self.app.leave(partial(show, game))
+            "",
+            lambda _: load_game(step.scenario, settings=step.settings),
+            lambda game: self.app.leave(partial(show, game)),
         )
 
     def begin(self) -> None:
@@ -77,6 +75,7 @@ class Tour(Bar):
         self.result, self._restarted = "", True
 
     def update(self) -> None:
+        self.app.hud.headlines = not self.under_way
         if not self.under_way:
             return
         app, session, step = self.app, self.session, self.step
@@ -86,6 +85,9 @@ class Tour(Bar):
             app.show_tab(step.tab)
             if step.selected:
                 session.select(session.world.living(session.team))
+            if step.close_up:
+                app.view.camera.zoom_about(app.view.rect.center, CLOSE_UP)
+                app.view.camera.look_at(session.positions()[session.selected].mean(axis=0))
         self.result = step.watch(app) or self.result
 
     def build(self, column: Column) -> None:

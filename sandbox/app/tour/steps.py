@@ -32,6 +32,7 @@ class Step:
     tab: str = "Play"
     overlays: tuple[str, ...] = ("influence",)
     selected: bool = True
+    close_up: bool = False
     paused: bool = False
     speed: float = 1.0
 
@@ -66,7 +67,7 @@ def _fight(title: str, task: str, wanted: Mapping[str, object], lesson: str, **s
 
 
 def _sew(sew: float, question: str, lesson: str) -> Step:
-    task = f"Set SEW to {sew:g}. The white line rings the ground where the flock is outmatched. {question} Then press Space."
+    task = f"Set SEW to {sew:g}. Inside a white line the flock is outmatched. {question} Then press Space."
     return _fight(f"SEW {sew:g}", task, {"sew": sew}, lesson, scenario="e2", settings={"sew": 24})
 
 
@@ -118,7 +119,7 @@ def _pictured(app: "App") -> str:
 STEPS = (
     Step(
         "Select and order",
-        "Drag a box round the blue army, and click where it should go. On a projector, Ctrl and + enlarge the text.",
+        "Drag a box round the blue army, and click where it should go. For a projector, Options has larger text.",
         _ordered,
         selected=False,
     ),
@@ -158,13 +159,14 @@ STEPS = (
     Step("One cell's cost", "Point at any orange cell, inside the white line and then outside it.", _cell),
     Step(
         "One unit's steering",
-        "Click to send the army somewhere. While it marches, press Space, zoom in with the wheel, and point at a unit.",
+        "Click to send the army somewhere. While it marches, press Space and point at a unit.",
         _steering,
+        close_up=True,
         overlays=("flocking",),
     ),
     Step(
         "Counter an army",
-        "Drag a box round the red camp in the east. Press Place group in the panel, and click on the map.",
+        "Drag a box round the red camp in the east. Press Place group at the foot of the panel, and click on the map.",
         _countered,
         overlays=(),
         selected=False,

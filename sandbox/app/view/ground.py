@@ -61,7 +61,7 @@ class Ground:
         self.terrain = terrain
         if len(rows):
             self.overview, self._state = painter.overview(terrain), None
-            edit = Rect(columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1)
+            edit = Rect(columns.min(), rows.min(), int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1)
             edit.inflate_ip(2 * painter.REACH, 2 * painter.REACH)
             for zoom, column, row in list(self._squares):
                 if edit.colliderect([value * SQUARE / zoom for value in (column, row, 1, 1)]):

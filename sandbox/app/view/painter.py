@@ -12,7 +12,7 @@ from pygame import Rect, Surface
 from sandbox.app.view.sprites import shipped_picture
 from sandbox.content.terrain import Terrain, Tile
 
-Field = NDArray[np.float32]
+Field = NDArray[np.floating]
 
 FLAT_COLOURS = {
     Tile.GROUND: (112, 146, 84),
@@ -188,7 +188,7 @@ class _Square:
         deck = self.edge(self.cover(Tile.BRIDGE, eased=True), 0.3)
         water = (self.tiles == Tile.WATER).astype(np.float32)
         beside = [sum(np.roll(water, step, axis) for step in (-3, -2, -1, 1, 2, 3)) for axis in (0, 1)]
-        eastward = _sample(np.float32(beside[0] - beside[1]), self.xs - self.left - 0.5, self.ys - self.top - 0.5) >= 0
+        eastward = _sample(np.asarray(beside[0] - beside[1]), self.xs - self.left - 0.5, self.ys - self.top - 0.5) >= 0
         along = 3 * np.where(eastward, self.xs, self.ys[:, None])
         self.mix(FLAT_COLOURS[Tile.BRIDGE], deck)
         self.pixels *= 1 + deck * (

@@ -68,8 +68,9 @@ def draw_verdict(surface: Surface, view: "MapView") -> None:
         )
         if view.rect.collidepoint(x, y) and (length > survey.margin or not course.reached):
             words += f" · SEW {theme.figure(survey.settings.sew)}"
-            # On the side that the route does not come from.
+            # On the side that the route does not come from, but clear of the cards along the top and the foot.
             below = course.points[-min(len(course.points), 6), 1] <= course.points[-1, 1]
+            below = (below or y < view.rect.top + px(100)) and y < view.rect.bottom - px(120)
             shapes.tag(surface, words, (x, y + px(52) if below else y - px(30)), COLOURS[worst].lerp("white", 0.3))
 
 

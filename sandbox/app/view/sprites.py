@@ -102,7 +102,11 @@ def marker(team: int, side: int, selected: bool = False) -> Surface:
 def _base(team: int, selected: bool) -> Surface:
     large = Surface((SIDE * 2, SIDE * 2), pygame.SRCALPHA)
     colour = theme.TEAM_COLOURS[team]
-    rings = [((*theme.VOID[:3], 150), 0.56), (colour, 0.52), ((*colour.lerp(theme.VOID, 0.6)[:3], 170), 0.39)]
+    rings: list[tuple[theme.Colour, float]] = [
+        ((*theme.VOID[:3], 150), 0.56),
+        (colour, 0.52),
+        ((*colour.lerp(theme.VOID, 0.6)[:3], 170), 0.39),
+    ]
     if selected:
         rings = [((*theme.VOID[:3], 150), 0.68), (theme.SELECTED, 0.64), (colour, 0.48)]
     for fill, radius in rings:

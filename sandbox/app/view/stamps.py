@@ -40,8 +40,8 @@ class Stamps:
     def pick(self, count: int, *index: NDArray[np.generic] | int) -> Batch:
         numbers = np.broadcast_to(np.ravel_multi_index(index, self._shape), count)  # type: ignore[arg-type]
         for number in set(numbers[~self._made[numbers]].tolist()):
-            made = self._make(*map(int, np.unravel_index(number, self._shape)))
-            self._pictures[number], self._offsets[:, number] = made
+            picture, offset = self._make(*map(int, np.unravel_index(number, self._shape)))
+            self._pictures[number], self._offsets[:, number] = picture, np.asarray(offset)
             self._made[number] = True
         return Batch(self._pictures[numbers].tolist(), self._offsets.take(numbers, axis=1))
 

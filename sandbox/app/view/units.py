@@ -17,7 +17,7 @@ from sandbox.content.scenario import TEAMS
 USUAL_RADIUS = 0.4
 LEAST_FIGURE = 21
 """Figures stay this large, for as long as they are few and the zoom is at least `LEAST_ZOOM`."""
-LEAST_ZOOM = 2.0
+LEAST_ZOOM, MOST_CELLS_TALL = 2.0, 6
 FEW, MOST_FIGURES = 500, 8000
 LEAST_CROWD_FIGURE = 12
 HEALTH_LEVELS = 16
@@ -90,7 +90,7 @@ class UnitPainter:
         # Figures grow more slowly than the map, so that they are large from afar and do not pile up close to.
         side = round(2.9 * zoom**0.84)
         if count <= FEW and zoom >= LEAST_ZOOM:
-            side = max(side, px(LEAST_FIGURE))
+            side = max(side, min(px(LEAST_FIGURE), round(zoom * MOST_CELLS_TALL)))
         elif side < LEAST_CROWD_FIGURE or count > MOST_FIGURES:
             side = 0
         marker_side = max(round(zoom * 1.3), px(8) if count <= FEW else 4)
