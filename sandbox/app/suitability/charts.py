@@ -22,7 +22,7 @@ MOST_CELLS = 20_000
 REFRESH_TICKS = 10
 REST = 4.0
 """After rating the ground, wait this many times as long as that took, so that the window keeps its frame rate."""
-MOST_MARKS, MOST_REMEMBERED = 400, 20_000
+MOST_MARKS, MOST_REMEMBERED = 120, 20_000
 LEAST_SPAN = 0.2
 """Of the colour scale, so that a net that knows nothing does not look as if it did."""
 
@@ -59,7 +59,7 @@ class Charts(Part):
     def marks(self, session: Session) -> Floats:
         """Rows of x, y, and 1 for a kill or 0 for a death: the team's latest or, during training, the samples."""
         if (samples := self.app.part(Nets).lesson_marks) is not None:
-            return samples
+            return samples[-MOST_MARKS:]
         marks = self._note(session).marks
         return marks[marks[:, 1] == session.team, 2:][-MOST_MARKS:]
 
@@ -79,7 +79,8 @@ class Charts(Part):
         part = _spaced(seen, most) if everything[0].step > 1 and seen else everything
         asked = (net, world, session.edits, world.tick // REFRESH_TICKS, part)
         idle = not (following.job and following.job.running)
-        if asked != following.asked and idle and (self.app.patient or time.monotonic() >= following.rested_at):
+        urgent = self.app.patient or not following.chart or following.chart.whole.net is not net
+        if asked != following.asked and idle and (urgent or time.monotonic() >= following.rested_at):
             situation = Situation.of(world, session.team)
             kinds = world.units["kind"][session.movers]
             kind = int(np.bincount(kinds).argmax()) if len(kinds) else situation.usual_kind

@@ -19,7 +19,6 @@ from sandbox.tactics.search import Floats
 
 LESSON = {"samples": 2500, "nets": 2, "trials": 3}
 """A shorter recipe than the command's, as somebody is waiting."""
-MOST_MARKS = 500
 
 
 def defence_of(scenario: Scenario) -> CommanderSpec | None:
@@ -40,8 +39,7 @@ class Nets(Part):
             self._subject, self.own = subject, True
             """Whether to use the user's own training on this map, if there is one."""
             self._loaded: dict[tuple[str, bool], Net | str | None] = {}
-            if self._job:
-                self._job.cancel()
+            self.stop()
             self._suit_overlays(bool(defence))
         if not self.training:
             self.inputs = wanted if wanted in usable else usable[0]
@@ -90,6 +88,15 @@ class Nets(Part):
                 self._loaded[key] = str(error)
         return self._loaded[key]
 
+    def choose(self, inputs: str) -> None:
+        if inputs != self.inputs:
+            self.stop()
+            self.inputs = inputs
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+
     def train(self) -> None:
         """Start from a net that knows nothing, and show each better one as the samples come in."""
         scenario, inputs = self.session.scenario, self.inputs
@@ -107,7 +114,7 @@ class Nets(Part):
                 job.progress(job.share)
                 marks = np.vstack([game.marks for game in games])
                 self.kills, self.games = int(marks[:, 2].sum()), len(games)
-                self._pupil, self._marks, self.deaths = net or self._pupil, marks[-MOST_MARKS:], len(marks) - self.kills
+                self._pupil, self._marks, self.deaths = net or self._pupil, marks, len(marks) - self.kills
 
             return train_suitability(scenario, jobs=1, watch=watch, pupil=show, inputs=inputs, **LESSON)
 

@@ -51,7 +51,7 @@ class LearnTab(Section):
             self._tool_button(row, FacingTool, "Face", "Turn the selection, or drag to post it facing a way (K)", 80)
         self._build_training(column, sighted)
         if defence_of(self.session.scenario):
-            column.heading("Defenders", "Choosing restarts the game, with the net that is on show if it suits")
+            column.heading("Defenders", "Choosing one restarts the game. It uses your own net if Trained here is on")
             names = {method: theme.spoken(method) for method in METHODS}
             column.choice(names, self._method, self._defend, METHODS, across=3)
             column.text(self._tally, tip="The team's own record in this game. The paper has 0.405 and 2.762")
@@ -71,15 +71,18 @@ class LearnTab(Section):
     def _build_training(self, column: Column, sighted: bool) -> None:
         nets = self.app.part(Nets)
         column.heading("The net")
-        idle = column.when(lambda: not nets.training)
         if sighted:
-            idle.choice(INPUT_NAMES, lambda: nets.inputs, partial(setattr, nets, "inputs"), INPUT_TIPS)
+            column.choice(INPUT_NAMES, lambda: nets.inputs, nets.choose, INPUT_TIPS)
+        column.button(
+            lambda: "Stop training" if nets.training else "Train on this map",
+            lambda: nets.stop() if nets.training else nets.train(),
+            "Play games here with random posts, and learn from their kills and deaths. The map forms as you watch",
+            look="primary",
+        )
         tips = {False: "The net that comes with the program", True: "Your own net for this map"}
-        idle.when(lambda: nets.trained).choice(
+        column.when(lambda: nets.trained and not nets.training).choice(
             {False: "Shipped", True: "Trained here"}, lambda: nets.own, partial(setattr, nets, "own"), tips
         )
-        tip = "Play games here with random posts, and learn from their kills and deaths. The map forms as you watch"
-        idle.button("Train on this map", nets.train, tip, look="primary")
         column.text(self._about_net)
         column.when(lambda: nets.trouble).text(lambda: nets.trouble, colour=theme.BAD)
 

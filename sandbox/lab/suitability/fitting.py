@@ -15,7 +15,8 @@ from sandbox.tactics.search import Floats, Integers
 VALIDATION_SHARE = 0.3
 """The paper's 1,500 of 5,000."""
 _HIDDEN = (16,)
-_WEIGHT_DECAY = 1.0
+_WEIGHT_DECAY = {"paper": 4.0, "sight": 1.0, "battle": 1.0}
+"""The paper's samples are taken in a fight and its net is asked in peace, so only a very smooth one carries over."""
 _STEPS = 2500
 """Updates of the weights, however many samples there are."""
 _BATCH = 200
@@ -58,7 +59,12 @@ def fit(kind: str, games: Sequence[Samples], seed: int, effort: float = 1.0) -> 
     scaler, batch = StandardScaler().fit(inputs), min(_BATCH, len(labels))
     epochs = max(round(effort * _STEPS * batch / len(labels)), 5)
     perceptron = MLPClassifier(
-        _HIDDEN, alpha=_WEIGHT_DECAY, batch_size=batch, learning_rate_init=0.005, max_iter=epochs, random_state=seed
+        _HIDDEN,
+        alpha=_WEIGHT_DECAY[kind],
+        batch_size=batch,
+        learning_rate_init=0.005,
+        max_iter=epochs,
+        random_state=seed,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         perceptron.fit(scaler.transform(inputs), labels)
