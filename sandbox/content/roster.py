@@ -29,7 +29,7 @@ class Attack:
     type: Word
     damage: Amount
     range: Reach
-    rate: Positive
+    rate: Annotated[float, Field(strict=True, gt=0, le=1000)]
     """Hits a second."""
     variance: Amount = 0.0
     splash: Reach = 0.0

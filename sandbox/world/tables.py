@@ -20,6 +20,7 @@ _MEDIAN_DAMAGE_PER_LEAST = 150.0
 """Chosen so that Glest's units give Glest's least damage of 1."""
 _WALL_SHYNESS = np.array([np.inf, 1.4, 1.1] + [1.0] * 253)
 """By clearance: the factor on a cell's cost that keeps a flock from scraping along walls."""
+_ARM = 0.2
 _FAINT = 0.1
 """The share of its strength below which a unit's influence no longer counts towards a margin."""
 
@@ -62,6 +63,8 @@ def _weapons(
         for name in ("aim", "aim_walking", "aim_running"):
             row[name] = getattr(attack, name) * TICKS_PER_SECOND
         row["reload"], row["hits"] = TICKS_PER_SECOND / attack.rate, [layer in attack.hits for layer in LAYERS]
+    # Range is counted from a unit's centre, so a shorter one than its own body would never reach anything.
+    attacks["range"] = np.maximum(attacks["range"], [unit.radius + _ARM for unit in units for _ in unit.attacks])
     pairs = dict(table)
     multipliers = np.array([pairs.get((attack.type, unit.armor_type), 1.0) for attack in every for unit in units])
     multipliers = multipliers.reshape(len(every), len(units))

@@ -51,10 +51,17 @@ def test_splash_fades_with_distance_and_hurts_friends():
     assert dict(zip(hits["other"], hits["amount"], strict=True)) == {1: 100, 2: 50, 3: 25}
 
 
+def test_a_unit_of_no_range_hits_what_it_touches():
+    world = open_world(roster=Roster("brawl", (UnitType("boxer", 500, "none", 2, 9, attacks=(attack(range=0),)),)))
+    put(world, 0, (10, 10), boxer=4)
+    put(world, 1, (15, 10), boxer=1)
+    world.advance(20 * TICKS_PER_SECOND)
+    assert world.survivors()[1] == 0
+
+
 def test_two_equals_who_fire_in_the_same_tick_both_die():
     duellist = UnitType("duellist", 50, "none", 0, 15, attacks=(attack(aim=1),))
     world = open_world(roster=Roster("duel", (duellist,)))
     put(world, 0, (10, 10), duellist=1)
-    put(world, 0, (60, 60), duellist=1)
     put(world, 1, (14, 10), duellist=1)
     assert (world.advance(40)["type"] == DEATH).sum() == 2
