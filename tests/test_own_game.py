@@ -39,6 +39,6 @@ def test_following_a_flow_field_costs_what_the_cheapest_route_does():
     for y, x in np.ndindex(cost.shape):
         route, paid = sandbox.find_route(cost, (x, y), (8, 7)), 0.0
         while (step := np.sign(flow[y, x]).astype(int)).any():
-            x, y = (x, y) + step
+            x, y = x + step[0], y + step[1]
             paid += np.hypot(*step) * cost[y, x]
         assert np.isclose(paid, route.cost if route.reached else 0)
