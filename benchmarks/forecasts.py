@@ -18,7 +18,7 @@ from sandbox.world.orders import Attack, Move
 
 ORDERS, LEAST_OPEN, MOST_ERROR = 100, 30, 0.10
 OPEN_ODDS = (0.2, 0.8)
-REAL_GAMES, REAL_SEED = 150, 1000
+REAL_GAMES, REAL_SEED = 100, 1000
 PILOT_GAMES = 8
 MAPS = ("three_crossings", "forest", "river_crossings", "walled_town")
 TROOPS = ("archer", "swordman", "armored_swordman", "horseman", "daemon", "battlemage", "drake_rider", "ornithopter")

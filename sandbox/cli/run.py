@@ -8,6 +8,7 @@ import typer
 from sandbox.cli import options
 from sandbox.cli.printing import print_results
 from sandbox.cli.progress import progress_bars
+from sandbox.tactics.errors import SandboxError
 
 
 def command(
@@ -30,13 +31,15 @@ def command(
     from sandbox.lab.batch import compile_engine
     from sandbox.lab.running import check_outputs, prepared, result_of, run, seeds_from
     from sandbox.lab.trace import play_traced
-    from sandbox.world.replay import save_replay
+    from sandbox.world.replay import is_replay, save_replay
 
+    if is_replay(Path(scenario)):
+        raise SandboxError(f"{scenario} is a replay; play it with `sandbox replay`")
     opened = open_scenario(scenario, blocked)
-    ready, results = prepared(opened, options.parse_settings(changes)), []
     seeds_from(seed, games)
     check_outputs(opened, trace, record)
     with progress_bars() as watch:
+        ready, results = prepared(opened, options.parse_settings(changes)), []
         compile_engine(watch)
         if trace or record:
             game = start_game(ready, seed)

@@ -1,6 +1,8 @@
 """Many independent jobs, on this machine's cores or on a Dask cluster."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
@@ -72,4 +74,5 @@ def _on_cluster(address: str, tasks: Iterable[Any]) -> Iterator[Any]:
 
 def _work(added: bytes, function: Callable[..., Result], call: tuple[Any, ...]) -> Result:
     plugins.adopt(added)
-    return function(*call)
+    with redirect_stdout(sys.stderr):  # A worker shares the command's standard output, which may be JSON.
+        return function(*call)

@@ -1,8 +1,10 @@
 """A user's own falloffs, objectives and commanders: loading them from a file, and taking them to other processes."""
 
+import inspect
 import runpy
 import sys
 import traceback
+from contextlib import redirect_stdout
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.influence import FALLOFFS
 
 REGISTRIES: dict[str, dict[str, Any]] = {"falloff": FALLOFFS, "commander": COMMANDERS, "objective": OBJECTIVES}
+_ARGUMENTS = {"falloff": "distances, weapon_range, sight", "commander": "spec, scenario, seed", "objective": "roster"}
 Additions = dict[tuple[str, str], Any]
 """(registry, name) -> what was registered."""
 
@@ -26,12 +29,18 @@ def load_plugin(path: str | Path) -> None:
         if Path(path).suffix.lower() != ".py":
             raise SandboxError("a plug-in is a Python file; its name ends with .py")
         try:
-            runpy.run_path(str(path))
+            with redirect_stdout(sys.stderr):
+                runpy.run_path(str(path))
         except OSError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             raise SandboxError(f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}") from None
+        for (registry, name), entry in additions().items():
+            try:
+                inspect.signature(entry).bind(*_ARGUMENTS[registry].split())
+            except TypeError:
+                raise SandboxError(f"the {registry} '{name}' must take ({_ARGUMENTS[registry]})") from None
 
 
 def additions() -> Additions:

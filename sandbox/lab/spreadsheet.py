@@ -48,4 +48,4 @@ def read_rows(path: Path) -> tuple[list[str], list[dict[str, str]]]:
     except csv.Error as error:
         raise SandboxError(f"this is not CSV: {error}") from None
     columns = [name.strip().casefold() for name in head]
-    return columns, [dict(zip(columns, [*line, *[""] * len(columns)], strict=False)) for line in lines]
+    return columns, [dict(zip(columns, [*map(str.strip, line), *[""] * len(columns)], strict=False)) for line in lines]

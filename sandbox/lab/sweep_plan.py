@@ -93,22 +93,31 @@ def play_under(scenario: str, condition: Condition, seed: int) -> Result:
 def load_row(path: Path, number: int | None = None) -> Replay:
     """The game with this `game` number, or else the first row's. The rows may have been sorted or filtered."""
     with within(path):
-        rows = {row.get("game"): row for row in read_rows(path)[1]}
+        columns, found = read_rows(path)
         if not plan_path(path).exists():
             raise SandboxError(f"a sweep's rows open only with its {plan_path(path).name} beside them")
-        wanted = next(iter(rows), "1") if number is None else str(number)
+    plan = Plan.beside(path)
+    with within(path):
+        for column in ("game", *map(column_of, plan.vary), "seed", "seconds", "state_hash"):
+            if column not in columns:
+                raise SandboxError(f"the first line must name the columns, with commas between; it lacks '{column}'")
+        rows = {typed(row["game"]): row for row in found}
+        wanted = next(iter(rows), 1) if number is None else number
         if wanted not in rows:
             raise SandboxError(f"there is no game {wanted}; give the number in a row's first column")
-    plan, row = Plan.beside(path), rows[wanted]
+    row = rows[wanted]
     with within(f"{path}: game {wanted}"):
         # A spreadsheet may have respelt a value, and ours marks text that looks like a formula.
         written = {cell(value): value for values in plan.vary.values() for value in values}
-        condition = tuple((key, written.get(text, text)) for key in plan.vary for text in [row.get(column_of(key), "")])
+        condition = tuple((key, written.get(text, text)) for key in plan.vary for text in [row[column_of(key)]])
         hint = f"Game {wanted} of {path.name}: {label(condition)}".removesuffix(": ")
-        scenario = replace(scenario_under(plan.scenario, condition), hint=hint)
-        seed = tables.checked(Seed, typed(row.get("seed", "")), "seed")
-        seconds = tables.checked(tables.Amount, typed(row.get("seconds", "")), "seconds")
-        for spec in scenario.commanders:  # A row has no orders to repeat in their place.
-            make_commander(spec, scenario, seed)
+        seed = tables.checked(Seed, typed(row["seed"]), "seed")
+        seconds = tables.checked(tables.Amount, typed(row["seconds"]), "seconds")
+        try:
+            scenario = replace(scenario_under(plan.scenario, condition), hint=hint)
+            for spec in scenario.commanders:  # A row has no orders to repeat in their place.
+                make_commander(spec, scenario, seed)
+        except SandboxError as error:
+            raise SandboxError(f"{error}. If the sweep had a --plugin, give it here too") from None
         ticks = ticks_in(min(seconds, scenario.seconds))
-        return Replay(scenario, seed, ticks, row.get("state_hash", "").casefold(), [], {})
+        return Replay(scenario, seed, ticks, row["state_hash"].casefold(), [], {})

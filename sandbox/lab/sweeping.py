@@ -44,7 +44,7 @@ def sweep(
     sheet = _Sheet(ready, plan, slots)
     rows = sheet.resume(path) if path else []
     calls = [(plan.scenario, *slot) for slot in slots[len(rows) :]]
-    text = f"Playing the last {len(calls):,} of {len(slots):,} games" if rows else f"Playing {len(slots):,} games"
+    text = f"Playing games {len(rows) + 1:,} to {len(slots):,}"
     with path.open("a", encoding="utf-8", newline="") if path else nullcontext() as file:
         for result in each_result(play_under, calls, jobs, watch, text, scheduler) if calls else ():
             rows.append(sheet.row(len(rows), result))
@@ -80,6 +80,8 @@ class _Sheet:
         with within(path):
             if not is_sweep(path):
                 raise SandboxError("rows are written as CSV; end the name with .csv")
+            if not path.parent.is_dir():
+                raise SandboxError(f"there is no folder {path.parent}")
             rows = self._finished(path) if path.exists() and path.stat().st_size else []
         self.plan.save_beside(path)
         save_atomically(path, to_lines([self.columns, *(row.values() for row in rows)]))
@@ -87,6 +89,8 @@ class _Sheet:
 
     def _finished(self, path: Path) -> list[Row]:
         columns, found = read_rows(path)
+        if not found and plan_path(path).exists():  # An earlier sweep was stopped before its first row.
+            return []
         if columns != self.columns or (plan_path(path).exists() and Plan.beside(path) != self.plan):
             raise SandboxError(f"it holds something other than this sweep; {_START_AFRESH}")
         if found and len(found[-1]["state_hash"]) < _HASH_LENGTH:  # The sweep was killed in mid-row.

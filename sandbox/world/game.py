@@ -92,7 +92,7 @@ class Game:
             if len(events):
                 batches.append(events)
             self._follow_script()
-            if self.outcome is None and (world.tick % BEAT_TICKS == 0 or world.tick == last):
+            if self.outcome is None and (world.tick % BEAT_TICKS == 0 or world.tick >= last):
                 self.outcome = judge(self.scenario, world)
                 if self.outcome is None and world.tick >= last:
                     self.outcome = Outcome(leader(world), "time is up", world.seconds)

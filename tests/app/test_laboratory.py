@@ -17,12 +17,23 @@ from sandbox.world.replay import plays_as_recorded
 GOAL = (36, 4)
 TOWER = """
 size = [40, 30]
-roster = "balanced"
 group = [
     { name = "army", team = 0, at = [3, 4], units = { swordman = 3 } },
     { name = "tower", team = 1, at = [20, 3], units = { defense_tower = 1 } },
 ]
 victory = { reach = [36, 4] }
+[roster.unit.swordman]
+hp = 700
+armor_type = "leather"
+speed = 2.2
+sight = 9
+attack = [{ type = "blade", damage = 100, variance = 50, range = 1, rate = 0.5 }]
+[roster.unit.defense_tower]
+hp = 4000
+armor_type = "stone"
+speed = 0
+sight = 9
+attack = [{ type = "arrow", damage = 120, variance = 50, range = 7, rate = 1 }]
 """
 
 

@@ -53,7 +53,7 @@ def test_a_killed_sweep_keeps_its_rows_and_resumes(duel, spawn, tmp_path):
         duel, {"sew": [1, 8]}, games=games, output=killed, jobs=1, watch=lambda text, _: said.add(text)
     )
     assert kept >= 3
-    assert f"Playing the last {2 * games - kept} of {2 * games} games" in said
+    assert f"Playing games {kept + 1} to {2 * games}" in said
     assert rows == sandbox.sweep(duel, {"sew": [1, 8]}, games=games, output=whole, jobs=1)
     assert killed.read_bytes() == whole.read_bytes()
 
