@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +15,7 @@ from sandbox.content.documents import Document
 from sandbox.content.files import within
 from sandbox.content.scenario import Scenario
 from sandbox.content.scenario_file import scenario_from_data, scenario_to_data
+from sandbox.lab import carried_models
 from sandbox.lab.changes import changed, typed
 from sandbox.lab.running import Result, play
 from sandbox.lab.spreadsheet import cell, read_rows
@@ -31,7 +32,7 @@ Condition = tuple[tuple[str, str], ...]
 @dataclass(frozen=True)
 class Plan:
     scenario: str
-    """As JSON text, which is quick to send to a worker and to recognise there."""
+    """With the models that it names. As JSON text, which is quick to send to a worker and to recognise there."""
     vary: Mapping[str, tuple[str, ...]]
 
     @classmethod
@@ -42,17 +43,19 @@ class Plan:
                 raise SandboxError(f"give {key} one or more values, each once")
         if (count := math.prod(map(len, values.values()))) > MOST_CONDITIONS:
             raise SandboxError(f"that is {count:,} combinations of settings; the limit is {MOST_CONDITIONS:,}")
-        return cls(json.dumps(scenario_to_data(scenario)), values)
+        models = carried_models.packed(scenario, chain(*values.values()))
+        return cls(json.dumps({"scenario": scenario_to_data(scenario), "models": models}), values)
 
     @classmethod
     def beside(cls, rows: Path) -> Self:
         with within(path := plan_path(rows)):
             data = DOCUMENT.load(path)
             vary = tables.checked(dict[str, tuple[str, ...]], data.get("vary"), "vary")
-            return cls(json.dumps(data.get("scenario")), vary)
+            models = tables.checked(dict[str, str], data.get("models", {}), "models")
+            return cls(json.dumps({"scenario": data.get("scenario"), "models": models}), vary)
 
     def save_beside(self, rows: Path) -> None:
-        DOCUMENT.save(plan_path(rows), {"vary": self.vary, "scenario": json.loads(self.scenario)})
+        DOCUMENT.save(plan_path(rows), {"vary": self.vary} | json.loads(self.scenario))
 
     @cached_property
     def conditions(self) -> list[Condition]:
@@ -77,13 +80,16 @@ def label(condition: Condition) -> str:
 
 
 @lru_cache(maxsize=2)
-def _parsed(scenario: str) -> Scenario:
-    return scenario_from_data(json.loads(scenario))
+def _parsed(scenario: str) -> tuple[Scenario, dict[str, str]]:
+    data = json.loads(scenario)
+    paths = carried_models.unpacked(data["models"])
+    return carried_models.using(scenario_from_data(data["scenario"]), paths), paths
 
 
 @lru_cache(maxsize=256)
 def scenario_under(scenario: str, condition: Condition) -> Scenario:
-    return changed(_parsed(scenario), dict(condition))
+    parsed, paths = _parsed(scenario)
+    return changed(parsed, {key: paths.get(value, value) for key, value in condition})
 
 
 def play_under(scenario: str, condition: Condition, seed: int) -> Result:

@@ -1,5 +1,6 @@
 """Sweeps: every combination of some settings, over many seeds, with a row for each game."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
@@ -18,6 +19,10 @@ Row = dict[str, Any]
 _HASH_LENGTH = 16
 _MOST_CHECKS = 8
 _START_AFRESH = "delete it or choose another name"
+_CLUSTER_DIFFERS = (
+    "Game %d plays out differently on this machine than on the cluster, which has another version of rts-sandbox, "
+    "other counter-group models or another kind of processor."
+)
 
 
 def sweep(
@@ -41,7 +46,7 @@ def sweep(
     for condition in plan.conditions:
         scenario_under(plan.scenario, condition)
     slots = [(condition, each) for each in seeds for condition in plan.conditions]
-    sheet = _Sheet(ready, plan, slots)
+    sheet = _Sheet(ready, plan, slots, scheduler)
     rows = sheet.resume(path) if path else []
     calls = [(plan.scenario, *slot) for slot in slots[len(rows) :]]
     text = f"Playing games {len(rows) + 1:,} to {len(slots):,}"
@@ -51,14 +56,18 @@ def sweep(
             if file:
                 file.write(to_lines([rows[-1].values()]))
                 file.flush()
+    if scheduler and (game := sheet.first_to_differ(rows)):
+        logging.getLogger(__name__).warning(_CLUSTER_DIFFERS, game)
     return rows
 
 
 class _Sheet:
     """The rows of a sweep. They are written in order, so a file always holds the first so many."""
 
-    def __init__(self, scenario: Scenario, plan: Plan, slots: list[tuple[Condition, int]]) -> None:
-        self.plan, self.slots = plan, slots
+    def __init__(
+        self, scenario: Scenario, plan: Plan, slots: list[tuple[Condition, int]], scheduler: str | None
+    ) -> None:
+        self.plan, self.slots, self.scheduler = plan, slots, scheduler
         teams = sorted({group.team for group in scenario.groups})
         self.tallies = [
             (name, team) for name in ("survivors", "hp", "score")[: 2 + bool(scenario.flags)] for team in teams
@@ -104,10 +113,16 @@ class _Sheet:
                 raise SandboxError(f"row {index + 1} has other settings or another seed; {_START_AFRESH}")
             rest = [typed(text) if text else None for text in texts[len(head) : -1]]
             rows.append(dict(zip(self.columns, [*head, *rest, texts[-1]], strict=True)))
-        # The plan cannot show a change in a plug-in or in the engine, but playing a few games again can.
-        for index in range(min(len(rows), len(self.plan.conditions), _MOST_CHECKS)):
-            if play_under(self.plan.scenario, *self.slots[index]).state_hash != rows[index]["state_hash"]:
-                raise SandboxError(
-                    f"game {index + 1} now plays out differently, so the rows would not match; {_START_AFRESH}"
-                )
+        if game := self.first_to_differ(rows, self.scheduler):
+            raise SandboxError(f"game {game} now plays out differently, so the rows would not match; {_START_AFRESH}")
         return rows
+
+    def first_to_differ(self, rows: list[Row], scheduler: str | None = None) -> int | None:
+        """The plan cannot show a change in a plug-in or in the engine, but playing a few games again can."""
+        checked = rows[: min(len(self.plan.conditions), _MOST_CHECKS)]
+        calls = [(self.plan.scenario, *slot) for slot in self.slots[: len(checked)]]
+        results = list(each_result(play_under, calls, 1, scheduler=scheduler)) if calls else []
+        return next(
+            (row["game"] for row, again in zip(checked, results, strict=True) if row["state_hash"] != again.state_hash),
+            None,
+        )

@@ -2,12 +2,14 @@ import csv
 import json
 import shutil
 import time
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import sandbox
+from sandbox.content.model_files import SHIPPED_MODELS
 from sandbox.lab.opening import open_game
 from sandbox.lab.plugins import load_plugin
 from sandbox.lab.spreadsheet import read_rows
@@ -106,6 +108,19 @@ def test_the_summary_is_that_of_the_rows_and_any_row_opens_after_a_spreadsheet_h
         game = open_game(path, row=int(row["game"]))
         game.play()
         assert game.world.state_hash() == row["state_hash"]
+
+
+def test_a_net_named_beside_the_scenario_is_carried_with_the_sweep(tmp_path, monkeypatch):
+    monkeypatch.setattr("sandbox.lab.carried_models.user_cache_path", lambda _: tmp_path / "cache")
+    net = shutil.copy(SHIPPED_MODELS / "suitability-paper.npz", tmp_path / "mine.npz")
+    scenario = replace(sandbox.load_scenario("flag_gate"), source=tmp_path / "game.toml", seconds=5)
+    changes = {"commander.0.method": "paper", "commander.0.net": "mine.npz"}
+    [direct] = sandbox.run(scenario, settings=changes)
+    sandbox.sweep(scenario, {key: [value] for key, value in changes.items()}, games=1, output=tmp_path / "rows.csv")
+    net.unlink()
+    game = open_game(tmp_path / "rows.csv")
+    game.play()
+    assert game.world.state_hash() == direct.state_hash
 
 
 def test_a_sweep_of_the_first_release_opens(tmp_path):
