@@ -1,7 +1,7 @@
 """Every speed and memory figure, each beside its peer, in one run: python -m benchmarks [PART]...
 
-The peers are in the `peers` dependency group. `movement`, `counters`, `suitability` and `forecasts` measure how well the
-tactics work rather than how fast, and each is run by its own name: python -m benchmarks.movement.
+The peers are in the `peers` dependency group. `movement`, `counters`, `suitability` and `forecasts` measure how well
+the tactics work, and each is run by its own name: python -m benchmarks.movement.
 """
 
 import argparse

@@ -41,4 +41,5 @@ def _move_house(world: "World", home: str, spare: int) -> None:
         new[filled : filled + size] = old[start : start + size]
         parties[slot][row] = filled
         filled += size
-    world.state, world.filled[home] = world.state._replace(**{home: new}), filled
+    world.state = world.state._replace(store=new) if home == "store" else world.state._replace(spots=new)
+    world.filled[home] = filled

@@ -63,5 +63,6 @@ def test_two_equals_who_fire_in_the_same_tick_both_die():
     duellist = UnitType("duellist", 50, "none", 0, 15, attacks=(attack(aim=1),))
     world = open_world(roster=Roster("duel", (duellist,)))
     put(world, 0, (10, 10), duellist=1)
+    put(world, 0, (60, 60), duellist=1)  # Units of even and odd ids take turns to look about them.
     put(world, 1, (14, 10), duellist=1)
     assert (world.advance(40)["type"] == DEATH).sum() == 2

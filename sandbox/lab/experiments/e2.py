@@ -20,7 +20,7 @@ GAMES = 500
 THREE = ("tower 1", "tower 2", "tower 3")
 SEWS = (4, 8, 12)
 _COUNTS = {"arrived": range(7, -1, -1), "three": range(3, -1, -1), "lone": range(1, -1, -1)}
-_PUBLISHED = {
+_PUBLISHED: dict[int, dict[str, tuple[float, ...]]] = {
     4: {"arrived": (0, 0, 0, 5.8, 27.8, 17.4, 10.8, 38.2), "three": (0, 16.8, 21.4, 61.8), "lone": (100, 0)},
     8: {"arrived": (0, 0, 100, 0, 0, 0, 0, 0), "three": (100, 0, 0, 0), "lone": (0, 100)},
     12: {"arrived": (100, 0, 0, 0, 0, 0, 0, 0), "three": (100, 0, 0, 0), "lone": (100, 0)},
