@@ -3,9 +3,11 @@
 import random
 
 import pygame
+import pytest
 
 from sandbox.app.library.picker import Picker
 from sandbox.app.plugins import Tool
+from sandbox.app.tools.place import PlaceTool
 from sandbox.content import shipped
 
 SIZES = ((1280, 720), (960, 600), (1000, 1000), (1500, 500), (640, 400), (200, 120))
@@ -19,7 +21,6 @@ class Monkey:
     def __init__(self, player, seed, folder):
         self.player, self.app, self.random = player, player.app, random.Random(seed)
         self.app.patient = False
-        self.tools, self.tabs = set(), set()
         (folder / "cell.txt").write_text(".\n")
         (folder / "pond.txt").write_text("....~~....\n" * 6)
         (folder / "broken.toml").write_text("format = [")
@@ -80,8 +81,6 @@ class Monkey:
             self.act()
             if self.random.random() < 0.33:
                 frame(self.random.choice((0.02, 0.1, 0.6)))
-                self.tools.add(type(self.app.tool))
-                self.tabs.add(self.app.tab)
                 for job in self.app.jobs.titled:
                     job.thread.join(JOB_SECONDS)
                     if job.running:
@@ -98,10 +97,33 @@ def confine(folder, monkeypatch):
     monkeypatch.setattr(Picker, "_enter", lambda picker, _: enter(picker, folder))
 
 
-def test_random_use_raises_nothing(player, tmp_path, monkeypatch):
-    p = player(size=(960, 600))
+def watch_a_trial(p):
+    p.app.session.select_enemies(p.app.session.world.group("camp"))
+    p.wait(0.5)
+    p.press("Watch")
+
+
+MODES = {
+    "CommandTool": ("welcome", lambda p: p.key("f2")),
+    "PlaceTool": ("skirmish", lambda p: p.app.part(PlaceTool).take_up(2, {"archer": 3})),
+    "RemoveTool": ("welcome", lambda p: (p.press("Units"), p.press("Eraser"))),
+    "PositionsTool": ("islands", lambda p: (p.key("ctrl+a"), p.key("p"))),
+    "FacingTool": ("flag_gate", lambda p: (p.press("Play Blue"), p.key("ctrl+a"), p.key("k"))),
+    "Arena": ("welcome", watch_a_trial),
+    "Compare": ("e2", lambda p: p.key("b")),
+    "Editor": ("flag_open", lambda p: p.key("e")),
+}
+"""For each mouse tool, a scenario and a way to take it up."""
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_random_use_raises_nothing(player, tmp_path, monkeypatch, mode):
+    for budget in ("PAINTING_SECONDS", "FIRST_PAINTING"):
+        monkeypatch.setattr(f"sandbox.app.view.map_view.{budget}", 1e-4)
+    scenario, enter = MODES[mode]
+    p = player(scenario, size=(960, 600))
     confine(tmp_path, monkeypatch)
-    monkey = Monkey(p, 0, tmp_path)
-    monkey.play(2000)
-    assert monkey.tabs == set(p.app.tabs)
-    assert len(monkey.tools) > len(p.app.parts_of(Tool)) / 2
+    enter(p)
+    assert type(p.app.tool).__name__ == mode
+    assert {type(tool).__name__ for tool in p.app.parts_of(Tool)} == set(MODES)
+    Monkey(p, mode, tmp_path).play(300)

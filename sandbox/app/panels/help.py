@@ -7,6 +7,7 @@ from sandbox.app.keys import Action
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.plugins import Part
+from sandbox.app.tour.guide import Tour
 
 COLUMNS = 3
 
@@ -32,7 +33,9 @@ class Help(Part):
         self.app.dialogs.tell(self.session.title, self.session.scenario.notes.strip() or "This scenario has no notes.")
 
     def show(self) -> None:
-        self.app.dialogs.show(Dialog("Controls", self._build, {"Close": None}, width=1120))
+        self.app.dialogs.show(
+            Dialog("Controls", self._build, {"Close": None, "Take the tour": self.app.part(Tour).resume}, width=1120)
+        )
 
     def _build(self, sheet: Column) -> None:
         row = sheet.row(gap=22, top=True)

@@ -38,7 +38,10 @@ class Tour(Bar):
         if self.under_way:
             self.end()
         else:
-            self.go_to(self.index)
+            self.resume()
+
+    def resume(self) -> None:
+        self.go_to(self.index)
 
     def end(self) -> None:
         """It can be taken up again at the same step."""

@@ -57,7 +57,7 @@ class Ground:
 
     def change_terrain(self, terrain: Terrain) -> None:
         """Take a terrain that `suits`, and paint again only where it differs."""
-        rows, columns = np.nonzero(terrain.tiles != self.terrain.tiles)
+        rows, columns = np.nonzero(painter.looks(terrain) != painter.looks(self.terrain))
         self.terrain = terrain
         if len(rows):
             self.overview, self._state = painter.overview(terrain), None

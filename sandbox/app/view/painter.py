@@ -1,6 +1,6 @@
 """Paints any square of a map at any zoom. Each pixel depends only on its place on the map, so squares join exactly."""
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,13 @@ from pygame import Rect, Surface
 
 from sandbox.app.view.sprites import shipped_picture
 from sandbox.content.terrain import Terrain, Tile
+from sandbox.tactics.regions import label_regions
 
 Field = NDArray[np.floating]
 
 FLAT_COLOURS = {
     Tile.GROUND: (112, 146, 84),
-    Tile.WALL: (122, 120, 118),
+    Tile.WALL: (134, 126, 118),
     Tile.TREES: (48, 96, 58),
     Tile.WATER: (52, 112, 150),
     Tile.ROAD: (172, 148, 108),
@@ -25,10 +26,14 @@ FLAT_COLOURS = {
     Tile.FORD: (126, 176, 178),
 }
 DRY_GRASS, FOREST_FLOOR, WET_SAND = (140, 160, 92), (52, 84, 54), (190, 180, 132)
-VERGE = (128, 134, 80)
 SHALLOWS, DEEPS, FOAM = (80, 154, 174), (38, 92, 136), (214, 236, 234)
-WALL_TOP, ROCK, WALL_FACE, RAIL = (178, 174, 164), (112, 112, 114), (96, 92, 92), (92, 64, 42)
-WALL_FACE_HEIGHT = 0.42
+CRAG, CLIFF = (142, 130, 116), (92, 80, 72)
+WALL_TOP, ROOF, WALL_FACE, RAIL = (178, 174, 164), (116, 122, 134), (96, 92, 92), (92, 64, 42)
+FACE_HEIGHT = 0.42
+ROCK = len(Tile)
+"""A look that is no tile: a wall whose outline is ragged."""
+RAGGED = 0.3
+"""Corners for each cell of a wall's outline, above which it is rock."""
 TREE_KINDS, CONIFERS_FROM, TREE_SIDE = 5, 3, 1.9
 SCATTER = {Tile.GROUND: ("tuft",) * 7 + ("flowers", "pebbles"), Tile.ROAD: ("pebbles",), Tile.FORD: ("pebbles",) * 4}
 SCATTER_SLOTS, LEAST_SCATTER_ZOOM = 64, 9
@@ -36,6 +41,18 @@ SCATTER_SLOTS, LEAST_SCATTER_ZOOM = 64, 9
 REACH = 4
 """Cells: how far away a tile can change a pixel."""
 _NOISE_SIDE = 128
+
+
+@lru_cache(maxsize=4)
+def looks(terrain: Terrain) -> NDArray[np.uint8]:
+    """The tiles, with `ROCK` for the walls that are."""
+    walls = label_regions(terrain.tiles == Tile.WALL)
+    quarters = (walls[:-1, :-1], walls[:-1, 1:], walls[1:, :-1], walls[1:, 1:])
+    filled, owner = sum((each > 0).astype(np.uint8) for each in quarters), reduce(np.maximum, quarters)
+    corners, outline = (
+        np.bincount(owner[where], minlength=walls.max() + 1) for where in (filled & 1 > 0, filled & 3 > 0)
+    )
+    return np.where((corners > RAGGED * outline)[walls], np.uint8(ROCK), terrain.tiles)
 
 
 def overview(terrain: Terrain) -> Surface:
@@ -109,21 +126,25 @@ class _Square:
         self.left, self.top = int(self.xs[0]) - REACH, int(self.ys[0]) - REACH
         columns = np.arange(self.left, int(self.xs[-1]) + REACH + 1).clip(0, terrain.width - 1)
         rows = np.arange(self.top, int(self.ys[-1]) + REACH + 1).clip(0, terrain.height - 1)
-        self.tiles = terrain.tiles[np.ix_(rows, columns)]
-        self.counts = np.bincount(self.tiles.ravel(), minlength=len(Tile))
+        self.tiles = looks(terrain)[np.ix_(rows, columns)]
+        self.counts = np.bincount(self.tiles.ravel(), minlength=ROCK + 1)
         self.pixels = np.empty((3, area.height, area.width), np.float32)
         self.broad = 0.65 * self.noise(0.11) + 0.35 * self.noise(0.37)
         self.medium = self.noise(1.3)
         self.fine = self.noise(min(5.0, zoom / 2.5))
 
-    def noise(self, across: float, down: float = 0) -> Field:
-        return _sample(_noise_table(), self.xs * across + 31 * across, self.ys * (down or across))
+    def noise(self, across: float, down: float = 0, shift: float = 0) -> Field:
+        return _sample(_noise_table(), (self.xs + shift + 31) * across, (self.ys + shift) * (down or across))
 
-    def cover(self, *tiles: Tile, blur: bool = False, right: float = 0, down: float = 0, eased: bool = False) -> Field:
+    def cover(self, *tiles: int, blur: bool = False, right: float = 0, down: float = 0, eased: bool = False) -> Field:
         """How much each pixel, or a point beside it, is within these tiles: 0 to 1, and a half at their edge."""
-        table = np.array([tile in tiles for tile in Tile], np.float32)[self.tiles]
+        table = np.array([tile in tiles for tile in range(ROCK + 1)], np.float32)[self.tiles]
         xs, ys = self.xs - (self.left + 0.5 - right), self.ys - (self.top + 0.5 - down)
         return _sample(_blurred(table) if blur else table, xs, ys, eased)
+
+    def patch(self, *tiles: int) -> Field:
+        """As `cover`, with a worn outline."""
+        return 0.55 * self.cover(*tiles) + 0.45 * self.cover(*tiles, blur=True) + 0.08 * self.medium + 0.05 * self.fine
 
     def edge(self, cover: Field, level: float = 0.5, soft: float = 0) -> Field:
         """1 where `cover` is above `level`, fading over `soft`, and over a pixel at least."""
@@ -137,20 +158,21 @@ class _Square:
         for channel, value in zip(self.pixels, colour, strict=True):
             channel += np.multiply(np.subtract(value, channel, out=change), amount, out=change)
 
-    def has(self, *tiles: Tile) -> bool:
+    def has(self, *tiles: int) -> bool:
         return bool(self.counts[list(tiles)].any())
 
     def paint(self) -> Surface:
         self.pixels[:] = np.reshape(FLAT_COLOURS[Tile.GROUND], (3, 1, 1))
         self.mix(DRY_GRASS, (0.3 + 0.7 * self.broad + 0.1 * self.medium).clip(-0.2, 1))
-        for tile in (Tile.SAND, Tile.ROAD):
-            if self.has(tile):
-                joined = (tile, Tile.BRIDGE, Tile.FORD) if tile == Tile.ROAD else (tile,)
-                rough = 0.55 * self.cover(*joined) + 0.45 * self.cover(*joined, blur=True)
-                rough += 0.08 * self.medium + 0.05 * self.fine
-                self.mix(VERGE, 0.5 * self.edge(rough, 0.3, 0.3))
-                self.mix(FLAT_COLOURS[tile], self.edge(rough, 0.44, 0.16))
-                self.pixels *= 1 + self.edge(rough, 0.8, 0.5) * (0.05 + 0.04 * self.broad)
+        if self.has(Tile.SAND):
+            # Sand runs on under the roads and walls that border it, so that no grass shows between them.
+            under = self.cover(Tile.ROAD, Tile.WALL, ROCK) * (5 * self.cover(Tile.SAND, blur=True)).clip(0, 1)
+            self.mix(FLAT_COLOURS[Tile.SAND], self.edge(self.patch(Tile.SAND) + under, 0.44, 0.16))
+        if self.has(Tile.ROAD):
+            road = self.patch(Tile.ROAD, Tile.BRIDGE, Tile.FORD)
+            self.pixels *= 1 - 0.08 * self.edge(road, 0.3, 0.3)
+            self.mix(FLAT_COLOURS[Tile.ROAD], self.edge(road, 0.44, 0.16))
+            self.pixels *= 1 + self.edge(road, 0.8, 0.5) * (0.05 + 0.04 * self.broad)
         if self.has(Tile.TREES):
             self.mix(FOREST_FLOOR, self.edge(self.cover(Tile.TREES, right=-0.2, down=-0.2), 0.42, 0.7))
         self.pixels *= 1 + 0.035 * self.fine + 0.02 * self.medium
@@ -160,6 +182,8 @@ class _Square:
             self.bridges()
         if self.has(Tile.WALL):
             self.walls()
+        if self.has(ROCK):
+            self.rocks()
         channels = self.pixels.clip(0, 255, out=self.pixels).astype(np.uint8)
         picture = pygame.image.frombuffer(np.stack(list(channels), axis=-1).data, self.area.size, "RGB").convert(32)
         if self.zoom >= LEAST_SCATTER_ZOOM:
@@ -197,25 +221,45 @@ class _Square:
         self.mix(RAIL, deck * self.edge(self.cover(Tile.WATER, eased=True), 0.3))
 
     def walls(self) -> None:
-        """Thin walls are masonry and thick ones rock. The front face stays inside the blocked cells."""
+        """Masonry, with a sunken roof where it is thick. The front face stays inside the blocked cells."""
 
         def wall(right: float, down: float) -> Field:
             return self.cover(Tile.WALL, right=right, down=down, eased=True)
 
         self.pixels *= 1 - 0.36 * self.edge(wall(-0.35, -0.3), 0.4, 0.7)
-        foot, raised = wall(0, 0), wall(0, WALL_FACE_HEIGHT)
-        body = self.edge(np.maximum(foot, wall(0, 0.12)), 0.42)
-        top = body * self.edge(raised, 0.42)
-        thick = self.edge(self.cover(Tile.WALL, blur=True) + 0.05 * self.medium, 0.78, 0.3)
+        body = self.edge(np.maximum(wall(0, 0), wall(0, 0.12)), 0.42)
+        top = body * self.edge(wall(0, FACE_HEIGHT), 0.42)
+        north_west, south_east = wall(-0.6, -0.5), wall(0.6, 0.6 + FACE_HEIGHT)
+        roof = top * self.edge(np.minimum.reduce([north_west, south_east, wall(0.6, -0.5), wall(-0.6, 1)]))
         course = 2 * self.ys[:, None]
         joint = np.minimum(course % 1 / 2, _fraction(self.xs + np.floor(course) / 2))
         self.mix(WALL_FACE, body)
         self.mix(WALL_TOP, top)
-        self.mix(ROCK, top * thick)
-        rim = top * (1 - self.edge(np.minimum(wall(-0.12, 0), wall(0, WALL_FACE_HEIGHT + 0.12)), 0.42))
-        mortar = (1 - self.edge(joint, 0.04)) * (1 - thick)
-        strata = thick * (0.1 * self.broad + 0.05 * self.edge(_fraction(4 * self.broad + 0.5 * self.medium) / 4, 0.12))
-        self.pixels *= 1 + body * (0.04 * self.fine + 0.05 * self.medium - 0.2 * mortar + strata) + 0.14 * rim
+        self.mix(ROOF, roof)
+        rim = top * (1 - self.edge(np.minimum(wall(-0.12, 0), wall(0, FACE_HEIGHT + 0.12)), 0.42))
+        shade = 0.2 * (1 - self.edge(joint, 0.04)) + 0.25 * roof * (1 - self.edge(wall(-0.85, -0.75), soft=0.5))
+        self.pixels *= 1 + body * (0.04 * self.fine + 0.05 * self.medium - shade) + 0.14 * rim
+        self.pixels *= 1 - 1.4 * body * (1 - body)
+
+    def rocks(self) -> None:
+        """Crags in terraces, lit from the upper left, above a streaked cliff."""
+
+        def mass(right: float, down: float) -> Field:
+            wide = self.cover(ROCK, blur=True, right=right, down=down)
+            return 0.8 * self.cover(ROCK, right=right, down=down) + 0.2 * wide + 0.09 * self.noise(1.3, shift=down)
+
+        def terrace(shift: float) -> Field:
+            wide = self.cover(ROCK, blur=True, right=shift, down=shift + FACE_HEIGHT)
+            height = 2.4 * wide + 1.5 * self.noise(0.17, shift=shift) + 0.5 * self.noise(0.7, shift=shift)
+            return np.floor(height) + self.edge(_fraction(height), 0.5, 0.2)
+
+        self.pixels *= 1 - 0.36 * self.edge(mass(-0.4, -0.35), 0.4, 0.6)
+        body = self.edge(mass(0, 0), 0.4)
+        top, level = body * self.edge(mass(0, 1.3 * FACE_HEIGHT), 0.45), terrace(0)
+        self.mix(CLIFF, body)
+        self.mix(CRAG, top)
+        relief = 0.04 * (level - 2) + 0.2 * (terrace(0.3) - level) + 0.04 * self.fine
+        self.pixels *= 1 + top * relief + (body - top) * 0.2 * self.noise(min(4.0, self.zoom / 3), 0.5)
         self.pixels *= 1 - 1.4 * body * (1 - body)
 
     def cells(self, where: NDArray[np.bool_]) -> tuple[NDArray[Any], ...]:
