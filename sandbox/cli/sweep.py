@@ -55,7 +55,7 @@ def command(
         return
     print_table(table := summary_table(lines))
     print(f"\n{table.title}. The {len(rows):,} rows are in {output}, and the plot in {plot}.")
-    print(f'To watch one: sandbox "{output}" --row N')
+    print(f'To watch one: sandbox "{output}" --row N', *(f'--plugin "{path}"' for path in plugins or ()))
 
 
 def _values(vary: list[str], changes: list[str] | None) -> dict[str, list[str]]:

@@ -71,10 +71,12 @@ class Side:
         title = theme.shortened(f"{name}: {self.variant.label}", "bold", area.width - px(20))
         theme.write(surface, title, "bold", theme.ACCENT, midleft=(left, area.top + px(14)))
         world, facts = session.world, [clock(session.world.tick)]
-        for team, count in world.survivors().items():
-            score = f", score {world.score[team]}" if len(world.flags) else ""
-            facts.append(f"{theme.TEAM_NAMES[team]} {count:,} alive{score}")
-        theme.write(surface, " · ".join(facts), "small", midleft=(left, area.top + px(32)))
+        alive = world.survivors()
+        if len(world.flags):
+            facts.append("Score " + " to ".join(str(world.score[team]) for team in alive))
+        facts.append(", ".join(f"{count:,} {theme.TEAM_NAMES[team]}" for team, count in alive.items()) + " alive")
+        words = theme.shortened(" · ".join(facts), "small", area.width - px(20))
+        theme.write(surface, words, "small", midleft=(left, area.top + px(32)))
 
 
 class Compare(Section, Tool):

@@ -1,6 +1,6 @@
 """Saving a replay, checking one that has been opened, and opening a game of a sweep."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from sandbox.world.replay import DRIFTED, SUFFIX, plays_as_recorded, save_replay
 class Recordings(Section):
     tab = "Lab"
     _check: Job | None = None
+    _saving: Job | None = None
 
     def actions(self) -> Iterable[Action]:
         yield Action("Ctrl+R", "Save a replay", self._pick_name, "Files")
@@ -62,7 +63,12 @@ class Recordings(Section):
             remember(path)
             self.app.say(f"Saved {path.name}", theme.GOOD)
 
-        self.app.jobs.start(f"Saving {path.name}", work, done)
+        self._saving = self.app.jobs.start(f"Saving {path.name}", work, done)
+
+    def confirm_leaving(self, proceed: Callable[[], object]) -> None:
+        if self._saving:
+            self._saving.thread.join()
+        proceed()
 
     def rescue(self, folder: Path) -> None:
         """Nothing is played here, since playing may be what crashed."""
