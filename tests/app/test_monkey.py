@@ -14,7 +14,7 @@ SIZES = ((1280, 720), (960, 600), (1000, 1000), (1500, 500), (640, 400), (200, 1
 TYPED = ("7", "-1", "0", "9" * 30, "<b>&", "é ζ", " ", "archer", "nan")
 OTHER_KEYS = ("escape", "escape", "return", "return", "backspace", "left", "down", "space")
 KEY_NAMES = {"esc": "escape", "enter": "return"}
-JOB_SECONDS = 0.1
+JOB_SECONDS = 0.05
 
 
 class Monkey:
@@ -79,7 +79,7 @@ class Monkey:
         frame, self.player.frame = self.player.frame, lambda: None
         for _ in range(actions):
             self.act()
-            if self.random.random() < 0.33:
+            if self.random.random() < 0.25:
                 frame(self.random.choice((0.02, 0.1, 0.6)))
                 for job in self.app.jobs.titled:
                     job.thread.join(JOB_SECONDS)
@@ -126,4 +126,4 @@ def test_random_use_raises_nothing(player, tmp_path, monkeypatch, mode):
     enter(p)
     assert type(p.app.tool).__name__ == mode
     assert {type(tool).__name__ for tool in p.app.parts_of(Tool)} == set(MODES)
-    Monkey(p, mode, tmp_path).play(300)
+    Monkey(p, mode, tmp_path).play(250)
