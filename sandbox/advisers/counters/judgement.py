@@ -21,8 +21,8 @@ from sandbox.world.world import World
 
 
 class ByCounters:
-    confident, hopeless = CONFIDENT, 0.15
-    """The risks below which a force sets out, and above which it turns back."""
+    easy, confident, hopeless = -0.85, CONFIDENT, 0.15
+    """The risks below which a force attacks an outpost, below which it attacks at all, and above which it turns back."""
 
     def __init__(self, roster: Roster, model: str) -> None:
         """`model` chooses the groups. Only the battle model can say whether they would win."""
@@ -52,7 +52,7 @@ class ByCounters:
 class ByStrength:
     """Knows nothing of what beats what."""
 
-    confident, hopeless = -math.log(1.5), math.log(1.5)
+    easy, confident, hopeless = -math.log(4), -math.log(1.5), math.log(1.5)
 
     def __init__(self, roster: Roster, seed: int) -> None:
         self._seed = seed % 2**64

@@ -67,7 +67,14 @@ class Opponent:
                 idle = np.setdiff1d(idle, world.members(flock.id))
         if not len(idle):
             return
-        for sortie in self._judge.sorties(world, body_of(world, idle, self.team), targets, bool(threats)):
+        army = body_of(world, idle, self.team)
+        # Losses taken at an outpost would leave it weaker than the enemy's army, for little gain.
+        targets = [
+            enemy
+            for enemy in targets
+            if not _is_outpost(world, enemy) or self._judge.risk(world, Sortie(army, enemy)) < self._judge.easy
+        ]
+        for sortie in self._judge.sorties(world, army, targets, bool(threats)):
             idle = np.setdiff1d(idle, sortie.force.units)
             yield sortie.order(**self._switches)
         if len(idle):
@@ -94,11 +101,18 @@ def _threatens(world: World, enemy: Body, home: Cell) -> bool:
     return bool((near & world.units["mobile"][enemy.units]).any())
 
 
+def _is_outpost(world: World, enemy: Body) -> bool:
+    """Whether these are buildings alone, apart from their base, whose side still has a base and an army."""
+    units, home = world.units[enemy.units], recruiting.base(world, enemy.team)
+    if home is None or units["mobile"].any() or (units["group"] == world.groups.index(home)).any():
+        return False
+    return bool(world.units["mobile"][world.living(enemy.team)].any())
+
+
 def _is_gathering(world: World, units: Integers, rally: Cell) -> bool:
     """Whether each of these units is at the rallying point or on its way, so that no new order is needed."""
-    far = np.hypot(world.units["x"][units] - rally[0], world.units["y"][units] - rally[1]) > 2 * arrival_radius(
-        len(units)
-    )
+    x, y = world.units["x"][units], world.units["y"][units]
+    far = np.hypot(x - rally[0], y - rally[1]) > 2 * arrival_radius(len(units))
     for unit, is_far in zip(units, far, strict=True):
         tasks = world.flocks[int(world.units["flock"][unit])].tasks
         if not isinstance(tasks[0], Move) if tasks else is_far:
