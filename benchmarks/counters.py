@@ -17,7 +17,6 @@ from benchmarks.timing import seconds
 from sandbox import Counters, load_roster, start_game
 from sandbox.advisers.counters import figures, models
 from sandbox.advisers.counters.battles import fight
-from sandbox.advisers.counters.recruiting import base
 from sandbox.content import open_scenario
 from sandbox.content.scenario import CommanderSpec
 from sandbox.lab.experiments import e4, e5
@@ -27,7 +26,6 @@ from sandbox.tactics.objectives import rate, relative_quality
 from sandbox.tactics.progress import unwatched
 from sandbox.tactics.selection import Limits
 from sandbox.tactics.som import Som, random_mixes
-from sandbox.world.upkeep import BEAT_TICKS
 
 BATTLES_AN_ENEMY = 20
 GAMES = 100
@@ -108,11 +106,8 @@ def duel(off: tuple[str, ...], seed: int) -> bool | None:
     """Whether the full opponent's keep is the one left standing; None if time runs out. Odd seeds swap sides."""
     full = seed % 2
     specs = [CommanderSpec(team, "opponent", dict.fromkeys(() if team == full else off, False)) for team in (0, 1)]
-    game = start_game(replace(open_scenario("skirmish"), commanders=tuple(specs)), seed)
-    while game.outcome is None and base(game.world, 0):
-        game.advance(BEAT_TICKS)
-    standing = [team for team in (0, 1) if base(game.world, team)]
-    return standing == [full] if len(standing) == 1 else None
+    outcome = start_game(replace(open_scenario("skirmish"), commanders=tuple(specs)), seed).play()
+    return None if outcome.winner is None else outcome.winner == full
 
 
 def opponent(bench: Bench) -> None:

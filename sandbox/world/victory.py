@@ -8,6 +8,7 @@ from sandbox.content.scenario import Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Integers, search
+from sandbox.world.orders import Place
 from sandbox.world.spots import arrival_radius
 from sandbox.world.world import World
 
@@ -39,6 +40,14 @@ def leader(world: World) -> int | None:
     return int(world.score.argmax()) if (world.score == world.score.max()).sum() == 1 else None
 
 
+def base(world: World, team: int) -> Place | None:
+    """A team's first group, for as long as any of it stands. In a game with an income, its recruits appear there."""
+    for index, group in enumerate(world.groups):
+        if group.team == team:
+            return group if world.units["alive"][world.units["group"] == index].any() else None
+    return None
+
+
 def judge(scenario: Scenario, world: World) -> Outcome | None:
     """The outcome, if the game is decided. Running out of time is left to the caller."""
     survivors, aim = world.survivors(), scenario.victory
@@ -65,6 +74,8 @@ def judge(scenario: Scenario, world: World) -> Outcome | None:
             return outcome(0, "the target is destroyed")
     if 0 not in standing:
         return outcome(last, "team 0 has no units left")
+    if scenario.rules.income and 0 in survivors and base(world, 0) is None:
+        return outcome(max(standing) if len(standing) == 2 else None, "team 0's base has fallen")
     relief = scenario.rules.respawn_seconds or any(group.team == 0 for group in coming)
     if aim.reach is not None and not relief and not world.units["mobile"][world.living(0)].any():
         return outcome(None, "team 0 has no units left that can move")

@@ -7,7 +7,7 @@ from scipy.stats import kendalltau
 from sandbox import Counters, load_roster, register_objective
 from sandbox.advisers.counters import figures, models
 from sandbox.advisers.counters.battles import fight
-from sandbox.content import open_scenario, shipped
+from sandbox.content import shipped
 from sandbox.content.model_files import own_models
 from sandbox.lab.experiments import e4
 from sandbox.lab.experiments.factorial import Faction
@@ -31,7 +31,7 @@ def quickly_trained(roster, name, battles=100):
     return Counters(roster, name)
 
 
-@pytest.mark.parametrize("name", ["glest", "balanced"])
+@pytest.mark.parametrize("name", ["glest", "balanced", "paper", "skirmish"])
 @pytest.mark.parametrize("model", models.MODELS)
 def test_the_shipped_models_are_those_of_the_shipped_rosters(name, model):
     assert shipped.is_shipped(models.find(load_roster(name), model) or own_models()), "run rebuild_counters.sh"
@@ -83,9 +83,10 @@ def test_enough_units_for_towers_are_enough(towers):
 def test_an_edited_roster_never_gets_the_old_model():
     roster = load_roster("balanced")
     tougher = replace(roster, units=(replace(roster.units[0], hp=1001), *roster.units[1:]))
+    repriced = (replace(roster.units[0], cost=1), *roster.units[1:])
     assert models.find(tougher, "battle") is None
     assert models.find(replace(roster, damage={}), "paper") is None
-    assert models.find(replace(roster, name="mine"), "battle") == models.find(roster, "battle")
+    assert models.find(replace(roster, name="mine", units=repriced), "battle") == models.find(roster, "battle")
 
 
 def test_a_damaged_model_is_named():
@@ -98,6 +99,6 @@ def test_a_damaged_model_is_named():
 def test_an_objective_of_ones_own_is_used_by_name_and_trained_once(monkeypatch):
     monkeypatch.setitem(models.OBJECTIVES, "mirror", None)
     register_objective("Mirror", lambda roster: lambda ours, theirs: np.abs(ours - theirs).sum(axis=1))
-    counters = Counters(open_scenario("skirmish").roster, "mirror")
+    counters = Counters("balanced", "mirror")
     assert counters.propose({"archer": 3, "horseman": 4}).group == {"horseman": 4, "archer": 3}
     assert Counters("balanced", "MIRROR").lattices is counters.lattices

@@ -99,6 +99,5 @@ def test_a_copy_of_a_skirmish_plays_on_identically():
 
 
 def test_it_takes_the_keep_of_a_player_who_does_nothing():
-    game = start_game(open_scenario("skirmish"))
-    game.advance(20 * 240)
-    assert recruiting.base(game.world, 0) is None
+    outcome = start_game(open_scenario("skirmish")).play()
+    assert (outcome.winner, outcome.reason) == (1, "team 0's base has fallen")

@@ -176,10 +176,13 @@ def test_recruiting_spends_the_funds_and_no_more(player):
     p.frame()
     world, before = p.app.session.world, len(p.app.session.world.living(0))
     click_tile(p, 0, pane="bars")
-    p.press("Recruit advised")
+    click_tile(p, 0, button=3, pane="bars")
     click_tile(p, 0, pane="bars")
-    assert len(world.living(0)) - before == world.rules.income // 150
-    assert "Funds 0" in p.words()
+    assert len(world.living(0)) - before == world.rules.income // world.roster["archer"].cost
+    assert "Funds 0" in p.words() and "Save up for" in p.words()
+    p.wait(world.rules.income_seconds)
+    p.press("Recruit advised")
+    assert len(p.app.session.game.log) == 3 and "Funds 1,500" not in p.words()
 
 
 def test_the_opponent_restarts_with_a_technique_off(player):

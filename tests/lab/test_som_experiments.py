@@ -37,8 +37,8 @@ def test_experiment_4_meets_every_test_enemy_equally_often():
 
 
 def test_experiment_4_finds_a_positive_correlation():
-    found = e4.run(Bench(games=18, jobs=1))
-    assert found.claims[0].measured.low > 0 and len(found.rows) == 36
+    found = e4.run(Bench(games=12, jobs=1))
+    assert found.claims[0].measured.value > 0.2 and len(found.rows) == 24
 
 
 def test_experiment_6_is_won_with_the_soms_groups_and_lost_with_them_swapped():

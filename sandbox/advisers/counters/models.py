@@ -54,8 +54,9 @@ def file_name(roster: Roster, name: str) -> str:
     if _checked(name) == "paper":
         content = [figures.paper_objective(roster).multipliers.tolist(), figures.tech_levels(roster)]
     else:
-        data = roster_to_data(roster)
-        content = [data | {"name": "", "unit": [unit | {"sprite": ""} for unit in data["unit"].values()]}]
+        # Prices are read afresh for each question, so changing them needs no training.
+        data, left_out = roster_to_data(roster), {"sprite": "", "cost": 0}
+        content = [data | {"name": "", "unit": [unit | left_out for unit in data["unit"].values()]}]
     return f"{name}-{fingerprint(content)}.npz"
 
 

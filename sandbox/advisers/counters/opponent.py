@@ -1,32 +1,39 @@
 """The computer opponent. It recruits, defends its base, and attacks wherever it expects to win."""
 
 import copy
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from sandbox.advisers.counters import recruiting
-from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, cautious, enemy_groups
+from sandbox.advisers.counters import figures, odds, recruiting
+from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, cautious, enemy_groups, nearest
 from sandbox.advisers.counters.judgement import ByCounters, ByStrength
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
+from sandbox.tactics.battle_objective import CONFIDENT
 from sandbox.tactics.search import Integers
 from sandbox.tactics.settings import SettingGroup, setting
 from sandbox.world.flocks import Flock
 from sandbox.world.game import ticks_in
-from sandbox.world.orders import Attack, Move, Order
+from sandbox.world.orders import Attack, Move, Order, Place
 from sandbox.world.records import NOBODY
 from sandbox.world.spots import arrival_radius
+from sandbox.world.victory import base
 from sandbox.world.world import World
 
 KIND = "opponent"
 REVIEW_SECONDS = 2
-SUPPORT_SQUARE = 6
-"""Cells: enemies about this near to each other would fight as one."""
-HOME_RADIUS = 24.0
-"""Cells from the base within which an enemy is met, whatever the odds."""
+SQUARE = 6
+"""Cells: enemies about this near to each other are one target."""
+ALARM_RADIUS = 24.0
+"""An enemy this near to the base calls off every other attack."""
+EASY = -0.85
+"""The outcome needed to attack an outpost, where losses would leave it the weaker army for little gain."""
+HOPELESS = 0.15
+"""The outcome at which a force on its way turns back."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,10 @@ class Opponent:
         self.team, self.settings = spec.team, OpponentSettings().changed(spec.settings)
         self._switches = {"flocking": self.settings.flocking, "influence": self.settings.influence}
         roster = scenario.roster
-        self._judge = ByCounters(roster, self.settings.model) if self.settings.som else ByStrength(roster, seed)
+        level = figures.fitting_level(roster, (name for group in scenario.groups for name in group.units))
+        self._judge = (
+            ByCounters(roster, level, self.settings.model) if self.settings.som else ByStrength(roster, level, seed)
+        )
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """All that it remembers is in its flocks' orders, so copies can share the model."""
@@ -53,28 +63,19 @@ class Opponent:
     def decide(self, world: World) -> Iterator[Order]:
         if world.tick % ticks_in(REVIEW_SECONDS):
             return
-        home, money = recruiting.base(world, self.team), recruiting.funds(world, self.team)
+        home, money = base(world, self.team), recruiting.funds(world, self.team)
         if home and money >= world.rules.income > 0:
             group = self._judge.purchase(world, self.team, money)
             if group and recruiting.has_room(world, home, group):
                 yield recruiting.recruit(world, self.team, group)
 
-        enemies = enemy_groups(world, self.team, SUPPORT_SQUARE)
-        threats = [enemy for enemy in enemies if home and _threatens(world, enemy, home.at)]
-        targets, idle = threats or enemies, army_of(world, self.team).units
+        enemies = enemy_groups(world, self.team, SQUARE)
+        targets = [enemy for enemy in enemies if _is_near(world, enemy, home, ALARM_RADIUS)] or enemies
+        idle = army_of(world, self.team).units
         for flock in list(world.flocks.values()):
-            if flock.team == self.team and self._is_busy(world, flock, targets, bool(threats)):
+            if flock.team == self.team and self._is_busy(world, flock, targets):
                 idle = np.setdiff1d(idle, world.members(flock.id))
-        if not len(idle):
-            return
-        army = body_of(world, idle, self.team)
-        # Losses taken at an outpost would leave it weaker than the enemy's army, for little gain.
-        targets = [
-            enemy
-            for enemy in targets
-            if not _is_outpost(world, enemy) or self._judge.risk(world, Sortie(army, enemy)) < self._judge.easy
-        ]
-        for sortie in self._judge.sorties(world, army, targets, bool(threats)):
+        for sortie in self._sorties(world, body_of(world, idle, self.team), targets) if len(idle) else ():
             idle = np.setdiff1d(idle, sortie.force.units)
             yield sortie.order(**self._switches)
         if len(idle):
@@ -82,28 +83,44 @@ class Opponent:
             if not _is_gathering(world, idle, rally):
                 yield Move(tuple(idle.tolist()), rally, settings=cautious(idle, **self._switches))
 
-    def _is_busy(self, world: World, flock: Flock, targets: Sequence[Body], must_fight: bool) -> bool:
-        """Whether it is fighting, or on its way to a fight that is still wanted."""
+    def _sorties(self, world: World, army: Body, enemies: Sequence[Body]) -> list[Sortie]:
+        """Share the army out, leaving alone one enemy after another until it should beat all the rest."""
+
+        def doubt(sortie: Sortie) -> float:
+            return self._risk(world, sortie) - (EASY if _is_outpost(world, sortie.enemy) else CONFIDENT)
+
+        enemies = [enemy for enemy in nearest(enemies, army.centre) if doubt(Sortie(army, enemy)) < 0]
+        while (sorties := self._judge.share(army, enemies)) and doubt(worst := max(sorties, key=doubt)) >= 0:
+            enemies.remove(worst.enemy)
+        return sorties
+
+    def _risk(self, world: World, sortie: Sortie) -> float:
+        """The expected outcome. An enemy at the base must be fought whatever that is."""
+        if _is_near(world, sortie.enemy, base(world, self.team), odds.SUPPORT):
+            return -math.inf
+        return self._judge.outcome(*odds.sides(world, sortie))
+
+    def _is_busy(self, world: World, flock: Flock, targets: Sequence[Body]) -> bool:
+        """Whether it is fighting, other than in retreat, or on its way to a fight that is still wanted."""
         members = world.members(flock.id)
-        if not len(members) or (world.units["foe"][members] != NOBODY).any():
+        task = flock.tasks[0] if flock.tasks else None
+        if not isinstance(task, Move) and (world.units["foe"][members] != NOBODY).any():
             return True
-        if not flock.tasks or not isinstance(task := flock.tasks[0], Attack):
+        if not isinstance(task, Attack):
             return False
-        sought = [enemy for enemy in targets if np.isin(enemy.units, task.targets).any()]
-        force = body_of(world, members, self.team)
-        return any(
-            must_fight or self._judge.risk(world, Sortie(force, enemy)) < self._judge.hopeless for enemy in sought
-        )
+        force = body_of(world, members[world.units["mobile"][members]], self.team)
+        sought = [enemy for enemy in targets if len(force.units) and np.isin(enemy.units, task.targets).any()]
+        return any(self._risk(world, Sortie(force, enemy)) < HOPELESS for enemy in sought)
 
 
-def _threatens(world: World, enemy: Body, home: Cell) -> bool:
-    near = np.linalg.norm(enemy.positions - home, axis=1) < HOME_RADIUS
-    return bool((near & world.units["mobile"][enemy.units]).any())
+def _is_near(world: World, enemy: Body, home: Place | None, radius: float) -> bool:
+    movers = enemy.positions[world.units["mobile"][enemy.units]]
+    return home is not None and bool((np.linalg.norm(movers - home.at, axis=1) < radius).any())
 
 
 def _is_outpost(world: World, enemy: Body) -> bool:
     """Whether these are buildings alone, apart from their base, whose side still has a base and an army."""
-    units, home = world.units[enemy.units], recruiting.base(world, enemy.team)
+    units, home = world.units[enemy.units], base(world, enemy.team)
     if home is None or units["mobile"].any() or (units["group"] == world.groups.index(home)).any():
         return False
     return bool(world.units["mobile"][world.living(enemy.team)].any())

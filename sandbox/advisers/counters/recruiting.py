@@ -14,6 +14,7 @@ from sandbox.tactics.objectives import PAPER_GROUP, Floats
 from sandbox.tactics.selection import Limits
 from sandbox.tactics.som import apportion
 from sandbox.world.orders import Place
+from sandbox.world.victory import base
 from sandbox.world.world import World
 
 REINFORCEMENTS = "reinforcements"
@@ -45,14 +46,6 @@ def build_next(counters: Counters, seen: Floats, budget: float | None, tech_leve
     bought = Limits(wanted, prices, budget=budget).fill(wanted[None])[0]
     reason = ideal.reason if bought.any() or not wanted.any() else f"Save up for {spoken(ideal.group)}."
     return replace(ideal, group=to_group(names, bought), cost=float(bought @ prices), reason=reason)
-
-
-def base(world: World, team: int) -> Place | None:
-    """A team's first group, for as long as any of it stands."""
-    first = next((index for index, group in enumerate(world.groups) if group.team == team), None)
-    return (
-        world.groups[first] if first is not None and world.units["alive"][world.units["group"] == first].any() else None
-    )
 
 
 def funds(world: World, team: int) -> float:

@@ -17,6 +17,7 @@ from sandbox.app.plugins import Bar
 from sandbox.app.tools.place import PlaceTool
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.som import apportion
+from sandbox.world.victory import base
 
 REVIEW_SECONDS = 1.0
 MOST_ACROSS = 9
@@ -27,6 +28,8 @@ class Recruits(Bar):
 
     def begin(self) -> None:
         self._paid, self.money = self.session.world.rules.income > 0, 0.0
+        self._game_level = self.app.part(Desk).level
+        """In a game with an income, the player recruits at the same tech level as the computer."""
         self.seen: dict[str, int] = {}
         """Per cent of each type."""
         self.advice: Proposal | None = None
@@ -37,12 +40,16 @@ class Recruits(Bar):
         if not (self._paid or desk.showing("Build")):
             return
         counters = desk.need()
-        if self._made_for != (now := (counters, desk.level, session.edits, world.seconds // REVIEW_SECONDS)):
+        if self._made_for != (now := (counters, self._level, session.edits, world.seconds // REVIEW_SECONDS)):
             self._made_for, self.advice = now, None
             self.money, seen = recruiting.funds(world, session.team), recruiting.seen_so_far(world, session.team)
             self.seen = figures.to_group(world.roster.names, apportion(seen, 100)) if seen.any() else {}
             if counters and self.seen:
-                self.advice = recruiting.build_next(counters, seen, self.money if self._paid else None, desk.level)
+                self.advice = recruiting.build_next(counters, seen, self.money if self._paid else None, self._level)
+
+    @property
+    def _level(self) -> int:
+        return self._game_level if self._paid else self.app.part(Desk).level
 
     @property
     def _advised(self) -> dict[str, int]:
@@ -87,14 +94,14 @@ class Recruits(Bar):
 
     def _next_pay(self) -> str:
         world = self.session.world
-        if recruiting.base(world, self.session.team) is None:
+        if base(world, self.session.team) is None:
             return "Your base has fallen"
         wait = world.rules.income_seconds - world.seconds % world.rules.income_seconds
         return f"+{figure(world.rules.income)} in {math.ceil(wait)} s"
 
     def _for_sale(self) -> list[int]:
-        desk = self.app.part(Desk)
-        return [kind for kind in desk.levels.get(desk.level, ()) if self.session.world.roster.units[kind].cost]
+        kinds = self.app.part(Desk).levels.get(self._level, ())
+        return [kind for kind in kinds if self.session.world.roster.units[kind].cost]
 
     def _shop(self) -> list[Tile]:
         roster = self.session.world.roster
