@@ -25,7 +25,7 @@ CONFIDENT = -0.4
 """A score below this is a win to count on."""
 STAND_OFF = 0.5
 """Added for a group that cannot hit every enemy: however many it kills, it cannot win."""
-FURTHER_TYPE = 0.06
+FURTHER_TYPE = 0.1
 """What a further type must gain to be worth adding to a group. Less than this is within the net's error."""
 
 
