@@ -5,7 +5,6 @@
 Fitting uses battle seeds from 2^31 up, and never one of the paper's 45 test enemies on either side.
 """
 
-import argparse
 from dataclasses import replace
 from functools import partial
 from statistics import median
@@ -13,6 +12,7 @@ from statistics import median
 import numpy as np
 from scipy.stats import kendalltau
 
+from benchmarks.parts import run_parts
 from benchmarks.timing import seconds
 from sandbox import Counters, load_roster, start_game
 from sandbox.advisers.counters import figures, models
@@ -130,21 +130,5 @@ def cycle(bench: Bench) -> None:
         show(f"Counters found in a made-up cycle of five: {name} model", f"{right} of 5", right == 5)
 
 
-PARTS = {part.__name__: part for part in (agreement, wins, lookup, opponent, cycle)}
-
-
-def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(PARTS)}; by default all")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--games", type=int, help="In place of each part's own number")
-    parser.add_argument("--jobs", type=int)
-    given = parser.parse_args(arguments)
-    if unknown := set(given.parts) - set(PARTS):
-        parser.error(f"there is no part called {unknown.pop()}")
-    for name in given.parts or PARTS:
-        PARTS[name](Bench(given.games, given.seed, given.jobs))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, agreement, wins, lookup, opponent, cycle)

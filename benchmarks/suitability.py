@@ -1,22 +1,25 @@
 """How the shipped suitability nets do on maps that they were not trained on: `python -m benchmarks.suitability`."""
 
-import argparse
 from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.parts import run_parts
+from sandbox.advisers.commanders import start_game
 from sandbox.advisers.suitability.nets import shipped_net
 from sandbox.cli.printing import print_table
-from sandbox.cli.progress import progress_bars
 from sandbox.content import open_scenario
 from sandbox.content.scenario import Scenario
 from sandbox.content.terrain import Terrain, Tile
 from sandbox.lab.findings import Bench
 from sandbox.lab.suitability.contests import Results, contest, contest_table
-from sandbox.lab.suitability.drills import mirrored
-from sandbox.lab.suitability.games import kills_per_death
+from sandbox.lab.suitability.drills import READY_SECONDS, mirrored, staged
+from sandbox.lab.suitability.games import Tally, kills_per_death, play_out, start_defence
+from sandbox.world.game import ticks_in
+from sandbox.world.orders import Stop
+from sandbox.world.upkeep import BEAT_TICKS
 
-FLAG_MAPS = ("flag_bridge", "flag_pass", "flag_ruins", "flag_open")
+FLAG_MAPS = ("flag_bridge", "flag_ruins", "flag_open")
 BATTLE_MAPS = ("canyon", "forest", "islands", "three_crossings")
 
 
@@ -55,30 +58,30 @@ def verdict(results: Results, method: str, times: float, *rivals: str) -> None:
 def flags(bench: Bench) -> None:
     maps = held_out(FLAG_MAPS, "paper", "sight")
     maps |= {f"{name}, mirrored": mirrored(scenario) for name, scenario in maps.items()}
-    results = contest(bench, maps, ("random", "paper", "approach", "best"), bench.seeds(12))
+    maps |= {f"new gate {seed}": gated(seed) for seed in range(3)}
+    maps |= {f"new gate {seed}, mirrored": mirrored(gated(seed)) for seed in range(3, 6)}
+    results = contest(bench, maps, ("random", "paper", "approach", "best"), bench.seeds(8))
     print_table(contest_table("Capture the flag", results))
     verdict(results, "paper", 3, "random")
     verdict(results, "best", 1, "paper", "approach")
 
 
+def drill(scenario: Scenario, seed: int, method: str) -> Tally:
+    """The defenders stay one flock; or take posts; or take posts and are then made one flock again, as S does."""
+    stage, (how, _, regrouped) = staged(scenario, seed)[0], method.partition(", ")
+    game = start_game(stage, seed) if how == "one flock" else start_defence(stage, seed, how)
+    if regrouped:
+        game.advance(ticks_in(READY_SECONDS) - BEAT_TICKS)
+        game.order(Stop(tuple(game.world.living(0).tolist())))
+    return play_out(game)
+
+
 def battles(bench: Bench) -> None:
-    results = contest(bench, held_out(BATTLE_MAPS, "battle"), ("random", "best"), bench.seeds(150))
+    methods = ("random", "best", "random, regrouped", "best, regrouped", "one flock")
+    results = contest(bench, held_out(BATTLE_MAPS, "battle"), methods, bench.seeds(100), drill)
     print_table(contest_table("Ordinary battles", results))
     verdict(results, "best", 1.3, "random")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("flags", "battles"))
-    parser.add_argument("--games", type=int, help="for each map and commander")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int)
-    given = parser.parse_args()
-    with progress_bars() as watch:
-        for part in (flags, battles):
-            if given.only in (None, part.__name__):
-                part(Bench(given.games, given.seed, given.jobs, watch))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, flags, battles)

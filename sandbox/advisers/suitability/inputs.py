@@ -4,6 +4,7 @@
 Each function takes the situation, cells as rows of (x, y), and the kind of the unit that would stand there.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -25,6 +26,11 @@ _MARGIN = 12
 """Cells round the positions being rated that their inputs look at."""
 _LANE_STEPS, _LANE_RANGE = 24, 9.0
 _BESIDE, _IN_RANGE, _SOFT_EDGE = 2.0, 6.0, 3.0
+_SWAY = math.radians(20)
+"""How far to each side a walker's head may be turned from the line of its route."""
+_WORTH = np.array([0.0, 0.5, 1.0, 1.15, 1.2])
+"""Of a route, by how many defenders open fire on it before any is spotted."""
+_TEAM_SPIRIT = 20.0
 _stamps = lru_cache(maxsize=8)(make_stamps)
 _BLOCK = np.array([(ahead, right) for ahead in (1, 0, -1) for right in (-1, 0, 1)])
 _QUARTER_TURNS = np.array([_BLOCK @ np.linalg.matrix_power([[0, 1], [-1, 0]], turns) for turns in range(4)])
@@ -41,6 +47,8 @@ class Table:
     """[cell, choice, input]: the rest, for each facing that is on offer."""
     facings: Integers
     """[cell, choice]"""
+    teamwork: Floats | float = 0.0
+    """[cell, choice]: what a post is worth to the others, in log-odds. The net rates it only for its holder."""
 
     def rows(self, choices: Integers) -> Floats:
         """[cell, input], with one choice of facing for each cell."""
@@ -115,25 +123,26 @@ def _sights(ground: Ground, base: Cell, home: Cell, cells: bytes, eyes: tuple[fl
 
 
 def _sight(situation: Situation, cells: Integers, kind: int) -> Table:
-    eyes = situation.figures[["reach", "standing_cosine", "moving_cosine"]][kind].tolist()
+    reach, standing, moving = situation.figures[["reach", "standing_cosine", "moving_cosine"]][kind].tolist()
+    eyes = reach, standing, math.cos(min(math.acos(moving) + _SWAY, math.pi))
     friends = situation.only(~situation.hostile)
-    (sees, is_seen), (others, _) = (
+    (sees, is_seen), (others, others_seen) = (
         _sights(situation.ground, situation.base, situation.home, posts.tobytes(), eyes)
         for posts in (cells, friends.cells)
     )
-    # By route: the steps at which the first friend, and the second, would open fire.
-    watching = np.vstack([others[np.arange(len(others)), friends.facings], np.full((2, sees.shape[2]), UNSEEN)])
-    first_friend, second_friend = np.sort(watching, axis=0)[:2]
+    # By route: the steps at which the first few friends would open fire, and that at which one would be spotted.
+    nobody = np.full((len(_WORTH) - 1, sees.shape[2]), UNSEEN)
+    firing = np.sort(np.vstack([others[np.arange(len(others)), friends.facings], nobody]), axis=0)[: len(nobody)]
+    spotted = others_seen.min(axis=0, initial=UNSEEN - 1)
+    contact = np.minimum(spotted, is_seen)[:, None]
+    guns = (firing <= contact).sum(axis=1, keepdims=True) + (sees <= contact)
+    gain = _WORTH.take(guns, mode="clip").mean(axis=2) - _WORTH[(firing <= spotted).sum(axis=0)].mean()
+
     quicker, exposed = (sees < UNSEEN) & (sees <= is_seen[:, None]), is_seen[:, None] < sees
-    shares = (
-        quicker,
-        quicker & (sees < first_friend),
-        quicker & (second_friend == UNSEEN),
-        exposed,
-        exposed & (is_seen < first_friend)[:, None],
-    )
+    shares = quicker, quicker & (sees < firing[0]), exposed, exposed & (is_seen < firing[0])[:, None]
     fixed = np.column_stack([(is_seen < UNSEEN).mean(axis=1), _Box(cells).count(friends.cells, _BESIDE, cells)])
-    return Table(fixed, np.stack([share.mean(axis=2) for share in shares], axis=2), _every_facing(cells))
+    turning = np.stack([*(share.mean(axis=2) for share in shares), gain], axis=2)
+    return Table(fixed, turning, _every_facing(cells), _TEAM_SPIRIT * gain)
 
 
 def _battle(situation: Situation, cells: Integers, kind: int) -> Table:
@@ -166,9 +175,9 @@ INPUTS = {
             ("Friends beside it", 1),
             ("Routes on which it sees first", 1),
             ("... before any friend", 1),
-            ("... that lack two watchers", 1),
             ("Routes on which it is seen first", 1),
             ("... with no friend covering", 1),
+            ("Gain in the team's cover", 1),
         ),
         _sight,
     ),

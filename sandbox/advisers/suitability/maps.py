@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from sandbox.advisers.suitability.inputs import INPUTS
 from sandbox.advisers.suitability.nets import Net, load_net, shipped_net, usable_inputs
 from sandbox.advisers.suitability.situation import Situation
+from sandbox.content.scenario import TEAMS
+from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.lookouts import FACINGS
 from sandbox.world.game import Game
 
@@ -49,6 +51,8 @@ def suitability_map(game: Game, team: int = 0, unit: str = "", net: Net | str | 
 
     `net` is one from `train_suitability`, or its file. By default it is the shipped net that suits the game's rules.
     """
+    if not 0 <= team < TEAMS:
+        raise SandboxError(f"team must be from 0 to {TEAMS - 1}, not {team}")
     world, situation = game.world, Situation.of(game.world, team)
     if not isinstance(net, Net):
         net = load_net(net) if net else shipped_net(usable_inputs(world.rules)[0])

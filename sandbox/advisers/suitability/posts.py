@@ -118,8 +118,10 @@ def best_posts(situation: Situation, units: Sequence[int], area: Integers, net: 
     for kind, batch in batches * _ROUNDS:
         others = situation.without(np.concatenate([waiting, batch]))
         ratings, free = net.rate(others, area, kind), _free(area, others)
-        best = np.resize(free[np.argsort(-ratings.odds.max(axis=1)[free], kind="stable")], len(batch))
-        situation, waiting = situation.posted(batch, area[best], ratings.facings[best]), np.setdiff1d(waiting, batch)
+        worth = ratings.odds + ratings.table.teamwork
+        best = np.resize(free[np.argsort(-worth.max(axis=1)[free], kind="stable")], len(batch))
+        situation = situation.posted(batch, area[best], ratings.table.facings[best, worth[best].argmax(axis=1)])
+        waiting = np.setdiff1d(waiting, batch)
     rows = situation.rows(ids)
     chosen = zip(units, situation.cells[rows].tolist(), situation.facings[rows].tolist(), strict=True)
     return [Post(unit, (x, y), facing) for unit, (x, y), facing in chosen]

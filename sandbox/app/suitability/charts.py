@@ -91,7 +91,7 @@ class Charts(Part):
                 whole = rate_ground(situation, net, kind, *everything)
                 near = whole if part[0].step == everything[0].step else rate_ground(situation, net, kind, *part)
                 following.rested_at = time.monotonic() + REST * (time.monotonic() - began)
-                return Chart(whole, near, kind, *_scale(whole))
+                return Chart(whole, near, kind, *_scale(whole, near))
 
             following.asked = asked
             following.job = self.app.jobs.start("", work, lambda chart: setattr(following, "chart", chart))
@@ -119,9 +119,9 @@ def _spaced(cells: Rect, most: int) -> tuple[range, range]:
     return range(cells.left // step * step, cells.right, step), range(cells.top // step * step, cells.bottom, step)
 
 
-def _scale(rated: SuitabilityMap) -> tuple[float, float]:
+def _scale(*maps: SuitabilityMap) -> tuple[float, float]:
     """In tenths, so that the colours seldom shift."""
-    values = rated.suitability[np.isfinite(rated.suitability)]
+    values = np.concatenate([rated.suitability[np.isfinite(rated.suitability)] for rated in maps])
     if not len(values):
         return 0.0, 1.0
     low, high = np.quantile(values, (0.03, 0.995))

@@ -20,7 +20,7 @@ class Scoreboard(Bar):
     def _build(self, column: Column) -> None:
         row, teams = column.row(), self._teams()
         row.text(self._score, "bold", theme.TEXT, tip="Flags carried home", wrap=False, width=70 * len(teams))
-        row.text(self._clocks, tip="The time left, and when the dead return", wrap=False)
+        row.text(self._clocks, tip="The time left, and when the dead return")
         names = {WATCH: "Watch"} | {team: f"Play {theme.TEAM_NAMES[team]}" for team in teams}
         tips = dict.fromkeys(teams, "Command this side, and see only what it sees")
         tips[WATCH] = "Let the computer command both sides, and see everything"
@@ -32,7 +32,7 @@ class Scoreboard(Bar):
     def _clocks(self) -> str:
         world, wave = self.session.world, self.session.world.rules.respawn_seconds
         minutes, seconds = divmod(math.ceil(max(self.session.scenario.seconds - world.seconds, 0)), 60)
-        waiting = f" · next wave in {math.ceil(wave - world.seconds % wave)} s" if wave else ""
+        waiting = f" · wave in {math.ceil(wave - world.seconds % wave)} s" if wave else ""
         return f"{minutes}:{seconds:02} left{waiting}"
 
     def _side(self) -> int:

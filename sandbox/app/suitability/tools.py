@@ -34,8 +34,10 @@ class _OrderTool(Tool):
             self.app.say("Select some of your units first")
 
     def update(self) -> None:
-        if self.app.tool is self and not len(self.session.movers):
-            self.app.use()
+        if self.app.tool is self:
+            self.session.target = None
+            if not len(self.session.movers):
+                self.app.use()
 
 
 class PositionsTool(_OrderTool):
@@ -65,7 +67,8 @@ class PositionsTool(_OrderTool):
                 for post in posts:
                     session.order(post.order())
                 self._posts, self._given = posts, self.app.time
-                self.app.say("Taking up positions")
+                together = len(posts) > 1 and not world.rules.line_of_sight
+                self.app.say("Taking up positions." + " Once there, S makes them fight as one flock." * together)
 
         area = area_for(situation.ground.terrain, len(units), pointer.cell)
         self.app.jobs.start("", lambda _: best_posts(situation, units, area, net), send)

@@ -1,6 +1,6 @@
 """Several ways of defending, on several maps, with the same seeds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sandbox.content.scenario import Scenario
 from sandbox.lab.findings import Bench, Table
@@ -11,11 +11,17 @@ Results = dict[str, dict[str, list[Tally]]]
 """[map][method]: a tally for each seed."""
 
 
-def contest(bench: Bench, scenarios: Mapping[str, Scenario], methods: Sequence[str], seeds: range) -> Results:
+def contest(
+    bench: Bench,
+    scenarios: Mapping[str, Scenario],
+    methods: Sequence[str],
+    seeds: range,
+    play: Callable[[Scenario, int, str], Tally] = defend,
+) -> Results:
     results = {}
     for name, scenario in scenarios.items():
         calls = [(scenario, seed, method) for method in methods for seed in seeds]
-        tallies = iter(bench.each(f"Defending {name}", defend, calls))
+        tallies = iter(bench.each(f"Defending {name}", play, calls))
         results[name] = {method: [next(tallies) for _ in seeds] for method in methods}
     return results
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from sandbox.advisers.suitability.approach import AREA_SIDE, area_about
-from sandbox.content.scenario import CommanderSpec, Group, Scenario, ScriptedOrder
+from sandbox.content.scenario import CommanderSpec, Group, Rules, Scenario, ScriptedOrder
 from sandbox.content.settings import Settings
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.errors import SandboxError
@@ -77,7 +77,7 @@ def _drill(scenario: Scenario, random: np.random.Generator) -> tuple[Scenario, C
         settings=Settings(pursue=scenario.settings.pursue),
         groups=(Group("defenders", 0, site, army), Group("attackers", 1, origin, army, {"influence": False})),
         orders=(ScriptedOrder(READY_SECONDS, "attackers", to, attack),),
-        rules=replace(scenario.rules, respawn_seconds=0.0),
+        rules=Rules(scenario.rules.line_of_sight),
     )
     return drill, corner
 

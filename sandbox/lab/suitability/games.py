@@ -46,7 +46,7 @@ class Samples:
     """A row for each event: x and y on the scenario's map, and the label."""
 
 
-def _start(scenario: Scenario, seed: int, method: str, net: Net | None) -> Game:
+def start_defence(scenario: Scenario, seed: int, method: str, net: Net | None = None) -> Game:
     game = start_game(scenario, seed)
     game.commanders.insert(0, Defender(CommanderSpec(0, "defender", {"method": method}), scenario, seed, net))
     return game
@@ -62,7 +62,10 @@ def _beats(game: Game) -> Iterator[list[tuple[int, bool]]]:
 
 
 def defend(scenario: Scenario, seed: int, method: str, net: Net | None = None) -> Tally:
-    game = _start(staged(scenario, seed)[0], seed, method, net)
+    return play_out(start_defence(staged(scenario, seed)[0], seed, method, net))
+
+
+def play_out(game: Game) -> Tally:
     results = [killed for beat in _beats(game) for _, killed in beat]
     return Tally(sum(results), len(results) - sum(results), int(game.world.score[1:].sum()))
 
@@ -74,7 +77,7 @@ def gather(scenario: Scenario, seed: int, inputs: str, method: str = "random", n
     samples are from random moments between the start of the attack and the event.
     """
     stage, corner = staged(scenario, seed)
-    game, random = _start(stage, seed, method, net), np.random.default_rng(seed)
+    game, random = start_defence(stage, seed, method, net), np.random.default_rng(seed)
     rows, labels, marks = [], [], []
     moments = [Situation.of(game.world, 0)]
     for beat in _beats(game):
