@@ -156,7 +156,7 @@ class Slider(Canvas):
             if (hit := rect.inflate(px(4), 0).collidelist(taken)) >= 0:
                 other = taken[hit].inflate(px(6), 0)
                 rect = rect.move_to(right=other.left) if x < other.centerx else rect.move_to(left=other.right)
-            if rect.inflate(px(4), 0).collidelist(taken) < 0 and abs(rect.centerx - x) <= rect.width * 0.7:
+            if rect.inflate(px(4), 0).collidelist(taken) < 0 and abs(rect.centerx - x) <= px(12):
                 taken.append(surface.blit(picture, rect))
 
 

@@ -12,6 +12,7 @@ from sandbox.app.kit.theme import figure
 from sandbox.app.lab.pictures import Pictures
 from sandbox.app.suitability.nets import Nets
 from sandbox.tactics.influence import cell_costs
+from sandbox.world.game import ticks_in
 from sandbox.world.orders import Place
 from sandbox.world.records import TRAVELLING
 
@@ -40,7 +41,7 @@ class Step:
 def _ordered(app: "App") -> str:
     if not app.session.has_commanded:
         return ""
-    return "They march as one flock. Turn the SEW slider while they walk, and they choose another way."
+    return "They march as one flock. Turn the SEW slider while they walk, and they weigh their route again."
 
 
 def _battle(wanted: Mapping[str, object], lesson: str, app: "App") -> str:
@@ -50,8 +51,9 @@ def _battle(wanted: Mapping[str, object], lesson: str, app: "App") -> str:
     if not outcome:
         return ""
     used = {name: getattr(session.scenario.settings, name) for name in wanted}
-    for _, order in session.game.log:
-        used |= {name: value for name, value in getattr(order, "settings", {}).items() if name in wanted}
+    for tick, order in session.game.log:
+        if tick < ticks_in(outcome.seconds):
+            used |= {name: value for name, value in getattr(order, "settings", {}).items() if name in wanted}
     if used != wanted:
         app.say("That was with other settings. R starts this step again.")
         return ""
@@ -144,7 +146,7 @@ STEPS = (
     ),
     _fight(
         "Influence",
-        "Now the straight way leads past more towers than any flock survives. Switch Influence on, under Caution in "
+        "Now the straight way leads past more towers than this flock can survive. Switch Influence on, under Caution in "
         "the panel, then press Space.",
         {"influence": True},
         "The route pays for each cell by its danger.",
