@@ -1,10 +1,16 @@
 """Slow work, done in threads so that the window stays alive."""
 
+import math
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
 LONGEST_WAIT = 0.05
+FREE_SECONDS = 0.014
+"""From the start of a frame. Work stops by then, so that the next frame finds the interpreter free."""
+LEAST_FREE_SECONDS = 0.004
+"""After any frame, however slow, so that the work still ends."""
 
 
 class Cancelled(BaseException):
@@ -50,11 +56,18 @@ class Job:
 class Jobs:
     def __init__(self) -> None:
         self._jobs: list[Job] = []
-        self.between_frames = threading.Event()
+        self._drawn, self._free_until = threading.Event(), 0.0
 
     def yield_to_frame(self) -> None:
-        """For work that is mostly Python to call often: it waits out a frame, which it would otherwise slow."""
-        self.between_frames.wait(LONGEST_WAIT)
+        """For work that is mostly Python to call often: it then runs only in the time that frames leave over."""
+        if time.perf_counter() > self._free_until:
+            self._drawn.clear()
+            self._drawn.wait(LONGEST_WAIT)
+
+    def note_frame(self, started: float) -> None:
+        """A frame that started at this `perf_counter` time has been drawn."""
+        self._free_until = max(started + FREE_SECONDS, time.perf_counter() + LEAST_FREE_SECONDS)
+        self._drawn.set()
 
     def start(self, title: str, work: Callable[[Job], Any], done: Callable[[Any], object]) -> Job:
         """Run `work(job)` in a thread, then `done(result)` in the frame loop unless it was cancelled.
@@ -82,7 +95,7 @@ class Jobs:
 
     def wait(self) -> None:
         """Let the jobs now under way finish, for a picture or a test."""
-        self.between_frames.set()
+        self.note_frame(math.inf)
         for job in self._jobs:
             job.thread.join()
 

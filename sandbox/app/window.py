@@ -1,6 +1,7 @@
 """The window: it holds the game on show and the parts, and runs one frame at a time."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, reduce
@@ -149,7 +150,7 @@ class App:
         """Hear the events, let `seconds` pass, and draw."""
         timing = self.stopwatch.timing
         self.time += seconds
-        self.jobs.between_frames.clear()
+        started = time.perf_counter()
         with timing("Input"):
             for event in events:
                 with self._reporting():
@@ -171,7 +172,7 @@ class App:
             self._lay_out(seconds)
         self._draw()
         self.stopwatch.end_frame()
-        self.jobs.between_frames.set()
+        self.jobs.note_frame(started)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
