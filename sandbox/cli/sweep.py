@@ -28,8 +28,6 @@ def command(
     """Vary settings over many seeds, with a row for each game."""
     from sandbox.content import open_scenario
     from sandbox.content.files import save_atomically
-    from sandbox.lab.claim_table import estimate_data
-    from sandbox.lab.sweep_summary import summarise, summary_plot, summary_table
     from sandbox.lab.sweeping import sweep
 
     values, opened = _values(vary or [], changes), open_scenario(scenario, blocked)
@@ -41,7 +39,9 @@ def command(
     except KeyboardInterrupt:
         print(f"sandbox: stopped. {output} keeps the finished rows, and the same command resumes.", file=sys.stderr)
         raise
+    from sandbox.lab.claim_table import estimate_data
     from sandbox.lab.plotting import render
+    from sandbox.lab.sweep_summary import summarise, summary_plot, summary_table
 
     lines, plot = summarise(rows), output.with_suffix(".sweep.png")
     save_atomically(plot, render(summary_plot(lines, opened.title or Path(scenario).stem), "png"))
