@@ -56,7 +56,9 @@ def _on_cluster(address: str, tasks: Iterable[Any]) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise SandboxError('a cluster needs the Dask extra: pip install "rts-sandbox[dask]"') from None
+        raise SandboxError(
+            'a cluster needs the Dask extra: in a copy of the repository, pip install ".[dask]"'
+        ) from None
     try:
         client = Client(address, timeout=_CONNECTING_SECONDS)
     except (OSError, ValueError) as error:
