@@ -112,7 +112,9 @@ def duel(off: tuple[str, ...], seed: int) -> bool | None:
 
 def opponent(bench: Bench) -> None:
     for off in (TECHNIQUES, *((name,) for name in TECHNIQUES)):
-        results = bench.each("", duel, [(off, seed) for seed in bench.seeds(GAMES)])
+        results = bench.each(
+            "", duel, [(off, seed) for seed in bench.seeds(GAMES if off == TECHNIQUES else GAMES // 2)]
+        )
         figure = "-".join(str(results.count(each)) for each in (True, False, None))
         met = results.count(True) >= 0.9 * len(results) if off == TECHNIQUES else None
         show(f"Skirmishes won-lost-unfinished against itself without {', '.join(off)}", figure, met)

@@ -126,6 +126,14 @@ def test_dispatch_sends_each_type_at_what_it_beats(player, by_key):
     assert sent == {tuple(world.group("north")): ["swordman"] * 10, tuple(world.group("south")): ["horseman"] * 10}
 
 
+def test_a_plan_leaves_alone_an_enemy_that_would_win(player):
+    p = player(field({"swordman": 10}, {"horseman": 4}, {"archer": 30}))
+    p.key("d")
+    p.frame()
+    ((_, order),) = p.app.session.game.log
+    assert (len(order.units), list(order.targets)) == (10, p.app.session.world.group("north").tolist())
+
+
 def test_a_watched_battle_is_played_while_the_game_waits(player):
     p = player(field())
     box(p, 12)

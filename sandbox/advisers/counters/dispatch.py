@@ -1,6 +1,6 @@
 """Several enemies at once: finding them on the map, and deciding who goes where."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,6 +91,19 @@ def plan(counters: Counters, army: Body, enemies: Sequence[Body]) -> list[Sortie
     """Share the army among the nearest enemies. It touches no world, so it may run on another thread."""
     enemies = nearest(enemies, army.centre) if len(army.units) else []
     return muster(counters.roster.names, army, enemies, counters.share(army.mix, [enemy.mix for enemy in enemies]))
+
+
+def plan_to_win(
+    share: Callable[[Body, Sequence[Body]], list[Sortie]],
+    army: Body,
+    enemies: Sequence[Body],
+    doubt: Callable[[Sortie], float],
+) -> list[Sortie]:
+    """Share the army out, leaving alone one enemy after another until every sortie's doubt is below 0."""
+    wanted = [enemy for enemy in nearest(enemies, army.centre) if doubt(Sortie(army, enemy)) < 0]
+    while (sorties := share(army, wanted)) and doubt(worst := max(sorties, key=doubt)) >= 0:
+        wanted.remove(worst.enemy)
+    return sorties
 
 
 def muster(names: list[str], army: Body, enemies: Sequence[Body], groups: Sequence[Mapping[str, int]]) -> list[Sortie]:

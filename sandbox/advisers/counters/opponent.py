@@ -4,12 +4,13 @@ import copy
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
 from sandbox.advisers.counters import figures, odds, recruiting
-from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, cautious, enemy_groups, nearest
+from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, cautious, enemy_groups, plan_to_win
 from sandbox.advisers.counters.judgement import ByCounters, ByStrength
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
@@ -75,7 +76,8 @@ class Opponent:
         for flock in list(world.flocks.values()):
             if flock.team == self.team and self._is_busy(world, flock, targets):
                 idle = np.setdiff1d(idle, world.members(flock.id))
-        for sortie in self._sorties(world, body_of(world, idle, self.team), targets) if len(idle) else ():
+        army, doubt = body_of(world, idle, self.team), partial(self._doubt, world)
+        for sortie in plan_to_win(self._judge.share, army, targets, doubt) if len(idle) else ():
             idle = np.setdiff1d(idle, sortie.force.units)
             yield sortie.order(**self._switches)
         if len(idle):
@@ -83,16 +85,8 @@ class Opponent:
             if not _is_gathering(world, idle, rally):
                 yield Move(tuple(idle.tolist()), rally, settings=cautious(idle, **self._switches))
 
-    def _sorties(self, world: World, army: Body, enemies: Sequence[Body]) -> list[Sortie]:
-        """Share the army out, leaving alone one enemy after another until it should beat all the rest."""
-
-        def doubt(sortie: Sortie) -> float:
-            return self._risk(world, sortie) - (EASY if _is_outpost(world, sortie.enemy) else CONFIDENT)
-
-        enemies = [enemy for enemy in nearest(enemies, army.centre) if doubt(Sortie(army, enemy)) < 0]
-        while (sorties := self._judge.share(army, enemies)) and doubt(worst := max(sorties, key=doubt)) >= 0:
-            enemies.remove(worst.enemy)
-        return sorties
+    def _doubt(self, world: World, sortie: Sortie) -> float:
+        return self._risk(world, sortie) - (EASY if _is_outpost(world, sortie.enemy) else CONFIDENT)
 
     def _risk(self, world: World, sortie: Sortie) -> float:
         """The expected outcome. An enemy at the base must be fought whatever that is."""

@@ -43,7 +43,8 @@ def build_next(counters: Counters, seen: Floats, budget: float | None, tech_leve
         return counters.propose(enemy, tech_level=tech_level)
     ideal = counters.propose(enemy, budget=max(budget, size * price), tech_level=tech_level)
     wanted = to_counts(counters.roster, ideal.group)
-    bought = Limits(wanted, prices, budget=budget).fill(wanted[None])[0]
+    mainstay = (wanted * prices).argmax()
+    bought = Limits(wanted, prices, budget=budget).fill(wanted[None])[0] * (prices[mainstay] <= budget)
     reason = ideal.reason if bought.any() or not wanted.any() else f"Save up for {spoken(ideal.group)}."
     return replace(ideal, group=to_group(names, bought), cost=float(bought @ prices), reason=reason)
 

@@ -16,7 +16,7 @@ from sandbox.app.plugins import Section
 from sandbox.app.view import sprites
 from sandbox.content.roster import Roster
 
-TILE = 38
+TILE, SMALL_TILE = 38, 30
 LATTICE = 128
 
 
@@ -46,7 +46,10 @@ class CounterAnswer(Section):
         question, lattice, row = self.app.part(Question), self.app.part(Lattice), column.row(top=True)
         left = row.column(gap=3)
         left.text(lambda: _headline("Against", question.enemy, question.enemy_cost), wrap=False)
-        left.tiles(lambda: tiles_of(self.session.world.roster, question.enemy, question.enemy_team), side=TILE)
+        left.tiles(
+            lambda: tiles_of(self.session.world.roster, question.enemy, question.enemy_team, SMALL_TILE),
+            side=SMALL_TILE,
+        )
         left.text(self._sending, "bold", theme.TEXT, wrap=False, tip=lambda: spoken(question.group))
         left.tiles(lambda: tiles_of(self.session.world.roster, question.group, self.session.team), side=TILE)
         lattice.add_to(row, LATTICE, lattice.enlarge)

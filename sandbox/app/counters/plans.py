@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from pygame import Surface
 
+from sandbox.advisers.counters import odds
 from sandbox.advisers.counters.adviser import Counters
-from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, enemy_groups, plan
+from sandbox.advisers.counters.dispatch import CAUTION, Body, Sortie, army_of, body_of, enemy_groups, plan, plan_to_win
 from sandbox.advisers.counters.figures import spoken
-from sandbox.app.counters.answer import tiles_of
+from sandbox.app.counters.answer import SMALL_TILE, tiles_of
 from sandbox.app.counters.desk import Desk
 from sandbox.app.jobs import Job
 from sandbox.app.keys import Action
@@ -18,12 +20,12 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.plugins import Part
 from sandbox.app.view.routes import thinned
-from sandbox.tactics.objectives import Floats
+from sandbox.tactics.battle_objective import BattleObjective
+from sandbox.tactics.objectives import Floats, rate
 from sandbox.world.world import World
 
 REVIEW_SECONDS = 1.0
 COLOURS = ("#ffe45c", "#8cf5ff", "#ff9ee0", "#b8ff8c", "#ffb066", "#c9b0ff", "#ffffff", "#7fe0a3")
-TILE = 30
 CLEARANCE = 2
 """Points of a route, about a cell apart, that its arrow leaves free at each end."""
 MOST_NAMED = 2
@@ -55,13 +57,16 @@ class Plans(Part):
         return self.app.part(Desk).showing("Plan")
 
     def update(self) -> None:
+        if self._open and not self.app.hover:
+            self.session.target = None  # Its route would be taken for one of the plan's.
         if not (self._open or self._dispatching) or (self._job and self._job.running):
             return
         session, counters = self.session, self.app.part(Desk).need()
         moment = session.world.seconds // (REVIEW_SECONDS * session.speed)
         if counters and self._made_for != (now := (counters, session.edits, moment, self.buildings)):
             self._made_for, world, (army, enemies) = now, session.world.copy(), self._sides()
-            self._job = self.app.jobs.start("", lambda _: _steps(counters, world, army, enemies), self._planned)
+            work = partial(_steps, counters, world, army, enemies, regardless=len(session.enemies) > 0)
+            self._job = self.app.jobs.start("", lambda _: work(), self._planned)
 
     def _sides(self) -> tuple[Body, list[Body]]:
         session, world = self.session, self.session.world
@@ -114,24 +119,26 @@ class Plans(Part):
 
     def _build_step(self, column: Column, index: int, step: Step) -> None:
         world, force, enemy = self.session.world, step.sortie.force, step.sortie.enemy
-        ours = tiles_of(world.roster, force.mix, self.session.team, TILE)
-        theirs = tiles_of(world.roster, enemy.mix, enemy.team, TILE)
+        ours = tiles_of(world.roster, force.mix, self.session.team, SMALL_TILE)
+        theirs = tiles_of(world.roster, enemy.mix, enemy.team, SMALL_TILE)
 
         def arrow(surface: Surface) -> None:
             shapes.arrow(surface, COLOURS[index], (0, px(10)), (surface.width - 2, px(10)), px(3))
 
         row = column.row()
-        row.tiles(lambda: ours, side=TILE)
+        row.tiles(lambda: ours, side=SMALL_TILE)
         row.picture(20, arrow, width=36, tip=f"{spoken(force.mix)} against {spoken(enemy.mix)}")
-        row.tiles(lambda: theirs, side=TILE)
+        row.tiles(lambda: theirs, side=SMALL_TILE)
         column.text(step.reason)
 
     def _summary(self) -> str:
-        whose = "selected units" if len(self.session.movers) else "army"
-        if not self.steps:
-            return self.app.part(Desk).status or f"No enemy group is known that your {whose} can hit."
-        whom = "the selected enemies" if len(self.session.enemies) else "the enemy groups"
-        return f"The best way to share your {whose} among {whom}."
+        whose, desk = "selected units" if len(self.session.movers) else "army", self.app.part(Desk)
+        choosy = desk.model == "battle" and not len(self.session.enemies)
+        if self.steps:
+            whom = "the selected enemies" if len(self.session.enemies) else "the enemy groups"
+            return f"The best way to share your {whose} among {whom}{' that can be beaten' if choosy else ''}."
+        advice = "beat. Select some enemies to attack them anyway" if choosy else "hit"
+        return desk.status or f"There is no enemy group that your {whose} can {advice}."
 
     def draw_on_map(self, surface: Surface) -> None:
         for step, colour in zip(self.steps if self._open else (), COLOURS, strict=False):
@@ -145,13 +152,25 @@ class Plans(Part):
                     shapes.tag(surface, words, (middle[0], middle[1] - px(6)), colour)
 
 
-def _steps(counters: Counters, world: World, army: Body, enemies: list[Body]) -> list[Step]:
-    steps = []
-    for sortie in plan(counters, army, enemies):
-        force, enemy = sortie.force, sortie.enemy
-        settings = world.flock_of(force.units).settings.changed(sortie.order().settings)
-        x, y = enemy.positions[np.linalg.norm(enemy.positions - force.centre, axis=1).argmin()]
-        course = world.survey(force.units, settings).course((int(x), int(y)))
-        reason = counters.judge(force.mix, enemy.mix) + ("" if course.reached else " There is no way there.")
-        steps.append(Step(sortie, reason, course.points))
-    return steps
+def _steps(counters: Counters, world: World, army: Body, enemies: list[Body], regardless: bool) -> list[Step]:
+    def outcome(sortie: Sortie) -> float:
+        return float(rate(counters.objective, *odds.sides(world, sortie)))
+
+    if regardless or not len(army.units) or not isinstance(counters.objective, BattleObjective):
+        sorties = plan(counters, army, enemies)
+    else:
+        sorties = plan_to_win(partial(plan, counters), army, enemies, outcome)
+    return [_step(counters, world, sortie) for sortie in sorties]
+
+
+def _step(counters: Counters, world: World, sortie: Sortie) -> Step:
+    force, enemy = sortie.force, sortie.enemy
+    survey = world.survey(force.units, world.flock_of(force.units).settings.changed(sortie.order().settings))
+    x, y = enemy.positions[np.linalg.norm(enemy.positions - force.centre, axis=1).argmin()]
+    course, reason = survey.course((int(x), int(y))), counters.judge(force.mix, enemy.mix)
+    on_the_way = course.points[np.linalg.norm(course.points - enemy.centre, axis=1) > 2 * odds.SUPPORT].astype(int)
+    if not course.reached:
+        reason += " There is no way there."
+    elif (survey.zeta[on_the_way[:, 1], on_the_way[:, 0]] > CAUTION * survey.strength).any():
+        reason += " It must pass stronger enemies on the way."
+    return Step(sortie, reason, course.points)
