@@ -5,8 +5,6 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-import tomli_w
-
 from sandbox.content import shipped, tables
 from sandbox.content.files import read_text, within
 from sandbox.content.roster import LAYERS, MOST_RADIUS, MOST_TYPES, Attack, Roster, UnitType
@@ -137,7 +135,3 @@ def roster_to_data(roster: Roster, defaults: bool = False) -> Table:
         if unit.attacks:
             units[unit.name]["attack"] = [tables.to_table(attack, defaults=defaults) for attack in unit.attacks]
     return {"format": FORMAT, **tables.to_table(roster, "units", "source", defaults=defaults), "unit": units}
-
-
-def roster_to_toml(roster: Roster) -> str:
-    return tomli_w.dumps(roster_to_data(roster))

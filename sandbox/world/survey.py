@@ -151,8 +151,3 @@ class Survey:
         found = search(self.cost, np.array([end]), np.array([start]) if starts is None else starts, slack)
         points = straighten(trace(found, start), self.cost)
         return Course(points, end, end == goal, found)
-
-    def danger_along(self, points: Floats) -> Map:
-        """At each point: -1 is safe, 0 is where the flock is outmatched, and 1 is deadly."""
-        x, y = points.astype(np.int64).T
-        return self.danger[y, x]

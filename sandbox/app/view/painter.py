@@ -34,7 +34,7 @@ ROCK = len(Tile)
 """A look that is no tile: a wall whose outline is ragged."""
 RAGGED = 0.3
 """Corners for each cell of a wall's outline, above which it is rock."""
-TREE_KINDS, CONIFERS_FROM, TREE_SIDE = 5, 3, 1.9
+CONIFERS_FROM, TREE_SIDE = 3, 1.9
 SCATTER = {Tile.GROUND: ("tuft",) * 7 + ("flowers", "pebbles"), Tile.ROAD: ("pebbles",), Tile.FORD: ("pebbles",) * 4}
 SCATTER_SLOTS, LEAST_SCATTER_ZOOM = 64, 9
 """Each of a tile's `SCATTER` stands on one cell in so many, once a cell has so many pixels."""

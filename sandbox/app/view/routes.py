@@ -17,7 +17,7 @@ from sandbox.world.survey import Course, Survey
 if TYPE_CHECKING:
     from sandbox.app.view.map_view import MapView
 
-GRADES = SAFE, CONTESTED, OUTMATCHED = range(3)
+SAFE, CONTESTED, OUTMATCHED = range(3)
 COLOURS = (pygame.Color("#d8f6ff"), pygame.Color("#ffc233"), pygame.Color("#ff2e4d"))
 VERDICTS = ("clear of the enemy", "meets weaker enemies", "outmatched on the way")
 MOST_STRETCHES = 100
