@@ -84,9 +84,8 @@ class Sources(Section):
         tiled.button("Choose walls…", self._choose_walls, "Say which layer, property or tiles block the way")
         column.heading("Roster")
         column.text(self._about_roster, "body", theme.TEXT)
-        row = column.row(gap=3)
-        for name, path in shipped.paths("roster").items():
-            row.button(theme.spoken(name), partial(self.use_roster, path), "Play with this shipped roster")
+        rosters = {path: theme.spoken(name) for name, path in shipped.paths("roster").items()}
+        column.choice(rosters, lambda: None, self.use_roster, "Play with this shipped roster", across=3)
         column.button("Load a roster…", self._pick_roster, "Play with your own unit types")
         column.heading("Changed a file?")
         column.button("Reload", self.reload, "Read the scenario, map and roster files again (F5)")

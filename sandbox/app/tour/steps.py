@@ -146,8 +146,8 @@ STEPS = (
     ),
     _fight(
         "Influence",
-        "Now the straight way leads past more towers than this flock can survive. Switch Influence on, under Caution in "
-        "the panel, then press Space.",
+        "Now the straight way leads past more towers than this flock can survive. Switch Influence on, under Caution "
+        "in the panel, then press Space.",
         {"influence": True},
         "The route pays for each cell by its danger.",
         scenario="e1_map2",
