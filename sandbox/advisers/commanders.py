@@ -5,6 +5,7 @@ from importlib import import_module
 
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.tactics.errors import unknown
+from sandbox.tactics.progress import Watcher
 from sandbox.world.game import Commander, Game
 
 Maker = Callable[[CommanderSpec, Scenario, int], Commander]
@@ -31,6 +32,13 @@ def make_commander(spec: CommanderSpec, scenario: Scenario, seed: int) -> Comman
         module, name = maker.split(":")
         return getattr(import_module(f"sandbox.advisers.{module}"), name)(spec, scenario, seed)
     return maker(spec, scenario, seed)
+
+
+def train_for(scenario: Scenario, watch: Watcher) -> None:
+    """With a new roster, the opponent's first use trains a model. This does it beforehand, with progress."""
+    for spec in scenario.commanders:
+        if spec.kind.casefold() == "opponent":
+            import_module("sandbox.advisers.counters.opponent").train(spec, scenario, watch)
 
 
 def start_game(scenario: Scenario, seed: int = 0) -> Game:

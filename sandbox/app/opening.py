@@ -15,6 +15,6 @@ def load_game(
 ) -> Game:
     """If `compiling` is given, the engine is compiled too, once the file is known to be good, and it hears how far.
 
-    The `choices` are `open_game`'s seed, settings and row.
+    The `choices` are `open_game`'s seed, settings, row and watch.
     """
     return open_game(name, blocked, ready=partial(warm_up, compiling) if compiling else lambda: None, **choices)

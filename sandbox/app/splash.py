@@ -31,23 +31,23 @@ def load(screen: Surface, name: str, blocked: str, **choices: object) -> "Game |
     def work(job: Job) -> "Game":
         from sandbox.app.opening import load_game
 
-        return load_game(name, blocked, job.progress, **choices)
+        return load_game(name, blocked, job.progress, watch=job.watch, **choices)
 
     games: list[Game] = []
     jobs = Jobs()
-    job = jobs.start("", work, games.append)
+    job = jobs.start("Compiling the engine for this computer, which happens only once", work, games.append)
     while not games:
         if pygame.event.get(pygame.QUIT):
             return None
         pygame.event.clear()
-        draw(pygame.display.get_surface() or screen, job.share)
+        draw(pygame.display.get_surface() or screen, job.share, job.title)
         pygame.display.flip()
         job.thread.join(REDRAW_SECONDS)
         jobs.deliver()
     return games[0]
 
 
-def draw(screen: Surface, share: float) -> None:
+def draw(screen: Surface, share: float, doing: str = "") -> None:
     screen.fill(theme.VOID)
     x, y = screen.get_rect().center
     for place, name in enumerate(PARADE):
@@ -55,9 +55,7 @@ def draw(screen: Surface, share: float) -> None:
     heading = theme.font_of_size(px(40), True).render(TITLE, True, theme.TEXT)
     screen.blit(heading, heading.get_rect(center=(x, y - px(34))))
     shapes.progress(screen, Rect(0, 0, px(440), px(8)).move_to(center=(x, y + px(24))), share)
-    words = (
-        f"Compiling the engine for this computer, which happens only once: {share:.0%}" if 0 < share < 1 else "Loading"
-    )
+    words = f"{doing}: {share:.0%}" if 0 < share < 1 else "Loading"
     theme.write(screen, words, "body", theme.MUTED, center=(x, y + px(52)))
 
 

@@ -118,7 +118,9 @@ class App:
             self._loading.cancel()
         title = f"Opening {Path(name).name}"
         self._loading = self.jobs.start(
-            title, lambda _: load_game(name, blocked, row=row), lambda game: self.leave(partial(self.play, game))
+            title,
+            lambda job: load_game(name, blocked, row=row, watch=job.watch),
+            lambda game: self.leave(partial(self.play, game)),
         )
 
     def play(self, game: Game, keep_camera: bool = False) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from sandbox.advisers.commanders import make_commander, start_game
+from sandbox.advisers.commanders import make_commander, start_game, train_for
 from sandbox.content import open_scenario
 from sandbox.content.files import within
 from sandbox.lab.changes import changed
 from sandbox.lab.running import seeds_from
 from sandbox.lab.sweep_plan import is_sweep, load_row
 from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.world.game import Game
 from sandbox.world.replay import Replay, is_replay, load_replay
 
@@ -31,6 +32,7 @@ def open_game(
     settings: Mapping[str, object] | None = None,
     row: int | None = None,
     ready: Callable[[], object] = lambda: None,
+    watch: Watcher = unwatched,
 ) -> Game:
     """A game at its start. `ready` is called once the file has been read, before the engine is first used."""
     path = Path(name)
@@ -39,6 +41,7 @@ def open_game(
     if not is_sweep(path) and not is_replay(path):
         scenario, [seed] = changed(open_scenario(name, blocked), settings or {}), seeds_from(seed or 0, 1)
         ready()
+        train_for(scenario, watch)
         return start_game(scenario, seed)
     if blocked or settings or seed is not None:
         raise SandboxError(f"{name}: a replay or a sweep has its own map, seed and settings")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sandbox.advisers.commanders import start_game
+from sandbox.advisers.commanders import start_game, train_for
 from sandbox.content import open_scenario
 from sandbox.content.scenario import Scenario
 from sandbox.lab.batch import Watcher, each_result, unwatched
@@ -88,4 +88,5 @@ def run(
 ) -> list[Result]:
     """Play a scenario to its end. Game k has the seed `seed + k`, and `settings` takes the keys of `--set`."""
     ready = prepared(scenario, settings)
+    train_for(ready, watch)
     return list(each_result(play, [(ready, each) for each in seeds_from(seed, games)], jobs, watch))

@@ -9,6 +9,7 @@ from sandbox.advisers.counters.dispatch import enemy_groups
 from sandbox.content import open_scenario
 from sandbox.content.scenario import CommanderSpec, Group, Rules, Scenario
 from sandbox.content.terrain import Terrain
+from sandbox.lab.opening import open_game
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.orders import Attack, Move, Remove
 
@@ -85,6 +86,19 @@ def test_what_to_build_answers_the_main_type_even_on_a_small_budget():
     counters, seen = Counters("balanced"), np.array([0.3, 0.1, 0.6, 0])
     assert recruiting.build_next(counters, seen, 150).group == {"swordman": 1}
     assert recruiting.build_next(counters, seen, 100).reason.startswith("Save up for")
+
+
+def test_opening_a_game_with_a_new_roster_reports_its_training_and_can_be_cancelled(tmp_path):
+    (tmp_path / "mine.toml").write_text('format = 1\nextends = "balanced"\n[unit.archer]\nhp = 5\n')
+    (tmp_path / "game.toml").write_text(
+        'format = 1\nroster = "mine.toml"\nsize = [9, 9]\n[[commander]]\nteam = 1\nkind = "opponent"\n'
+    )
+
+    def cancel(text, share):
+        raise KeyboardInterrupt(text)
+
+    with pytest.raises(KeyboardInterrupt, match="practice battles"):
+        open_game(tmp_path / "game.toml", watch=cancel)
 
 
 def test_a_copy_of_a_skirmish_plays_on_identically():

@@ -58,6 +58,19 @@ def test_bad_input_is_named(cli, line, message):
     assert message in result.err
 
 
+def test_a_plug_in_gives_an_objective_its_name(cli, tmp_path, monkeypatch):
+    from sandbox.advisers.counters.models import OBJECTIVES
+
+    monkeypatch.setitem(OBJECTIVES, "slowest", None)
+    plugin = tmp_path / "mine.py"
+    plugin.write_text(
+        "import sandbox\n"
+        "sandbox.register_objective('slowest', lambda r: lambda ours, _: ours @ [u.speed for u in r.units])\n"
+    )
+    line = "archer=2 --roster balanced --have horseman=5 --have swordman=5 --model slowest --json"
+    assert json.loads(cli("counter", *line.split(), "--plugin", plugin).out)["group"] == {"swordman": 2}
+
+
 def test_a_trained_som_is_used_in_place_of_the_shipped_one(cli):
     from sandbox import Counters
 

@@ -10,11 +10,13 @@ from typing import Any, Self
 import numpy as np
 
 from sandbox.advisers.counters import figures, odds, recruiting
+from sandbox.advisers.counters.adviser import Counters
 from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, cautious, enemy_groups, plan_to_win
 from sandbox.advisers.counters.judgement import ByCounters, ByStrength
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.battle_objective import CONFIDENT
+from sandbox.tactics.progress import Watcher
 from sandbox.tactics.search import Integers
 from sandbox.tactics.settings import SettingGroup, setting
 from sandbox.world.flocks import Flock
@@ -45,6 +47,12 @@ class OpponentSettings(SettingGroup):
         True, "SOM", "It recruits and sends counter-groups. Off, it goes by strength, whatever the types"
     )
     model: str = setting("battle", "Model", "What chooses its counter-groups: battle, paper or a registered objective")
+
+
+def train(spec: CommanderSpec, scenario: Scenario, watch: Watcher) -> None:
+    settings = OpponentSettings().changed(spec.settings)
+    for model in dict.fromkeys((settings.model, "battle")) if settings.som else ():
+        Counters(scenario.roster, model, watch=watch)
 
 
 class Opponent:

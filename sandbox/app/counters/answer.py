@@ -16,8 +16,8 @@ from sandbox.app.plugins import Section
 from sandbox.app.view import sprites
 from sandbox.content.roster import Roster
 
-TILE, SMALL_TILE = 38, 30
-LATTICE = 128
+TILE, SMALL_TILE = 38, 29
+LATTICE = 136
 
 
 def tiles_of(roster: Roster, group: Mapping[str, int], team: int, side: int = TILE) -> list[Tile]:

@@ -89,8 +89,8 @@ class Desk(Part):
 
     def build_models(self, column: Column) -> None:
         tips = MODEL_TIPS | dict.fromkeys(models.OBJECTIVES, "An objective from your plug-in")
-        labels = {name: f"{theme.spoken(name)} model" if len(tips) == 2 else theme.spoken(name) for name in tips}
-        column.choice(labels, lambda: self.model, self.choose, tips)
+        labels = {name: theme.spoken(name) + (" model" if name in MODEL_TIPS else "") for name in tips}
+        column.choice(labels, lambda: self.model, self.choose, tips, across=3)
 
     def build_levels(self, column: Column) -> None:
         if len(self.levels) > 1:

@@ -23,7 +23,9 @@ from sandbox.tactics.objectives import Floats
 from sandbox.tactics.selection import Choice
 from sandbox.tactics.som import SomSettings
 
-LARGE = 448
+LARGE = 456
+MARGIN = 4
+"""Room for the ring round a node at the edge."""
 LEAST_SPRITE = 16
 """Pixels. In smaller nodes the colour alone tells the type."""
 LEAST_FILL = 0.4
@@ -86,27 +88,30 @@ class Lattice(Part):
         mixes, choice = self._shown()
         if mixes is None:
             return
-        roster, pitch = self.session.world.roster, surface.height / len(mixes)
+        roster, pitch = self.session.world.roster, (surface.height - 2 * px(MARGIN)) / len(mixes)
+
+        def middle(row: int, column: int) -> tuple[float, float]:
+            return px(MARGIN) + (column + 0.5) * pitch, px(MARGIN) + (row + 0.5) * pitch
+
         merit = mixes.max(axis=-1) if choice is None else _suitability(choice.node_scores)
         colours = {kind: self._colour(kind) for kind in self._leaders()}
         for (row, column), kind in np.ndenumerate(mixes.argmax(axis=-1)):
             good = float(merit[row, column])
             side = round((pitch - 1) * (LEAST_FILL + (1 - LEAST_FILL) * good))
-            square = Rect(0, 0, side, side).move_to(center=((column + 0.5) * pitch, (row + 0.5) * pitch))
+            square = Rect(0, 0, side, side).move_to(center=middle(row, column))
             surface.fill(theme.WELL.lerp(colours[kind], 0.45 + 0.55 * good), square)
             if pitch >= LEAST_SPRITE and side >= LEAST_SPRITE:
                 surface.blit(sprites.portrait(roster.units[kind], self.session.team, side), square)
         if choice:
-            row, column = choice.best_node
-            shapes.ring(
-                surface, theme.SELECTED, ((column + 0.5) * pitch, (row + 0.5) * pitch), max(0.75 * pitch, px(7))
-            )
+            shapes.ring(surface, theme.SELECTED, middle(*choice.best_node), pitch / 2 + px(3))
 
     def _explain(self, position: Position, side: int) -> str:
         mixes, choice = self._shown()
         if mixes is None:
             return TIP
-        column, row = (min(max(at * len(mixes) // side, 0), len(mixes) - 1) for at in position)
+        column, row = ((np.array(position) - px(MARGIN)) * len(mixes) // (side - 2 * px(MARGIN))).clip(
+            0, len(mixes) - 1
+        )
         mix, names = mixes[row, column], self.session.world.roster.names
         shares = [f"{mix[kind]:.0%} {theme.spoken(names[kind]).lower()}" for kind in np.argsort(-mix)]
         words = f"Node {column}, {row}: " + ", ".join(shares[: max(1, int((mix >= LEAST_SHARE).sum()))])
