@@ -44,6 +44,10 @@ class Lattice(Part):
         if self._replay:
             self._replay.cancel()
 
+    def update(self) -> None:
+        if not self.app.dialogs:
+            self.begin()
+
     def _shown(self) -> tuple[Floats | None, Choice | None]:
         desk, proposal = self.app.part(Desk), self.app.part(Question).proposal
         if self._replay and self._replay.running and self._frame:
@@ -122,15 +126,15 @@ class Lattice(Part):
 
     def enlarge(self) -> None:
         if self.app.part(Desk).need() or self.app.part(Desk).growing:
-            self.app.dialogs.show(Dialog("The self-organising map", self._build_large, {"Close": self.begin}, 740))
+            self.app.dialogs.show(Dialog("The self-organising map", self._build_large, {"Close": None}, 740))
 
     def _build_large(self, body: Column) -> None:
         desk, row = self.app.part(Desk), body.row(gap=18, top=True)
         self.add_to(row, LARGE)
         side = row.column()
-        side.text(self._caption, "body", theme.TEXT)
         tip = "Train this map again from random mixes, slowly enough to watch"
         side.button("Watch it train", self._watch_training, tip, enabled=lambda: desk.counters is not None)
+        side.text(self._caption, "body", theme.TEXT)
         self.add_key(body)
 
     def _caption(self) -> str:

@@ -58,7 +58,7 @@ class Trial(Part):
                 job.progress(seed, battles)
                 results.append(fight(roster, ours, theirs, seed))
 
-        self._job = self.app.jobs.start(f"Fighting {battles} battles", work, lambda _: None)
+        self._job = self.app.jobs.start(f"Fighting {battles} battles", work, lambda _: self.app.say(self._report()))
 
     def _watch(self) -> None:
         self.app.part(Arena).show(*self._sides())
@@ -108,7 +108,7 @@ class Arena(Tool):
 
     def draw(self, surface: Surface) -> None:
         self.view.camera.move_to(self.app.view.rect)
-        self.view.draw(surface, (), self.app.patient)
+        self.view.draw(surface, self.app.shown_overlays, self.app.patient)
         game, (ours, theirs) = self.view.session.game, self._sides
         left = game.world.survivors()
         words = f"{spoken(ours)} against {spoken(theirs)}: {left[0]} to {left[1]}"

@@ -25,6 +25,8 @@ from sandbox.content.terrain import Cell
 REGROUP_TICKS = 10
 MOST_LABELS = 16
 MOST_TYPES = 3
+HEADLINE = 40
+"""The strip along the top, where the scenario's hint would hide a label."""
 MOST_REMEMBERED = 256
 ANSWERING_SECONDS = 0.002
 """Of a frame, after which no further label is worked out."""
@@ -53,7 +55,7 @@ class SomOverlay(Overlay):
         now = counters, desk.level, self.app.part(Question).ground_only, self.session.team, theme.scale()
         if self._made_for != now or len(self._labels) > MOST_REMEMBERED:
             self._made_for, self._labels = now, {}
-        positions, taken = session.positions(), list[Rect]()
+        positions, taken = session.positions(), [view.rect.move_to(height=px(HEADLINE))]
         deadline = math.inf if self.app.patient else time.perf_counter() + ANSWERING_SECONDS
         for enemy in nearest(self._enemies(session), view.camera.centre, MOST_LABELS):
             # Where a team knows only last sightings, the true positions would give the enemy away.
