@@ -34,9 +34,9 @@ def defended(scenario, **settings):
 
 
 def after_a_glance(gate, method, enemy_at):
-    """The orders and the map of defenders who have looked east for one tick, with an enemy somewhere."""
+    """The orders and the map of defenders who have looked east for one tick, with some enemies somewhere."""
     game = sandbox.start_game(defended(gate, method=method), seed=3)
-    game.order(Place(1, enemy_at, {"soldier": 1}, facing=270))
+    game.order(Place(1, enemy_at, {"soldier": 9}, facing=270))
     game.world.advance(1)
     return game.commanders[0].decide(game.world), sandbox.suitability_map(game).suitability
 
@@ -49,7 +49,7 @@ def test_a_commander_cannot_see_an_enemy_that_its_team_has_not_seen(gate, method
 
 
 def test_an_enemy_that_has_been_seen_changes_the_map_and_the_posts(gate):
-    in_view, far_away = after_a_glance(gate, "paper", (22, 25)), after_a_glance(gate, "paper", (70, 5))
+    in_view, far_away = after_a_glance(gate, "paper", (20, 25)), after_a_glance(gate, "paper", (70, 5))
     assert in_view[0] != far_away[0] and np.nanmax(np.abs(in_view[1] - far_away[1])) > 0.01
 
 

@@ -48,10 +48,11 @@ def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_cli
     p = player("welcome")
     p.key("ctrl+a"), p.press("Learn"), p.press("Take up positions here"), p.click(p.at(18, 24))
     p.wait(25)
-    units = p.app.session.world.units[p.app.session.movers]
-    cells = {(int(x), int(y)) for x, y in units[["x", "y"]].tolist()}
-    assert len(cells) == len(units) == len(p.app.session.game.log)
-    assert np.abs(np.array(list(cells)) - (18, 24)).max() <= 7
+    session = p.app.session
+    spots = {order.units[0]: order.to for _, order in session.game.log}
+    assert sorted(spots) == session.movers.tolist() and len(set(spots.values())) == len(spots)
+    cells, points = np.array(list(spots.values())), session.positions()[list(spots)]
+    assert np.abs(cells - (18, 24)).max() <= 7 and np.hypot(*(points - cells - 0.5).T).max() < 1.5
 
 
 def test_training_changes_the_overlay_and_cancelling_does_not(player, monkeypatch):

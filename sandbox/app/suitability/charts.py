@@ -125,5 +125,5 @@ def _scale(*maps: SuitabilityMap) -> tuple[float, float]:
     if not len(values):
         return 0.0, 1.0
     low, high = np.quantile(values, (0.03, 0.995))
-    low = min(math.floor(low * 10) / 10, 1 - LEAST_SPAN)
+    low = min(max(math.ceil(low * 10) - 1, 0) / 10, 1 - LEAST_SPAN)
     return low, max(math.ceil(high * 10) / 10, low + LEAST_SPAN)

@@ -17,7 +17,7 @@ from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.network import Network
 from sandbox.tactics.search import Floats
 
-LESSON = {"samples": 2500, "nets": 2, "trials": 3}
+LESSON = {"samples": 2000, "nets": 2, "trials": 3}
 """A shorter recipe than the command's, as somebody is waiting."""
 
 

@@ -27,11 +27,16 @@ STOPS = np.array(
     [(12, 8, 40, 205), (62, 34, 104, 175), (160, 88, 128, 150), (250, 184, 120, 170), (255, 252, 214, 215)]
 )
 """RGBA from the worst ground to the best. It brightens all the way, so it reads without colour too."""
+RAMP = STOPS[:, :3].tolist()
 KILL, DEATH, ARROW = pygame.Color("#35f0a0"), pygame.Color("#ff4b4b"), pygame.Color("#ffffff")
 ARROW_SPACING = 40
 WORTH_AN_ARROW = 0.5
 """Of the colour scale. Nobody would stand on worse ground, so it needs no facing."""
 COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
+
+
+def scale_ends(chart: Chart) -> tuple[str, str]:
+    return f"Poor {chart.low:.0%}", f"{chart.high:.0%} Good"
 
 
 def levels(chart: Chart, rated: SuitabilityMap) -> NDArray[np.floating]:
@@ -98,9 +103,8 @@ class SuitabilityOverlay(Overlay):
     def legend(self) -> Legend:
         if not self._chart:
             return Legend(keys=[(theme.BAD, "No net: see the Learn tab")] if self.app.part(Nets).trouble else [])
-        ramp = [colour[:3] for colour in STOPS.tolist()]
         keys = [(KILL, "Kill"), (DEATH, "Death"), (ARROW, "Best facing")]
-        return Legend(ramp, (f"Poor {self._chart.low:.0%}", f"{self._chart.high:.0%} Good"), keys)
+        return Legend(RAMP, scale_ends(self._chart), keys)
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         if not self._chart or not _holds(rated := self._chart.near, cell):

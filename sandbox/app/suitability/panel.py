@@ -9,14 +9,14 @@ from pygame import Surface
 from sandbox.advisers.commanders import start_game
 from sandbox.advisers.suitability.defender import METHODS, DefenderSettings, inputs_of
 from sandbox.advisers.suitability.nets import own_net_path
-from sandbox.app.kit import theme
+from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Position
 from sandbox.app.plugins import Section
 from sandbox.app.suitability.charts import Chart, Charts
 from sandbox.app.suitability.nets import Nets, defence_of
-from sandbox.app.suitability.overlay import SuitabilityOverlay, draw_marks, wash
+from sandbox.app.suitability.overlay import RAMP, SuitabilityOverlay, draw_marks, scale_ends, wash
 from sandbox.app.suitability.sight import Sight
 from sandbox.app.suitability.tools import FacingTool, PositionsTool
 from sandbox.app.view import heat
@@ -42,6 +42,7 @@ class LearnTab(Section):
         column.heading("Suitability map", "A net's chance that a fight at each cell ends in a kill rather than a death")
         tip = "Light is good ground, dots are kills and crosses are deaths. Click to look there"
         column.picture(self._map_height, self._draw_map, self._map_state, tip=tip, click=self._look)
+        column.picture(16, self._draw_scale, self._chart, tip="The chance of a kill at each end of the colour scale")
         row = column.row()
         row.switch("On the map", lambda: overlay.shown, self._toggle_overlay, overlay.tip, overlay.key)
         row.text(self._subject, wrap=False, tip="The selection's commonest type, or with no selection the team's")
@@ -117,6 +118,13 @@ class LearnTab(Section):
         if chart := self._chart():
             heat.lay(surface, camera, *wash(chart, chart.whole, camera))
         draw_marks(surface, camera, self.app.part(Charts).marks(session), px(1.5))
+
+    def _draw_scale(self, surface: Surface) -> None:
+        if chart := self._chart():
+            rect, (poor, good) = surface.get_rect(), scale_ends(chart)
+            theme.write(surface, poor, "small", theme.MUTED, midleft=rect.midleft)
+            theme.write(surface, good, "small", theme.MUTED, midright=rect.midright)
+            shapes.ramp(surface, RAMP, rect.inflate(-px(150), -px(7)))
 
     def _look(self, position: Position, button: int) -> None:
         self.app.view.camera.look_at(self._camera.to_map(position))

@@ -41,7 +41,9 @@ def run(bench: Bench) -> Findings:
         for method, tallies in row.items()
         for seed, tally in zip(seeds, tallies, strict=False)
     ]
-    plot = Plot("Kills per death", partial(_draw, results), "The dashed lines are the paper's two figures.")
+    plot = Plot(
+        "Kills per death", partial(_draw, results), "The dashed lines are the paper's figures. No deaths counts as one."
+    )
     table = contest_table("Every commander on every map", results)
     return Findings("Suitability maps in capture the flag", METHOD, claims, rows, [plot, table])
 

@@ -33,10 +33,12 @@ def ratio(tallies: Sequence[Tally]) -> Estimate:
 
 def contest_table(title: str, results: Results) -> Table:
     def cell(tallies: Sequence[Tally]) -> str:
+        if not any(tally.deaths for tally in tallies):
+            return f"{sum(tally.kills for tally in tallies)} kills, no deaths"
         value, low, high = ratio(tallies)
         return f"{value:.2f}" + f" ({low:.2f} to {high:.2f})" * (len(tallies) > 1)
 
     methods = list(next(iter(results.values())))
     rows = [(name, len(row[methods[0]]), *map(cell, row.values())) for name, row in results.items()]
-    caption = "Kills per death, pooled over games, with 95% intervals. With no deaths at all, the figure is the kills."
+    caption = "Kills per death, pooled over games, with 95% intervals."
     return Table(title, ("Map", "Games", *methods), rows, caption, printed=True)
