@@ -18,18 +18,18 @@ SETTLING_FRAMES = 3
 """Some parts ask for slow work in one frame and show it in the next."""
 
 
-def unseen_app(game: Game, size: tuple[int, int]) -> App:
+def unseen_app(game: Game, size: tuple[int, int], remembers: bool = True) -> App:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
     pygame.font.init()
-    app = App(pygame.display.set_mode(size), game, Preferences(tour_offered=True))
+    app = App(pygame.display.set_mode(size), game, Preferences(tour_offered=True), remembers)
     app.patient = True
     return app
 
 
 def shoot(name: str, path: Path, seconds: float, overlays: Sequence[str], size: tuple[int, int]) -> None:
     """Team 0's largest flock is selected, so that the overlays have something to explain."""
-    app = unseen_app(load_game(name), size)
+    app = unseen_app(load_game(name), size, remembers=False)
     known = [overlay.name for overlay in app.parts_of(Overlay)]
     app.overlays = {overlay.casefold() for overlay in overlays}
     for overlay in app.overlays.difference(known):

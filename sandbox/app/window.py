@@ -48,8 +48,10 @@ def scale_for(size: tuple[int, int], text_size: int) -> float:
 
 
 class App:
-    def __init__(self, screen: Surface, game: Game, preferences: Preferences) -> None:
+    def __init__(self, screen: Surface, game: Game, preferences: Preferences, remembers: bool = True) -> None:
         self.screen, self.preferences = screen, preferences
+        self.remembers = remembers
+        """Whether the files that it opens go on the list of recent ones."""
         self.running = True
         self.time = 0.0
         """Seconds since the window opened."""

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -20,10 +20,20 @@ from sandbox.tactics.errors import SandboxError, unknown
 _DEFAULT_COMMAND = "open"
 _HELP_FLAGS = ("--help", "-h")
 _BAD_INPUT = 2
-_MISSPELLING_LIKENESS = 0.75
+_MISSPELLING_LIKENESS = 0.65
 
 
-def _overview() -> None:
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"rts-sandbox {version('rts-sandbox')}")
+        raise typer.Exit
+
+
+def _overview(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
     """Group tactics for real-time strategy games.
 
     With no command, `sandbox [FILE]` opens the window on a scenario, map, replay or sweep. `sandbox open --help`
@@ -55,7 +65,7 @@ def application() -> typer.Typer:
 
 def _with_command(arguments: Sequence[str]) -> list[str]:
     commands = list(_commands())
-    if arguments and arguments[0] in (*commands, *_HELP_FLAGS):
+    if arguments and arguments[0] in (*commands, *_HELP_FLAGS, "--version"):
         return list(arguments)
     if arguments and arguments[0].isalpha() and not Path(arguments[0]).is_file():
         from sandbox.content import shipped

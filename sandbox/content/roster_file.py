@@ -71,7 +71,7 @@ def _laid_over(base: Table, changes: Table) -> Table:
 
 def _unit(name: str, entry: object, folder: Path | None) -> UnitType:
     table = tables.known_keys(entry, [*tables.field_names(UnitType, "name", "attacks"), "attack"])
-    attacks = tuple(_attack(attack) for attack in tables.to_records(Attack, table, "attack"))
+    attacks = tuple(_attack(attack) for attack in tables.to_records(Attack, table, "attack", f"unit.{name}."))
     unit = tables.to_record(UnitType, table, name=name, attacks=attacks)
     if unit.radius > MOST_BUILDING_RADIUS:
         raise SandboxError(f"radius is in cells, and should be at most {MOST_BUILDING_RADIUS:g}, not {unit.radius:g}")
@@ -125,7 +125,7 @@ def _refuse_misspelt(what: str, written: Collection[str], used: set[str]) -> Non
     """The table may name types that no unit has. One that is nearly a type it leaves out would silently count as 1."""
     for name in sorted(set(written) - used):
         if close := get_close_matches(name, sorted(used - set(written)), 1, _MISSPELLING_LIKENESS):
-            raise unknown(what, name, close)
+            raise SandboxError(f"the table has the {what} '{name}', but a unit has '{close[0]}'; spell them alike")
 
 
 def roster_to_data(roster: Roster, defaults: bool = False) -> Table:

@@ -24,14 +24,21 @@ def checked_scenario(scenario: Scenario) -> Scenario:
                 raise SandboxError("two groups have this name; rename one")
             names[group.name.casefold()] = group.name
             groups.append(_group(group, scenario))
+    teams = {group.name: group.team for group in groups}
     for number, order in enumerate(scenario.orders, 1):
         with within(f"order {number}"):
             orders.append(_order(order, names, scenario.terrain))
+            if (target := orders[-1].attack) and teams[target] == teams[orders[-1].group]:
+                raise SandboxError(f"'{orders[-1].group}' cannot attack '{target}', which is of its own team")
     for number, flag in enumerate(scenario.flags, 1):
         with within(f"flag {number}"):
             _check_cell("at", flag.at, scenario.terrain)
     with within("victory"):
         victory = scenario.victory and _victory(scenario.victory, names, scenario.terrain)
+        if victory and victory.score and len({flag.team for flag in scenario.flags}) < 2:
+            raise SandboxError("score counts captured flags; add a [[flag]] for each of two teams")
+        if victory and (own := [name for name in victory.destroy if teams[name] == 0]):
+            raise SandboxError(f"this is team 0's aim, so it cannot be to destroy its own group '{own[0]}'")
     scenario = replace(scenario, groups=tuple(groups), orders=tuple(orders), victory=victory)
     _check_room(scenario)
     return scenario

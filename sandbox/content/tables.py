@@ -50,6 +50,8 @@ def checked(kind: Any, value: object, key: str = "") -> Any:
         .removeprefix("String ")
         .replace("valid tuple", "list in [ ]")
         .replace("valid dictionary", "table")
+        .replace("valid integer", "whole number")
+        .removesuffix(", got a number with a fractional part")
     )
     raise SandboxError(f"{key} {wanted}, not {first['input']!r:.60}".strip())
 
@@ -85,17 +87,17 @@ def to_record(kind: type[Record], table: object, **given: object) -> Record:
     return checked(kind, known_keys(table, field_names(kind, *given)) | given)
 
 
-def listed(table: Table, key: str) -> list[tuple[str, Table]]:
+def listed(table: Table, key: str, parent: str = "") -> list[tuple[str, Table]]:
     """Take the `[[key]]` tables out of a table, each with a label for errors."""
     entries = table.pop(key, [])
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise SandboxError(f"write each {key} under a heading with double brackets, [[{key}]]")
+        raise SandboxError(f"write each {key} under a heading with double brackets, [[{parent}{key}]]")
     return [(f"{key} {number}", entry) for number, entry in enumerate(entries, 1)]
 
 
-def to_records(kind: type[Record], table: Table, key: str) -> tuple[Record, ...]:
+def to_records(kind: type[Record], table: Table, key: str, parent: str = "") -> tuple[Record, ...]:
     records = []
-    for label, entry in listed(table, key):
+    for label, entry in listed(table, key, parent):
         with within(label):
             records.append(to_record(kind, entry))
     return tuple(records)

@@ -15,6 +15,7 @@ from sandbox.tactics.errors import SandboxError
 from sandbox.world.game import Game
 
 MOST_GAMES = 1_000_000
+_INPUT_ENDINGS = (".toml", ".txt", ".map", ".gbm", ".mgm", ".tmx", ".tmj", ".tsx", ".png", ".py")
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ def check_outputs(scenario: Scenario, *outputs: Path | None) -> None:
     for path in filter(None, outputs):
         if path.resolve() in map(Path.resolve, taken):
             raise SandboxError(f"{path} is one of this run's own files; choose another name")
+        if path.suffix.casefold() in _INPUT_ENDINGS and path.exists():
+            raise SandboxError(f"{path} may be a scenario, roster, map or program; choose another name")
         if not path.parent.is_dir():
             raise SandboxError(f"cannot save {path}: there is no folder {path.parent}")
         taken.append(path)

@@ -66,7 +66,9 @@ def flow_field(cost: ArrayLike, goal: Sequence[int]) -> Floats:
 
 
 def _grid(cost: ArrayLike) -> Floats:
-    grid = np.asarray(cost, np.float64)
+    given = np.asarray(cost)
+    # Read as costs, a map of what is passable would make its walls free.
+    grid = np.where(given, 1.0, np.inf) if given.dtype == bool else np.asarray(given, np.float64)
     if grid.ndim != 2:
         raise SandboxError(f"cost must be a grid indexed [y, x], not an array of shape {grid.shape}")
     return grid

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.content.scenario import Scenario
+from sandbox.content.scenario import Scenario, Victory
 from sandbox.content.terrain import Cell
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Integers, search
 from sandbox.world.orders import Place
+from sandbox.world.records import NOBODY
 from sandbox.world.spots import arrival_radius
 from sandbox.world.world import World
 
@@ -64,10 +65,8 @@ def judge(scenario: Scenario, world: World) -> Outcome | None:
         return outcome(last, "no enemy is left" if standing else "no units are left") if over else None
     if aim.score is not None and world.score.max() >= aim.score:
         return outcome(int(world.score.argmax()), "the score is reached")
-    if aim.reach is not None:
-        own = world.living(0)
-        if have_arrived(world, own[world.units["mobile"][own]], aim.reach):
-            return outcome(0, "the goal is reached")
+    if aim.reach is not None and have_arrived(world, _travellers(scenario, world, aim.reach), aim.reach):
+        return outcome(0, "the goal is reached")
     if aim.destroy:
         placed = {order.name.casefold() for order in world.groups}
         if all(name.casefold() in placed and not len(world.group(name)) for name in aim.destroy):
@@ -76,7 +75,37 @@ def judge(scenario: Scenario, world: World) -> Outcome | None:
         return outcome(last, "team 0 has no units left")
     if scenario.rules.income and 0 in survivors and base(world, 0) is None:
         return outcome(max(standing) if len(standing) == 2 else None, "team 0's base has fallen")
-    relief = scenario.rules.respawn_seconds or any(group.team == 0 for group in coming)
-    if aim.reach is not None and not relief and not world.units["mobile"][world.living(0)].any():
-        return outcome(None, "team 0 has no units left that can move")
-    return None
+    if scenario.rules.respawn_seconds or scenario.rules.income or coming:
+        return None
+    hopeless = _why_hopeless(aim, world)
+    return outcome(None, hopeless) if hopeless else None
+
+
+def _travellers(scenario: Scenario, world: World, goal: Cell) -> Integers:
+    """Who must arrive: team 0's groups that the scenario sends to the goal or, failing those, all that can move."""
+    own = world.living(0)
+    own = own[world.units["mobile"][own]]
+    sent = {order.group for order in scenario.orders if order.to == goal}
+    chosen = own[np.array([group.name in sent for group in world.groups], bool)[world.units["group"][own]]]
+    return chosen if len(chosen) else own
+
+
+def _why_hopeless(aim: Victory, world: World) -> str:
+    """Why the units that are left can never meet the aim; empty if they may."""
+    units, tables = world.units, world.fixtures.tables
+    if aim.reach is not None:
+        own = world.living(0)
+        own = own[units["mobile"][own]]
+        if not len(own):
+            return "team 0 has no units left that can move"
+        region = tables.regions[aim.reach[1], aim.reach[0]]
+        connected = tables.regions[units["y"][own].astype(int), units["x"][own].astype(int)] == region
+        if region and not (connected | units["flying"][own]).any():
+            return "team 0 has no way to the goal"
+    for name in aim.destroy:
+        targets = world.group(name)
+        if len(targets):
+            hunters = units["kind"][units["alive"] & (units["team"] != units["team"][targets[0]])]
+            if (tables.best[hunters].max(axis=0, initial=NOBODY)[units["kind"][targets]] == NOBODY).any():
+                return f"nobody is left who can hit all of '{name}'"
+    return ""

@@ -20,7 +20,15 @@ COMMANDS = list(names_in(get_command(application())))
 BAD_INPUT = {
     "open": ["absent.toml", "e2 --row 1", "e2 --seed -1", "notes.csv"],
     "list": ["extra"],
-    "run": ["", "e2 --games 0", "e2 --set sow=1", "e2 --trace no/t.csv", "e2 --plugin fails.py", "e2 --plugin lame.py"],
+    "run": [
+        "",
+        "e2 --trace talks.py",
+        "e2 --games 0",
+        "e2 --set sow=1",
+        "e2 --trace no/t.csv",
+        "e2 --plugin fails.py",
+        "e2 --plugin lame.py",
+    ],
     "replay": ["absent", "notes.csv", "."],
     "shot": ["e2 -o a.png --size 1x1", "e2 -o a.png --at nan", "absent -o a.png"],
     "map": ["absent", "canyon -o no/map.txt"],

@@ -73,7 +73,7 @@ def test_files_as_people_type_them_load_the_same(saved, retype):
         ("roster.toml", "hp = 7.5", "hp = nan", "unit.archer: hp should be a finite number"),
         ("roster.toml", "hp = 7.5", "", "unit.archer: 'hp' is missing"),
         ("roster.toml", "range = 10", "range = -1", "unit.archer: attack 1: range should be greater"),
-        ("roster.toml", "leather = 1.5", "lether = 1.5", "did you mean 'leather'?"),
+        ("roster.toml", "leather = 1.5", "lether = 1.5", "'lether', but a unit has 'leather'"),
         ("roster.toml", '"air"', '"sea"', "unknown layer 'sea'"),
         ("roster.toml", "sight = 5", 'sight = 5\nsprite = "keep.png"', "keep.png: no such file"),
         ("roster.toml", "format = 1", "format = 9", "format 9 is newer"),

@@ -66,6 +66,10 @@ def test_routes_have_the_lengths_that_moving_ai_publishes(shared):
             assert sandbox.find_route(cost, (x, y), (to_x, to_y)).cost == pytest.approx(float(row[8]), abs=0.01)
 
 
+def test_a_map_of_what_is_passable_serves_as_costs():
+    assert sandbox.find_route([[True, False, True], [True, True, True]], (0, 0), (2, 0)).cost == 4
+
+
 def test_one_search_serves_many_starts():
     cost = np.exp(np.random.default_rng(0).uniform(-1, 1, (30, 30)))
     starts = np.array([(0, 29), (5, 3), (12, 12), (29, 29)])

@@ -57,7 +57,7 @@ class Sources(Section):
         if scenario.terrain is self._announced:
             return
         self._announced = scenario.terrain
-        if source := scenario.source or scenario.terrain.source:
+        if (source := scenario.source or scenario.terrain.source) and self.app.remembers:
             remember(source)
         if scenario.terrain.source and not scenario.source:
             self._look_at_the_armies()
