@@ -9,6 +9,7 @@ from sandbox import SandboxError, load_scenario
 from sandbox.app.editor import strokes
 from sandbox.app.editor.document import Document
 from sandbox.content.formats.text import parse
+from sandbox.content.scenario import Victory
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.scenario_file import scenario_to_data
 from sandbox.content.terrain import Tile
@@ -70,6 +71,13 @@ def test_a_removed_group_takes_its_orders_and_aim_along(saved):
     document.remove(document.scenario.groups[1])
     scenario = checked_scenario(document.scenario)
     assert (len(scenario.groups), scenario.orders, scenario.victory) == (1, (), None)
+
+
+def test_a_removed_flag_takes_the_score_to_reach_along():
+    document = Document(load_scenario("flag_gate"))
+    document.change(victory=Victory(score=3))
+    document.remove(document.scenario.flags[0])
+    assert checked_scenario(document.scenario).victory is None
 
 
 def test_a_failed_save_keeps_the_edit(saved):

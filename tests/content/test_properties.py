@@ -40,10 +40,16 @@ def scenarios(draw):
         notes=draw(words),
         seconds=draw(figures),
         settings=Settings(sew=1 + draw(figures), flocking=draw(st.booleans())),
-        groups=(Group(group, draw(st.integers(0, 7)), draw(cells), {name: 2}, {"sew": 3.0}, draw(figures)),),
-        orders=(ScriptedOrder(draw(figures), group, draw(cells)), ScriptedOrder(1.0, group, attack=group, queue=True)),
+        groups=(
+            Group(group, draw(st.integers(1, 7)), draw(cells), {name: 2}, {"sew": 3.0}, draw(figures)),
+            Group("our own side", 0, draw(cells), {name: 1}),
+        ),
+        orders=(
+            ScriptedOrder(draw(figures), group, draw(cells)),
+            ScriptedOrder(1.0, group, attack="our own side", queue=True),
+        ),
         victory=draw(st.sampled_from([None, Victory(reach=(0, 0)), Victory(destroy=(group,)), Victory(score=3)])),
-        flags=(Flag(1, draw(cells)),),
+        flags=(Flag(0, draw(cells)), Flag(1, draw(cells))),
         rules=Rules(draw(st.booleans())),
         commanders=(CommanderSpec(1, "any", {"a": 1, "b": True, "c": 0.5, "d": draw(words)}),),
     )

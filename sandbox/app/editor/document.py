@@ -112,12 +112,13 @@ class Document:
             self.change(groups=groups, flags=flags)
 
     def remove(self, piece: Piece) -> None:
-        """A group takes with it the orders and the aim that name it."""
-        scenario = self.scenario
+        """A piece takes with it the orders and the aim that need it."""
+        scenario, victory = self.scenario, self.scenario.victory
         if isinstance(piece, Flag):
-            self.change(flags=tuple(flag for flag in scenario.flags if flag is not piece))
+            flags = tuple(flag for flag in scenario.flags if flag is not piece)
+            pointless = victory and victory.score and len({flag.team for flag in flags}) < 2
+            self.change(flags=flags, victory=None if pointless else victory)
             return
-        victory = scenario.victory
         if victory and piece.name in victory.destroy:
             left = tuple(name for name in victory.destroy if name != piece.name)
             victory = replace(victory, destroy=left) if left else None
