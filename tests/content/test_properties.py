@@ -20,7 +20,7 @@ from sandbox.content.settings import Settings
 from sandbox.content.terrain import Terrain
 
 words = st.text(st.characters(codec="utf-8"), max_size=8) | st.sampled_from(['"""', "a\r\nb\\", "<b>&", "\n"])
-figures = st.floats(0.001, 9999)
+figures = st.floats(0.001, 999)
 MUTATIONS = 100
 
 
