@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy  # It loads `stats` on first use, which would otherwise add a third to the window's launch.
 from numpy.typing import ArrayLike
-from scipy import stats
 
 CONFIDENCE = 0.95
 _RESAMPLES = 2000
@@ -26,7 +26,7 @@ def share(successes: ArrayLike) -> Estimate:
     [0.8, 0.49, 0.943]
     """
     values = np.asarray(successes, bool)
-    interval = stats.binomtest(int(values.sum()), values.size).proportion_ci(CONFIDENCE, "wilson")
+    interval = scipy.stats.binomtest(int(values.sum()), values.size).proportion_ci(CONFIDENCE, "wilson")
     return Estimate(float(values.mean()), float(interval.low), float(interval.high))
 
 
@@ -35,7 +35,10 @@ def mean(samples: ArrayLike) -> Estimate:
     values = np.asarray(samples, float)
     if values.size < 2:
         return Estimate(float(values[0]) if values.size else np.nan)
-    middle, reach = float(values.mean()), float(stats.t.ppf((1 + CONFIDENCE) / 2, values.size - 1) * stats.sem(values))
+    middle, reach = (
+        float(values.mean()),
+        float(scipy.stats.t.ppf((1 + CONFIDENCE) / 2, values.size - 1) * scipy.stats.sem(values)),
+    )
     return Estimate(middle, middle - reach, middle + reach)
 
 

@@ -89,3 +89,10 @@ def test_a_shot_has_the_size_and_overlay_asked_for(cli, tmp_path):
 def test_a_shot_refuses_bad_options(cli, tmp_path, option, value, said):
     ended = cli("shot", "welcome", "-o", tmp_path / "a.png", option, value)
     assert (ended.code, said in ended.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_the_window_loads_nothing_that_only_studies_need():
+    code = (
+        "import sys, sandbox.app.window; print(*{'scipy.stats', 'sklearn', 'matplotlib'} & set(sys.modules), end='.')"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1] == "."
