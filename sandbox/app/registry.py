@@ -3,6 +3,7 @@
 from sandbox.app.counters.answer import CounterAnswer
 from sandbox.app.counters.desk import Desk
 from sandbox.app.counters.lattice import Lattice
+from sandbox.app.counters.placing import PlaceGroup
 from sandbox.app.counters.plans import Plans
 from sandbox.app.counters.question import Question
 from sandbox.app.counters.recruits import Recruits
@@ -72,6 +73,7 @@ PARTS: list[type[Part]] = [
     Lattice,
     Trial,
     Arena,
+    PlaceGroup,
     Plans,
     Recruits,
     Rival,

@@ -59,6 +59,9 @@ def test_boxed_enemies_get_a_counter_that_can_be_placed_and_the_selection_stays(
     p.click(p.at(20, 40))
     placed = p.app.session.world.groups[-1]
     assert (placed.team, placed.at, placed.units) == (0, (20, 40), {"horseman": 10})
+    assert types_of(p.app.session.world, p.app.session.selected) == ["horseman"] * 10
+    p.click(p.at(30, 30))
+    assert p.app.session.world.groups[-1] is placed and p.app.session.has_commanded
 
 
 def test_the_answer_follows_a_box_that_is_still_being_dragged(player):

@@ -5,6 +5,7 @@ import random
 import pygame
 import pytest
 
+from sandbox.app.counters.placing import PlaceGroup
 from sandbox.app.library.picker import Picker
 from sandbox.app.plugins import Tool
 from sandbox.app.tools.place import PlaceTool
@@ -106,6 +107,7 @@ def watch_a_trial(p):
 MODES = {
     "CommandTool": ("welcome", lambda p: p.key("f2")),
     "PlaceTool": ("skirmish", lambda p: p.app.part(PlaceTool).take_up(2, {"archer": 3})),
+    "PlaceGroup": ("e5_tech_levels", lambda p: p.app.part(PlaceGroup).take_up(0, {"airship": 2})),
     "RemoveTool": ("welcome", lambda p: (p.press("Units"), p.press("Eraser"))),
     "PositionsTool": ("islands", lambda p: (p.key("ctrl+a"), p.key("p"))),
     "FacingTool": ("flag_gate", lambda p: (p.press("Play Blue"), p.key("ctrl+a"), p.key("k"))),

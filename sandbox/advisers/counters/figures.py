@@ -17,7 +17,7 @@ from sandbox.tactics.objectives import Floats, PaperObjective
 from sandbox.world.records import NOBODY, TICKS_PER_SECOND
 from sandbox.world.tables import make_fixtures
 
-TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#c8ccd4", "#a3723f", "#56b4e9", "#f08a3c", "#8a7cff", "#ff5d73")
+TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#8896ab", "#a3723f", "#56b4e9", "#f08a3c", "#8a7cff", "#ff5d73")
 """For pictures of a lattice, in the order of the types that can be recruited."""
 
 

@@ -74,7 +74,7 @@ class Lattice(Part):
 
     def add_key(self, column: Column) -> None:
         """The colours of the types that lead some node."""
-        column.picture(lambda width: self._key(width).height, self._paint_key, self._leaders, tip=TIP)
+        column.picture(lambda width: self._key(width).height, self._paint_key, self._state, tip=TIP)
 
     def _leaders(self) -> list[int]:
         mixes = self._shown()[0]
@@ -82,7 +82,8 @@ class Lattice(Part):
 
     def _key(self, width: int) -> Surface:
         names = self.session.world.roster.names
-        return _key_picture([(names[kind], self._colour(kind)) for kind in self._leaders()], width)
+        entries = [(names[kind], self._colour(kind)) for kind in self._leaders()]
+        return _key_picture(entries, self._shown()[1] is not None, width)
 
     def _paint_key(self, surface: Surface) -> None:
         surface.blit(self._key(surface.width))
@@ -170,12 +171,13 @@ class Lattice(Part):
 
 
 @theme.cached
-def _key_picture(entries: list[tuple[str, pygame.Color]], width: int) -> Surface:
+def _key_picture(entries: list[tuple[str, pygame.Color]], rated: bool, width: int) -> Surface:
     pieces = []
     for name, colour in entries:
         (swatch := Surface((px(8), px(8)))).fill(colour)
         pieces.append(cards.flow([swatch, theme.text(theme.spoken(name), "tiny", theme.MUTED)], px(3)))
-    return cards.flow(pieces or [theme.text(" ", "tiny")], px(8), width)
+    pieces.append(theme.text("Larger is better · best is ringed" if rated else " ", "tiny"))
+    return cards.flow(pieces, px(8), width)
 
 
 def _suitability(scores: Floats) -> Floats:

@@ -11,9 +11,9 @@ from sandbox.advisers.counters import figures
 from sandbox.advisers.counters.adviser import Counters, Proposal
 from sandbox.advisers.counters.dispatch import army_of, body_of, muster
 from sandbox.app.counters.desk import Desk
+from sandbox.app.counters.placing import PlaceGroup
 from sandbox.app.plugins import Part
 from sandbox.app.session import NO_UNITS, Ids
-from sandbox.app.tools.place import PlaceTool
 from sandbox.content.scenario import MOST_UNITS
 from sandbox.tactics.errors import SandboxError
 
@@ -105,7 +105,7 @@ class Question(Part):
         """Select the proposed units if they are on hand, or else start placing them."""
         session, world, enemies = self.session, self.session.world, self.session.enemies
         if self.limit != "have":
-            self.app.part(PlaceTool).take_up(session.team, self.group)
+            self.app.part(PlaceGroup).take_up(session.team, self.group)
             return
         army = army_of(world, session.team)
         near = body_of(world, enemies, session.team) if len(enemies) else army

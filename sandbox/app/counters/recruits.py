@@ -8,13 +8,13 @@ from sandbox.advisers.counters import figures, recruiting
 from sandbox.advisers.counters.adviser import Proposal
 from sandbox.app.counters.answer import TILE, tiles_of
 from sandbox.app.counters.desk import Desk
+from sandbox.app.counters.placing import PlaceGroup
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure
 from sandbox.app.kit.tiles import GAP, Tile
 from sandbox.app.kit.widgets import Button
 from sandbox.app.plugins import Bar
-from sandbox.app.tools.place import PlaceTool
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.som import apportion
 from sandbox.world.victory import base
@@ -122,7 +122,7 @@ class Recruits(Bar):
         if self._paid:
             self._recruit(self._advised)
         else:
-            self.app.part(PlaceTool).take_up(self.session.team, self._advised)
+            self.app.part(PlaceGroup).take_up(self.session.team, self._advised)
 
     def _recruit(self, group: dict[str, int]) -> None:
         try:

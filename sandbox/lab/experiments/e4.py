@@ -123,7 +123,7 @@ def _table_viii(bench: Bench, roster: Roster, faction: Faction) -> Table:
         "Table VIII: answers of differently trained SOMs",
         ("Enemy", "Objective, published", "Objective, ours", "Battles, published", "Battles, ours"),
         [[name.replace("_", " ") for name in row] for row in rows],
-        f"The best node's main type, in a {side}x{side} SOM after {BRIEF_TRAINING} iterations. So brief a training "
+        f"The best node's main type, in a SOM of {side}x{side} after {BRIEF_TRAINING} iterations. So brief a training "
         "leaves much to chance.",
     )
 
