@@ -14,7 +14,7 @@ from sandbox.cli.progress import progress_bars
 def command(
     names: Annotated[list[str] | None, typer.Argument(metavar="e1..e6|p2", help="By default, all.")] = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="Games a condition; by default as published.")] = None,
-    seed: options.SeedOption = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The first seed. No calibration used the default.")] = 5000,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="DIR", help="Write report.html and CSV files here.")
     ] = None,

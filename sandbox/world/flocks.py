@@ -47,7 +47,7 @@ def form(
     units["top_speed"][members] = world.fixtures.tables.kinds["run_speed" if running else "speed"][
         units["kind"][members]
     ]
-    units["remaining"][members] = 0
+    units["remaining"][members] = units["wriggles"][members] = 0
     release_empty(world)
 
     rows = []

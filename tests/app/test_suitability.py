@@ -49,7 +49,8 @@ def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_cli
     p.key("ctrl+a"), p.press("Learn"), p.press("Take up positions here"), p.click(p.at(18, 24))
     p.wait(25)
     session = p.app.session
-    spots = {order.units[0]: order.to for _, order in session.game.log}
+    spots = {order.units[0]: order.to for _, order in session.game.log[:-1]}
+    assert session.world.members(session.world.flock_of(0).id).tolist() == session.movers.tolist()
     assert sorted(spots) == session.movers.tolist() and len(set(spots.values())) == len(spots)
     cells, points = np.array(list(spots.values())), session.positions()[list(spots)]
     assert np.abs(cells - (18, 24)).max() <= 7 and np.hypot(*(points - cells - 0.5).T).max() < 1.5

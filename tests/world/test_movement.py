@@ -7,8 +7,11 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from sandbox import find_route
+from sandbox.content import load_roster
+from sandbox.content.terrain import Terrain
 from sandbox.world.orders import Move
 from sandbox.world.records import HIT, SHOT, TICKS_PER_SECOND
+from sandbox.world.world import World
 from tests.world.helpers import case, film, open_world, put
 
 both_ways = pytest.mark.parametrize("flocking", [True, False], ids=["flocking", "alone"])
@@ -98,6 +101,18 @@ def test_a_narrow_view_gives_a_snake_and_a_wide_one_a_spread():
         length_over_width(film(case("open_march", view_angle=angle), 32).places[-1]) for angle in (15, 90, 270)
     )
     assert narrow > 3 > usual > wide
+
+
+def test_three_who_are_jammed_into_a_dead_end_wriggle_free():
+    tiles = np.ones((4, 10), np.uint8)
+    tiles[1, 1:] = tiles[2, 1] = 0
+    world = World(Terrain(tiles), load_roster("glest"))
+    put(world, 0, (1, 1), swordman=4)
+    world.units["x"] = world.units["spot_x"] = 1.35, 1.65, 1.35, 2.2
+    world.units["y"] = world.units["spot_y"] = 1.35, 2.0, 2.65, 1.4
+    seen = film(world, 20)
+    assert_lawful(world, seen)
+    assert seen.rest_times.max() < 10
 
 
 def test_slow_and_fast_and_land_and_air_arrive_together():

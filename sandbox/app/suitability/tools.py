@@ -47,6 +47,22 @@ class PositionsTool(_OrderTool):
     def begin(self) -> None:
         self._posts: list[Post] = []
         self._given = 0.0
+        self._gathering: dict[int, int] = {}
+        """The units on their way to posts, each with the flock that its order made of it."""
+
+    def update(self) -> None:
+        """Once all stand at their posts they become one flock again, since they fight far better as one."""
+        super().update()
+        world = self.session.world
+        if self.session.game.ahead:  # Rewound: an order now would wipe out what followed.
+            self._gathering = {}
+        self._gathering = {
+            unit: flock
+            for unit, flock in self._gathering.items()
+            if world.units["alive"][unit] and world.units["flock"][unit] == flock
+        }
+        if len(self._gathering) > 1 and not any(world.flocks[flock].tasks for flock in self._gathering.values()):
+            self.session.order(Stop(tuple(self._gathering)))
 
     def hint(self) -> str:
         return "Click the ground to hold: each unit takes the best spot in the square · Right-click or Esc cancels"
@@ -67,8 +83,9 @@ class PositionsTool(_OrderTool):
                 for post in posts:
                     session.order(post.order())
                 self._posts, self._given = posts, self.app.time
-                together = len(posts) > 1 and not world.rules.line_of_sight
-                self.app.say("Taking up positions." + " Once there, S makes them fight as one flock." * together)
+                if not world.rules.line_of_sight:
+                    self._gathering = {unit: int(world.units["flock"][unit]) for unit in units}
+                self.app.say("Taking up positions")
 
         area = area_for(situation.ground.terrain, len(units), pointer.cell)
         self.app.jobs.start("", lambda _: best_posts(situation, units, area, net), send)

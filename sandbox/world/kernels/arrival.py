@@ -14,7 +14,7 @@ from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
 from sandbox.world.kernels.wayfinding import follow_steps
-from sandbox.world.records import ARRIVING, NOBODY, RESTING, TRAVELLING, Record
+from sandbox.world.records import ARRIVING, NOBODY, RESTING, RETURNING, TRAVELLING, Record
 
 SPOT_PARTS = 20
 """A spot's x and y are stored in this many parts of a cell."""
@@ -24,11 +24,29 @@ _SWAP_REACH = 1.6
 _SWAP_GAIN = 0.3
 """Half the least fall in summed squared distances that is worth a swap."""
 _BARRED_THINKS = 3
+_WEDGED_TICKS = 10
+_MOST_WRIGGLES = 3
+"""So that a crowd with no room at all still comes to rest."""
 
 
 @inner
 def settle_here(unit: Record) -> None:
     unit["mode"], unit["spot_x"], unit["spot_y"], unit["stalled"] = RESTING, unit["x"], unit["y"], 0
+
+
+@inner
+def wriggle(clearance: Clearance, unit: Record) -> None:
+    """Walls can hold a few units jammed into each other. One that stays so walks off, another way each time."""
+    if unit["wedged"] < _WEDGED_TICKS or unit["wriggles"] >= _MOST_WRIGGLES:
+        unit["wedged"] = max(unit["wedged"] - 1, 0)
+        return
+    for turn in range(len(STEP_X)):
+        way = (turn + unit["wriggles"]) % len(STEP_X)
+        x, y = int(unit["x"]) + 0.5 + 2 * STEP_X[way], int(unit["y"]) + 0.5 + 2 * STEP_Y[way]
+        if line_is_clear(clearance, unit["x"], unit["y"], x, y):
+            unit["mode"], unit["spot_x"], unit["spot_y"] = RETURNING, x, y
+            break
+    unit["wedged"], unit["wriggles"] = 0, unit["wriggles"] + 1
 
 
 @inner

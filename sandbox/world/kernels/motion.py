@@ -22,6 +22,8 @@ _STIFFNESS = 0.8
 """The share of an overlap that is undone in a tick."""
 _TURN_SINE, _TURN_COSINE = math.sin(0.45), math.cos(0.45)
 _ON_SPOT = 0.04
+_WEDGED = 0.08
+"""Of a radius: an overlap that is too deep to rest with."""
 _GIVES_WAY = 0.85
 """The share of an overlap that is undone by the unit without right of way."""
 _WAITS_TURN = 0.98
@@ -83,6 +85,8 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
     if overlap <= 0:
         return 0.0, 0.0
     share, firm, other_firm = 0.5, stands_firm(unit, other), stands_firm(other, unit)
+    if not (going or other_going) and overlap > _WEDGED * unit["radius"]:
+        unit["wedged"] = min(unit["wedged"] + 1, 1000)
     if not other["mobile"] or (other_firm and not unit["firm"]):
         share = _GIVES_WAY if friends and other["mobile"] else 1.0
     elif firm and not other["firm"]:

@@ -7,7 +7,7 @@ from sandbox.tactics.fields import OFF_FIELD, field_at
 from sandbox.tactics.neighbours import Grid
 from sandbox.tactics.sightlines import line_is_clear
 from sandbox.tactics.steering import Vector, blend, cohesion, flock_radius, separation_and_alignment, unit_vector
-from sandbox.world.kernels.arrival import claim_spot, settle_here, swap_spots, way_to_spot
+from sandbox.world.kernels.arrival import claim_spot, settle_here, swap_spots, way_to_spot, wriggle
 from sandbox.world.kernels.avoidance import go_round
 from sandbox.world.kernels.engagement import can_close_in
 from sandbox.world.kernels.perception import distance_between
@@ -176,6 +176,8 @@ def _take_spot(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Ve
     party, x, y = state.parties[unit["party"]], unit["x"], unit["y"]
     if unit["mode"] == ARRIVING:
         swap_spots(state.units, grid, tables.clearance, index)
+    elif unit["mode"] == RESTING and tables.clearance[int(y), int(x)] == 1:
+        wriggle(tables.clearance, unit)
     to_x, to_y = unit["spot_x"], unit["spot_y"]
     distance = math.sqrt((to_x - x) ** 2 + (to_y - y) ** 2)
     unit["remaining"] = 0.0
