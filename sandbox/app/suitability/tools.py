@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
@@ -20,6 +21,7 @@ from sandbox.world.orders import Move, Stop
 
 SHOWN_SECONDS = 5.0
 LEAST_DRAG = 8
+AT_POST = 0.5
 
 
 class _OrderTool(Tool):
@@ -62,7 +64,10 @@ class PositionsTool(_OrderTool):
             if world.units["alive"][unit] and world.units["flock"][unit] == flock
         }
         if len(self._gathering) > 1 and not any(world.flocks[flock].tasks for flock in self._gathering.values()):
-            self.session.order(Stop(tuple(self._gathering)))
+            units = world.units[list(self._gathering)]
+            # One that has stepped aside for a latecomer goes back first.
+            if np.hypot(units["x"] - units["spot_x"], units["y"] - units["spot_y"]).max() < AT_POST:
+                self.session.order(Stop(tuple(self._gathering)))
 
     def hint(self) -> str:
         return "Click the ground to hold: each unit takes the best spot in the square · Right-click or Esc cancels"
