@@ -36,7 +36,7 @@ UNIT = _record(
     ("i1", "mode side"),  # side: the way it is going round something, -1 left or 1 right
     ("i1", "wavering"),  # positive: it has just turned back; negative: it has twice, and takes no short cuts
     ("i1", "wriggles"),  # tries to get free since its last order
-    ("i2", "wedged"),  # for how long it has stood overlapping another who stands
+    ("i2", "wedged"),  # ticks for which it has stood overlapping another who stands
     ("i2", "stalled"),  # thinks for which it has made little headway
     ("f8", "x y"),
     ("f4", "velocity_x velocity_y wish_x wish_y heading_x heading_y radius reach top_speed"),

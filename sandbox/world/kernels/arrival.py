@@ -24,7 +24,7 @@ _SWAP_REACH = 1.6
 _SWAP_GAIN = 0.3
 """Half the least fall in summed squared distances that is worth a swap."""
 _BARRED_THINKS = 3
-_WEDGED_TICKS = 10
+_WEDGED_TICKS = 15
 _MOST_WRIGGLES = 3
 """So that a crowd with no room at all still comes to rest."""
 
@@ -38,7 +38,6 @@ def settle_here(unit: Record) -> None:
 def wriggle(clearance: Clearance, unit: Record) -> None:
     """Walls can hold a few units jammed into each other. One that stays so walks off, another way each time."""
     if unit["wedged"] < _WEDGED_TICKS or unit["wriggles"] >= _MOST_WRIGGLES:
-        unit["wedged"] = max(unit["wedged"] - 1, 0)
         return
     for turn in range(len(STEP_X)):
         way = (turn + unit["wriggles"]) % len(STEP_X)

@@ -86,7 +86,7 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
         return 0.0, 0.0
     share, firm, other_firm = 0.5, stands_firm(unit, other), stands_firm(other, unit)
     if not (going or other_going) and overlap > _WEDGED * unit["radius"]:
-        unit["wedged"] = min(unit["wedged"] + 1, 1000)
+        unit["wedged"] += 1
     if not other["mobile"] or (other_firm and not unit["firm"]):
         share = _GIVES_WAY if friends and other["mobile"] else 1.0
     elif firm and not other["firm"]:
@@ -151,6 +151,7 @@ def move(state: State, tables: Tables, grid: Grid) -> None:
         if not (unit["alive"] and unit["mobile"]):
             continue
         across, down = unit["velocity_x"] * TICK_SECONDS, unit["velocity_y"] * TICK_SECONDS
+        wedged = unit["wedged"]
         x, y, reach = unit["x"] + across, unit["y"] + down, unit["radius"] + clock["widest"]
         for row in range(*rows_near(grid, y, reach)):
             for slot in range(*span_near(grid, whole(unit["flying"]), row, x, reach)):
@@ -164,6 +165,7 @@ def move(state: State, tables: Tables, grid: Grid) -> None:
                         away = (0.6, 0.8) if index > body["id"] else (-0.6, -0.8)
                     push = _push(unit, units[body["id"]], away, distance, clock["tick"])
                     across, down = across + push[0], down + push[1]
+        unit["wedged"] = min(wedged + 1, 1000) if unit["wedged"] > wedged else 0
         length, limit = math.sqrt(across * across + down * down), _MOST_SHOVE * unit["top_speed"] * TICK_SECONDS
         if length > 1e-5:
             steps = int(min(length, limit) / _LONGEST_STEP) + 1

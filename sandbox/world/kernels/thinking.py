@@ -176,8 +176,6 @@ def _take_spot(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Ve
     party, x, y = state.parties[unit["party"]], unit["x"], unit["y"]
     if unit["mode"] == ARRIVING:
         swap_spots(state.units, grid, tables.clearance, index)
-    elif unit["mode"] == RESTING and tables.clearance[int(y), int(x)] == 1:
-        wriggle(tables.clearance, unit)
     to_x, to_y = unit["spot_x"], unit["spot_y"]
     distance = math.sqrt((to_x - x) ** 2 + (to_y - y) ** 2)
     unit["remaining"] = 0.0
@@ -187,6 +185,8 @@ def _take_spot(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Ve
             return way_on(state.store, tables.clearance, party, unit)[0], math.inf
     else:
         if distance <= _OFF_SPOT and unit["mode"] == RESTING:
+            if tables.clearance[int(y), int(x)] == 1:
+                wriggle(tables.clearance, unit)
             return (0.0, 0.0), 0.0
         if unit["mode"] == RESTING and state.clock[0]["tick"] - unit["nudged"] < _QUIET_TICKS:
             return (0.0, 0.0), 0.0
