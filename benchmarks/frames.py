@@ -29,7 +29,7 @@ PLOT = 18
 """Cells a side of each flock's share of the battlefield."""
 TOUGHNESS = 30
 """So that the count holds while it is being timed."""
-FRAMES = 300
+FRAMES = 900
 FRAMES_AN_ORDER = 20
 FIRST_FRAME = """
 import os, sandbox.app.launch, sandbox.cli
@@ -122,7 +122,7 @@ def roam() -> None:
     app = battle(200, 2048)
     app.session.select(app.session.world.group("reserve"))
     app.view.camera.fit()
-    for frame, events in enumerate(commanding(app)):
+    for frame, events in zip(range(FRAMES // 3), commanding(app), strict=False):
         app.view.camera.zoom_about(app.view.rect.center, 1 if frame % 60 < 30 else -1)
         app.view.camera.pan(40, 25)
         app.frame(events, 1 / FRAMES_A_SECOND)

@@ -12,7 +12,7 @@ from pygame import Rect, Surface
 from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Position
-from sandbox.app.plugins import Legend
+from sandbox.app.plugins import Legend, Pointer
 from sandbox.app.session import Session
 from sandbox.app.view.minimap import Minimap
 from sandbox.app.view.units import within
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 PLAY_ON = "Play on, or press R to restart."
 MARGIN = 8
 RAMP_WIDTH = 96
-CARD_WIDTH = 176
+CARD_WIDTH, CARD_SECONDS = 176, 0.06
 NOTICE_SECONDS = 4.0
 ROOMY_WIDTH = 720
 SEE_THROUGH, MOST_LOOKED_FOR = 110, 50
@@ -74,6 +74,7 @@ class Hud:
     def __init__(self, app: "App") -> None:
         self.app = app
         self.minimap = Minimap()
+        self._card: tuple[float, Surface | None] = (-math.inf, None)
         self.headlines = True
         """Whether to show the scenario's hint and the outcome."""
         self.notice: tuple[str, Colour, float] = ("", theme.TEXT, 0.0)
@@ -134,15 +135,23 @@ class Hud:
             bottom = self._lay(surface, card, bottomright=(area.right, bottom)).top - px(2)
 
     def _cell_card(self, surface: Surface, area: Rect, top: int) -> None:
-        """In the top corner that the pointer is not in."""
-        hover, terrain = self.app.hover, self.app.session.terrain
-        if hover and Rect(0, 0, terrain.width, terrain.height).collidepoint(pygame.Vector2(hover.point) // 1):
-            x, y = hover.cell
-            rows = self.app.view.describe_unit_at(hover.position)
-            rows += [row for overlay in self.app.shown_overlays for row in overlay.explain(hover.cell)]
-            if rows:
-                card = cards.table(f"{Tile(terrain.tiles[y, x]).name.title()} at {x}, {y}", rows, px(CARD_WIDTH))
-                rect = card.get_rect(topright=(area.right, top))
-                if rect.inflate(px(60), px(60)).collidepoint(hover.position):
-                    rect.left = area.left
-                surface.blit(card, rect)
+        """In the top corner that the pointer is not in. A busy frame makes do with a recent card."""
+        app, hover = self.app, self.app.hover
+        if not hover:
+            return
+        if app.patient or not app.session.busy or app.time - self._card[0] > CARD_SECONDS:
+            self._card = app.time, self._describe(hover)
+        if card := self._card[1]:
+            rect = card.get_rect(topright=(area.right, top))
+            if rect.inflate(px(60), px(60)).collidepoint(hover.position):
+                rect.left = area.left
+            surface.blit(card, rect)
+
+    def _describe(self, hover: Pointer) -> Surface | None:
+        terrain, (x, y) = self.app.session.terrain, hover.cell
+        if not Rect(0, 0, terrain.width, terrain.height).collidepoint(pygame.Vector2(hover.point) // 1):
+            return None
+        rows = self.app.view.describe_unit_at(hover.position)
+        rows += [row for overlay in self.app.shown_overlays for row in overlay.explain(hover.cell)]
+        title = f"{Tile(terrain.tiles[y, x]).name.title()} at {x}, {y}"
+        return cards.table(title, rows, px(CARD_WIDTH)) if rows else None

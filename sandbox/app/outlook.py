@@ -1,10 +1,12 @@
 """The selection's survey of the map and its route to the target, kept fresh by a thread of their own."""
 
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
+from sandbox.app.worker import Worker
 from sandbox.content.terrain import Cell
 from sandbox.world.survey import Course, Survey
 
@@ -14,9 +16,9 @@ if TYPE_CHECKING:
 REFRESH_TICKS = 4
 MOST_DUTY = 0.1
 """The share of a core spent on merely keeping up with the game. Answering the player is not rationed."""
-MOST_PUT_OFF = 2
+MOST_PUT_OFF = 3
 """Busy frames for which an update may wait."""
-_WORKER = ThreadPoolExecutor(1)
+_WORKER = Worker()
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,9 @@ class Outlook:
         ):
             self._surveyed = session.edits, session.world.tick
             survey = session.world.survey(session.movers, session.settings, session.team)
-            self._coming = _WORKER.submit(_work, survey, target)
+            self._coming = _WORKER.submit(partial(_work, survey, target), patient)
         elif target != self.target:
-            self._coming = _WORKER.submit(_work, self.survey, target)
+            self._coming = _WORKER.submit(partial(_work, self.survey, target), patient)
         self._collect(patient)
 
     def _collect(self, patient: bool) -> None:

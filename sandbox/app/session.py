@@ -43,7 +43,9 @@ class Session:
         """The cell of the last order that was given by a click."""
         self.edits = 0
         """Goes up with every change that is not a tick: an order, another selection, another game."""
-        self.has_commanded = False
+        self.recasts = 0
+        """Goes up with those changes that may alter which units are on show."""
+        self.has_commanded = self._ordered = False
         self.busy = False
         """Whether this frame has had its share of work, so that what can wait for the next one should."""
         self.fog = False
@@ -94,10 +96,14 @@ class Session:
         """Let real time pass. Unless `patient`, ticks that are not ready are not waited for, and game time slows."""
         wanted = 0 if self.paused else seconds * self.speed * TICKS_PER_SECOND
         self._owed += wanted
-        self.events, self.busy = self.recent[:0], False
+        ordered, self._ordered = self._ordered, False
+        self.events, self.busy = self.recent[:0], ordered
         if not wanted:
             return
-        due = int(self._owed)
+        # After an order, the next tick plans a route, and is not worth waiting for. A dragged slider orders in every
+        # frame, though, and the game must still move.
+        hurried = patient or not ordered or self._owed >= MOST_OWED
+        due = int(self._owed) if hurried else 0
         if due > 0 and (run := ticker.play(self.game, due) if patient else self._ticker.take(due)):
             self._owed -= run.ticks
             self._note(run)
@@ -105,7 +111,7 @@ class Session:
         self._owed -= dropped
         self.pace += (1 - dropped / wanted - self.pace) * min(seconds, 1)
         if not patient:
-            self._ticker.prepare(max(int(self._owed + wanted), 1))
+            self._ticker.prepare(max(int(self._owed + wanted), 1), urgent=hurried and self._owed + wanted >= 1)
 
     def step(self) -> None:
         self.paused = True
@@ -145,8 +151,9 @@ class Session:
 
     def order(self, order: Order) -> None:
         self.game.order(order)
+        self._ordered = True
         self.has_commanded |= isinstance(order, Move | Attack)
-        self._changed()
+        self._changed(recast=not isinstance(order, Move | Attack | Tune))
 
     def select(self, units: ArrayLike) -> None:
         self.selected = np.unique(np.asarray(units, np.int64))
@@ -163,8 +170,9 @@ class Session:
             self.game.order(TakeOver((team,)))
         self.select(NO_UNITS)
 
-    def _changed(self) -> None:
+    def _changed(self, recast: bool = True) -> None:
         self.edits += 1
+        self.recasts += recast
         self._forget_the_dead()
 
     def _forget_the_dead(self) -> None:

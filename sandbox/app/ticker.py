@@ -6,12 +6,14 @@ meanwhile makes the copy useless, so the outcome is just as if every tick had be
 
 import math
 import time
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.app.worker import Worker
 from sandbox.world.game import Game
 from sandbox.world.world import join_events
 
@@ -19,7 +21,7 @@ LONGEST_RUN = 0.02
 """Seconds after which a run of ticks is cut short, so that the picture still moves at high speeds."""
 LONGEST_WAIT = 0.002
 """Seconds that a frame waits for ticks that it has only just asked for."""
-_WORKER = ThreadPoolExecutor(1)
+_WORKER = Worker()
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Ticker:
         self.game = game
         self._coming: tuple[tuple[int, int], Game, Future[Run]] | None = None
 
-    def prepare(self, ticks: int) -> bool:
+    def prepare(self, ticks: int, urgent: bool) -> bool:
         """Start on the next ticks unless that is under way, and say whether it was needed."""
         moment = (self.game.world.tick, len(self.game.log))
         if self._coming and self._coming[0] == moment:
@@ -58,12 +60,12 @@ class Ticker:
         if self._coming:
             self._coming[2].cancel()
         twin = self.game.copy()
-        self._coming = moment, twin, _WORKER.submit(play, twin, ticks, LONGEST_RUN)
+        self._coming = moment, twin, _WORKER.submit(partial(play, twin, ticks, LONGEST_RUN), urgent)
         return True
 
     def take(self, ticks: int) -> Run | None:
         """Move the game on by the ticks that were prepared, or by these, if they are ready."""
-        fresh = self.prepare(ticks)
+        fresh = self.prepare(ticks, urgent=True)
         assert self._coming is not None
         _, twin, future = self._coming
         if not wait([future], LONGEST_WAIT if fresh else 0).done:

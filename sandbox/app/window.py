@@ -27,6 +27,7 @@ from sandbox.app.session import Session
 from sandbox.app.stopwatch import Stopwatch
 from sandbox.app.tools.command import CommandTool
 from sandbox.app.view.map_view import MapView
+from sandbox.app.worker import frame_under_way
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.game import Game
 
@@ -73,7 +74,7 @@ class App:
         self.play(game)
 
     def part(self, kind: type[P]) -> P:
-        return self.parts_of(kind)[0]
+        return next(part for part in self.parts if isinstance(part, kind))
 
     def parts_of(self, kind: type[P]) -> list[P]:
         return [part for part in self.parts if isinstance(part, kind)]
@@ -150,6 +151,7 @@ class App:
                 action.run()
                 return
 
+    @frame_under_way()
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> None:
         """Hear the events, let `seconds` pass, and draw."""
         timing = self.stopwatch.timing
@@ -198,7 +200,7 @@ class App:
         # Controls that nobody is touching catch up less often, and if they can, in a frame that has little to do.
         waited = self.time - self._laid_out
         touched = self.patient or any(pane.rect.collidepoint(self.input.position) for pane in self.chrome.panes)
-        if touched or waited >= PANEL_SECONDS * (2 if self.session.busy else 1):
+        if touched or waited >= PANEL_SECONDS * (3 if self.session.busy else 1):
             self._laid_out, self.session.busy = self.time, True
             self.chrome.lay_out()
             self.chrome.gui.follow((-1, -1) if self.dialogs else self.input.position, min(waited, PANEL_SECONDS))

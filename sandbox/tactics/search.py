@@ -42,16 +42,6 @@ class Search(NamedTuple):
         return (self.remaining >= 0) & (self.remaining < np.inf)
 
 
-class _Queue(NamedTuple):
-    """A ring of buckets, by estimated cost. Each bucket is a linked list."""
-
-    heads: NDArray[np.int32]
-    entries: NDArray[np.int32]
-    """Rows of (cell, next entry)."""
-    expanded: NDArray[np.bool_]
-    """By cell. Any further entries for an expanded cell are out of date."""
-
-
 def search(cost: Floats, goals: Integers, starts: Integers, slack: float = 0.0, directed: bool = True) -> Search:
     """Search until each of `starts` has its cheapest way to one of `goals`, and then for `slack` more cost.
 
@@ -67,8 +57,6 @@ def search(cost: Floats, goals: Integers, starts: Integers, slack: float = 0.0, 
         raise SandboxError("costs must be zero or more, or infinite where blocked")
     # One step may not carry a cell further than the ring of buckets is long.
     bucket = max(cheapest / 2, 3 * dearest / (_BUCKETS - 2)) or 1.0
-    # Room for the worst case. The system lends memory only as it is written to.
-    room = 8 * cost.size + len(goals)
     effort = _expand(
         cost.ravel(),
         remaining.ravel(),
@@ -79,9 +67,8 @@ def search(cost: Floats, goals: Integers, starts: Integers, slack: float = 0.0, 
         cheapest if directed else 0.0,
         bucket,
         float(slack),
-        _Queue(np.full(_BUCKETS, -1, np.int32), np.empty((room, 2), np.int32), np.zeros(remaining.size, np.bool_)),
-        np.empty(cost.size + 1, np.uint32),
-        np.empty(room + 1, np.uint32),
+        np.full(_BUCKETS, -1, np.int32),
+        np.zeros(remaining.size, np.bool_),
     )
     return Search(remaining[1:-1, 1:-1], step[1:-1, 1:-1], effort)
 
@@ -163,15 +150,19 @@ def _expand(
     cheapest: float,
     bucket: float,
     slack: float,
-    queue: _Queue,
-    batch: NDArray[np.uint32],
-    improved: NDArray[np.uint32],
+    heads: NDArray[np.int32],
+    expanded: NDArray[np.bool_],
 ) -> int:
     """A*, a bucket at a time. A cell that improves is expanded again, which keeps it exact.
 
-    A directed search has one goal.
+    The queue is a ring of buckets by estimated cost, each a linked list that starts at its place in `heads`. Further
+    entries for a cell that is `expanded` are out of date. A directed search has one goal.
     """
-    heads, entries, expanded = queue
+    # Room for the worst case; the system lends memory only as it is written to. numpy would ask for huge pages, and
+    # hold up the other threads while they are cleared.
+    room = 8 * len(cost) + len(goals)
+    entries = np.empty((room, 2), np.int32)  # Rows of (cell, next entry).
+    batch, improved = np.empty(len(cost) + 1, np.uint32), np.empty(room + 1, np.uint32)
     left, top, right, bottom = stride, len(remaining), 0, 0
     for index in range(len(starts)):
         left, right = min(left, starts[index, 0] + 1), max(right, starts[index, 0] + 1)

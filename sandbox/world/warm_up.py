@@ -10,7 +10,7 @@ from sandbox.content.terrain import Terrain
 from sandbox.world.orders import Move, Place
 from sandbox.world.world import World
 
-_FUNCTIONS = 54
+_FUNCTIONS = 74
 """About how many functions of ours a first launch compiles."""
 
 
@@ -33,6 +33,7 @@ def warm_up(progress: Callable[[float], object] = lambda share: None) -> None:
         soldier = UnitType("soldier", 1, "none", 1, 1, attacks=(Attack("none", 1, 1, 1),))
         world = World(Terrain(np.zeros((8, 8), np.uint8)), Roster("tiny", (soldier,)))
         world.apply(Place(0, (0, 0), {"soldier": 2}))
-        world.apply(Move((0, 1), (7, 7)))
+        world.apply(Place(1, (7, 0), {"soldier": 9}))
+        world.apply(Move((0, 1), (7, 7), settings={"sew": 64}))
         world.advance()
     progress(1.0)

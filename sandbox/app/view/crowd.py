@@ -19,7 +19,7 @@ class Crowd:
 
     def __init__(self, session: Session) -> None:
         world, units = session.world, session.world.units
-        self.moment = (world.tick, session.edits)
+        self.moment = (world.tick, session.recasts)
         alive = units["alive"].copy()
         self.ids = ids = session.shown_units()
         self.kinds, self.teams = units["kind"][ids], units["team"][ids]

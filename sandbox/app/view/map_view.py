@@ -58,7 +58,7 @@ class MapView:
             self.camera = Camera((terrain.width, terrain.height), self.rect)
         if self.units.types is not roster.units:
             self.units = UnitPainter(roster)
-        if self.crowd.moment != (self.session.world.tick, self.session.edits):
+        if self.crowd.moment != (self.session.world.tick, self.session.recasts):
             self.crowd = Crowd(self.session)
         self.crowd.move(self.session.between)
 

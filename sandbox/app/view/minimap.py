@@ -38,7 +38,7 @@ class Minimap:
             self._land_of, self._land = land_of, pygame.transform.smoothscale(*land_of)
             self._land.fill((190, 190, 190), special_flags=pygame.BLEND_RGB_MULT)
         session = view.session
-        if self._picture_of != (picture_of := (self._land, session.world.tick // TICKS_BETWEEN, session.edits)):
+        if self._picture_of != (picture_of := (self._land, session.world.tick // TICKS_BETWEEN, session.recasts)):
             self._picture_of, self._picture = picture_of, self._with_units(view)
         shapes.card(surface, self.rect.inflate(2 * px(3), 2 * px(3)))
         surface.blit(self._picture, self.rect)
