@@ -27,6 +27,8 @@ MARGIN = 8
 RAMP_WIDTH = 96
 CARD_WIDTH, CARD_SECONDS = 176, 0.06
 NOTICE_SECONDS = 4.0
+VERDICT_SECONDS = 15.0
+"""For a player who plays on. A pause shows the verdict again."""
 ROOMY_WIDTH = 720
 SEE_THROUGH, MOST_LOOKED_FOR = 110, 50
 
@@ -75,6 +77,7 @@ class Hud:
         self.app = app
         self.minimap = Minimap()
         self._card: tuple[float, Surface | None] = (-math.inf, None)
+        self._verdict_since = 0.0
         self.headlines = True
         """Whether to show the scenario's hint and the outcome."""
         self.notice: tuple[str, Colour, float] = ("", theme.TEXT, 0.0)
@@ -110,7 +113,9 @@ class Hud:
 
     def _headline(self, surface: Surface, area: Rect) -> int:
         words, colour = headline(self.app.session)
-        if not words or not self.headlines:
+        if not self.app.session.game.outcome or self.app.session.paused:
+            self._verdict_since = self.app.time
+        if not words or not self.headlines or self.app.time - self._verdict_since > VERDICT_SECONDS:
             return area.top
         card = cards.notice(words, "bold", colour, area.width - px(20))
         return self._lay(surface, card, midtop=area.midtop).bottom + px(MARGIN)

@@ -26,6 +26,7 @@ from sandbox.app.overlays.flocking import FlockingOverlay
 from sandbox.app.overlays.influence import InfluenceOverlay
 from sandbox.app.overlays.som import SomOverlay
 from sandbox.app.panels.flock import FlockSettingsSection
+from sandbox.app.panels.following import Following
 from sandbox.app.panels.help import Help
 from sandbox.app.panels.options import Options
 from sandbox.app.panels.overlay_switches import OverlaySwitches
@@ -93,6 +94,7 @@ PARTS: list[type[Part]] = [
     # The toolbar, from the left, and parts that have only keys
     Playback,
     Viewing,
+    Following,
     Gallery,
     Editor,
     Saving,

@@ -100,7 +100,8 @@ class App:
             previous.put_down()
 
     def show_tab(self, tab: str) -> None:
-        self.tab, self.chrome.panel.scroll = tab, 0
+        panel = self.chrome.panel
+        self.tab, panel.scroll, panel.keeps_to_end = tab, 0, False
 
     def prefer(self, **changes: object) -> None:
         self.preferences = self.preferences.changed(changes)

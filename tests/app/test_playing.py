@@ -289,3 +289,50 @@ def test_ticks_played_ahead_give_the_same_game_as_ticks_played_in_place(player):
         time.sleep(0.001)
     assert len(session.game.log) > 1
     assert unseen_hash(session) == session.world.state_hash()
+
+
+@pytest.mark.parametrize("scenario", ["e1_map1", "e2", "welcome"])
+def test_a_click_on_a_name_under_the_sew_slider_sets_that_value(player, scenario):
+    p = player(scenario)
+    slider = next(widget for widget in p.widgets() if getattr(widget, "label", "") == "SEW")
+    rect = slider.element.rect
+    names = slider._names(rect.width)
+    assert {4, 8, 12} <= set(names)
+    for value, name in names.items():
+        p.click(name.move(rect.topleft).center)
+        assert p.app.session.settings.sew == value
+
+
+def test_the_camera_follows_the_selection_until_the_player_pans(player):
+    p = player()
+    session, camera = p.app.session, p.app.view.camera
+    p.key("ctrl+a")
+    p.click(p.at(26, 22))
+    camera.zoom_about(p.app.view.rect.center, 8)
+    p.key("l")
+    p.wait(5)
+    assert camera.centre == pytest.approx(session.positions()[session.selected].mean(axis=0), abs=0.5)
+    p.drag((400, 300), (450, 300), button=2)
+    left_at = camera.centre
+    p.wait(2)
+    assert camera.centre == left_at
+
+
+def test_the_heatmap_keeps_its_scale_when_the_strongest_enemies_go(player):
+    p = player("e1_map2")
+    overlay, session = p.app.shown_overlays[0], p.app.session
+    before = overlay.legend().labels
+    session.select_enemies(session.world.living(1))
+    p.key("delete")
+    p.wait(0.5)
+    assert not len(session.world.living(1))
+    assert overlay.legend().labels == before
+
+
+def test_with_large_text_the_counter_group_scrolls_into_view(player):
+    p = player(text_size=150)
+    p.drag(p.at(61, 30), p.at(70, 40))
+    p.wait(0.5)
+    button = next(widget for widget in p.widgets() if getattr(widget, "label", "") == "Test")
+    assert p.app.chrome.panel.scroll > 0
+    assert p.app.chrome.panel.rect.contains(button.element.rect)

@@ -21,6 +21,7 @@ def test_a_step_fought_with_other_settings_is_not_done_and_can_be_skipped(player
     p.wait(0)
     fight(p)
     assert not tour.result
+    assert "Flocking is off, but should be on" in p.words()
     p.press("Skip")
     assert (tour.index, tour.under_way) == (3, True)
     p.app.open("canyon")

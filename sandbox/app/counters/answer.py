@@ -27,6 +27,13 @@ def tiles_of(roster: Roster, group: Mapping[str, int], team: int, side: int = TI
 
 class CounterAnswer(Section):
     tab = "Play"
+    _asked = False
+
+    def update(self) -> None:
+        """With large text the answer would appear below the fold."""
+        asked, self._asked = self._asked, len(self.session.enemies) > 0
+        if self._asked != asked and self.app.tab == self.tab:
+            self.app.chrome.panel.keeps_to_end = self._asked
 
     def build(self, column: Column) -> None:
         question = self.app.part(Question)

@@ -50,6 +50,7 @@ class Trial(Part):
     def _test(self) -> None:
         self.begin()
         ours, theirs = self._pairing = self._sides()
+        self.app.chrome.panel.keeps_to_end = True
         roster, results = self.session.world.roster, self._results
         battles = int(np.clip(UNITS_FOUGHT // (sum(ours.values()) + sum(theirs.values())), LEAST_BATTLES, MOST_BATTLES))
 

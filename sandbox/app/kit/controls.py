@@ -11,7 +11,7 @@ from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Canvas, Live, Position, now
 
-KNOB = 8
+KNOB, TRACK_Y = 8, 26
 
 
 @dataclass(eq=False)
@@ -85,7 +85,7 @@ class Switch(Canvas):
 
 @dataclass(eq=False)
 class Slider(Canvas):
-    """A click anywhere on the track moves it there. `marks` are named values, to which it snaps when near."""
+    """A click on the track moves it there. `marks` are named values, to which it snaps when near or on the name."""
 
     label: str
     value: Callable[[], float]
@@ -121,13 +121,17 @@ class Slider(Canvas):
         value = low * (high / low) ** share if self.logarithmic else low + (high - low) * share
         value = round(value) if self.whole else float(f"{value:.{2 if self.logarithmic or value < 10 else 3}g}")
         distance = {mark: abs(self.x_of(mark, width) - position[0]) for mark in now(self.marks)}
-        if distance and min(distance.values()) <= px(3):
+        if named := [
+            mark for mark, rect in self._names(width).items() if rect.inflate(px(4), 0).collidepoint(position)
+        ]:
+            value = named[0]
+        elif distance and min(distance.values()) <= px(4):
             value = min(distance, key=distance.__getitem__)
         if (value := min(max(value, low), high)) != self.value():
             self.change(value)
 
     def paint(self, surface: Surface) -> None:
-        width, y = surface.width, px(26)
+        width, y = surface.width, px(TRACK_Y)
         reading = f"{theme.figure(self.value())} {self.unit}".strip()
         track = Rect(px(KNOB) // 2, y - px(3), width - px(KNOB), px(6))
         knob = self.x_of(self.value(), width)
@@ -141,23 +145,27 @@ class Slider(Canvas):
             theme.write(surface, reading, "bold", midright=(width, px(8)))
             shapes.rounded(surface, theme.HOVER, track)
             shapes.rounded(surface, theme.ACCENT, track.move_to(width=knob - track.x))
-        self._paint_marks(surface, y)
+        marks = now(self.marks)
+        for mark in marks:
+            surface.fill(theme.MUTED, (self.x_of(mark, width), y + px(4), px(1), px(4)))
+        for mark, rect in self._names(width).items():
+            surface.blit(theme.text(marks[mark], "tiny", theme.TEXT if mark == self.value() else theme.MUTED), rect)
         pygame.draw.aacircle(surface, theme.WELL, (knob, y), px(KNOB))
         pygame.draw.aacircle(surface, theme.ACCENT if self.hovered else theme.TEXT, (knob, y), px(KNOB - 1.5))
 
-    def _paint_marks(self, surface: Surface, y: int) -> None:
+    def _names(self, width: int) -> dict[float, Rect]:
         """A name that would overlap an earlier one moves aside, and is left out if that is not enough."""
-        taken: list[Rect] = []
+        places: dict[float, Rect] = {}
         for mark, name in now(self.marks).items():
-            x = self.x_of(mark, surface.width)
-            surface.fill(theme.MUTED, (x, y + px(4), px(1), px(4)))
-            picture = theme.text(name, "tiny", theme.MUTED)
-            rect = picture.get_rect(midtop=(x, y + px(8))).clamp(surface.get_rect())
-            if (hit := rect.inflate(px(4), 0).collidelist(taken)) >= 0:
-                other = taken[hit].inflate(px(6), 0)
+            x, taken = self.x_of(mark, width), list(places.values())
+            rect = theme.text(name, "tiny", theme.MUTED).get_rect(midtop=(x, px(TRACK_Y + 8)))
+            rect.left = max(min(rect.left, width - rect.width), 0)
+            if (hit := rect.inflate(px(10), 0).collidelist(taken)) >= 0:
+                other = taken[hit].inflate(px(12), 0)
                 rect = rect.move_to(right=other.left) if x < other.centerx else rect.move_to(left=other.right)
-            if rect.inflate(px(4), 0).collidelist(taken) < 0 and abs(rect.centerx - x) <= px(12):
-                taken.append(surface.blit(picture, rect))
+            if rect.inflate(px(10), 0).collidelist(taken) < 0 and abs(rect.centerx - x) <= rect.width / 2 + px(4):
+                places[mark] = rect
+        return places
 
 
 @dataclass(eq=False)

@@ -21,6 +21,8 @@ class Pane:
         self._container = UIContainer(self.rect.copy(), gui)
         self._height = 0
         self._sliding = False
+        self.keeps_to_end = False
+        """Whether it stays scrolled to its foot, where something is appearing. Scrolling by hand ends that."""
 
     def measure(self, width: int) -> int:
         """The height that it wants at this width. Call it once a frame, before `show`."""
@@ -34,7 +36,7 @@ class Pane:
             self.rect = rect
             self._container.set_dimensions(rect.size)
             self._container.set_position(rect.topleft)
-        self.scroll = max(0, min(self.scroll, self._height - rect.height))
+        self.scroll = max(0, min(self._height if self.keeps_to_end else self.scroll, self._height - rect.height))
         across, down = self._margin
         inner = Rect(across, down - self.scroll, rect.width - 2 * across, self._height - 2 * down)
         self.column.place(inner, self._container)
@@ -46,6 +48,8 @@ class Pane:
 
     def handle(self, event: pygame.Event, pointer: Position) -> None:
         """Scroll by the wheel, or by dragging in the right margin."""
+        if event.type in (pygame.MOUSEWHEEL, pygame.MOUSEBUTTONDOWN) and self.rect.collidepoint(pointer):
+            self.keeps_to_end = False
         if event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(pointer):
             self.scroll -= event.y * px(WHEEL_STEP)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:

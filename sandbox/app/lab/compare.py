@@ -112,6 +112,7 @@ class Compare(Section, Tool):
         self._teams = self.session.world.units["team"].tolist()
         self._was_paused, self.session.paused = self.session.paused, False
         self.app.use(self)
+        self.app.view.camera.fit()
         self.app.show_tab(self.tab)
         self._restart()
 

@@ -45,11 +45,12 @@ MOST_SMOOTH_STRETCHES = 700
 class _Wash:
     picture: Surface
 
-    def __init__(self, view: MapView, survey: Survey, before: "_Wash | None") -> None:
+    def __init__(self, view: MapView, survey: Survey, before: "_Wash | None", least_top: float) -> None:
         self.state = (survey, view.camera.state)
         window = heat.Window(view.camera, survey.zeta.shape)
         zeta = survey.zeta[window.slices]
-        self.top = _round_up(max(float(np.abs(survey.zeta[:: window.step, :: window.step]).max()), survey.scale))
+        largest = float(np.abs(survey.zeta[:: window.step, :: window.step]).max())
+        self.top = max(_round_up(max(largest, survey.scale)), least_top)
         levels = np.copysign(np.sqrt(np.abs(zeta) / self.top), zeta) * LEVELS + (LEVELS + 0.5)
         colours = RAMP.take(levels.astype(np.intp), axis=0, mode="clip")
         if not survey.flies:
@@ -72,23 +73,29 @@ class InfluenceOverlay(Overlay):
 
     def begin(self) -> None:
         self._washes: WeakKeyDictionary[MapView, _Wash] = WeakKeyDictionary()
+        self._top = 0.0
+        """The end of the scale. It only grows, so that a colour means the same after a fight, and in every view."""
+        self._made_of: object = None
         self._drawn: MapView | None = None
         """The view that the legend is of, which in the editor is not the player's."""
 
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         survey, self._drawn = view.session.outlook.survey, view
         if survey and survey.zeta.shape == view.session.terrain.tiles.shape:
-            if view not in self._washes or self._washes[view].state != (survey, view.camera.state):
-                self._washes[view] = _Wash(view, survey, self._washes.get(view))
-            self._washes[view].draw(surface, view.camera)
+            if self._made_of is not self.session.world.fixtures:  # Another falloff or roster has another scale.
+                self._made_of, self._top = self.session.world.fixtures, 0.0
+            wash = self._washes.get(view)
+            if not wash or wash.state != (survey, view.camera.state) or wash.top != self._top:
+                wash = self._washes[view] = _Wash(view, survey, wash, self._top)
+                self._top = wash.top
+            wash.draw(surface, view.camera)
 
     def legend(self) -> Legend:
         view = self._drawn or self.app.view
-        top = self._washes[view].top if view in self._washes else 0
         keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(view.session.movers) else []
         if keys and view.session.target and not self.app.hud.crowded:
             keys += zip(routes.COLOURS, ("Route clear", "contested", "deadly"), strict=True)
-        return Legend(LEGEND_RAMP, ("Friends", "0", f"Enemy {_brief(top)}"), keys)
+        return Legend(LEGEND_RAMP, ("Friends", "0", f"Enemy {_brief(self._top)}"), keys)
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         survey, (x, y) = self.session.outlook.survey, cell

@@ -32,7 +32,7 @@ class Scoreboard(Bar):
     def _clocks(self) -> str:
         world, wave = self.session.world, self.session.world.rules.respawn_seconds
         minutes, seconds = divmod(math.ceil(max(self.session.scenario.seconds - world.seconds, 0)), 60)
-        waiting = f" · wave in {math.ceil(wave - world.seconds % wave)} s" if wave else ""
+        waiting = f" · respawn {math.ceil(wave - world.seconds % wave)} s" if wave else ""
         return f"{minutes}:{seconds:02} left{waiting}"
 
     def _side(self) -> int:

@@ -8,13 +8,12 @@ from sandbox.app.keys import Action
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.opening import load_game
+from sandbox.app.panels.following import Following
 from sandbox.app.plugins import Bar
-from sandbox.app.tour.steps import STEPS, Step
+from sandbox.app.tour.steps import STEPS, Step, mistake
 from sandbox.content.terrain import Terrain
 from sandbox.world.game import Game
 
-CLOSE_UP = 6
-"""Steps of the wheel."""
 OFFER = "New here? A short tour shows flocks, influence, SEW, counter-groups and learned positions."
 
 
@@ -23,6 +22,7 @@ class Tour(Bar):
     under_way = False
     result = ""
     """What came of the step, once the user has done it."""
+    _mistake = ""
     _terrain: Terrain | None = None
     _loading: Job | None = None
     _restarted = False
@@ -89,9 +89,10 @@ class Tour(Bar):
             if step.selected:
                 session.select(session.world.living(session.team))
             if step.close_up:
-                app.view.camera.zoom_about(app.view.rect.center, CLOSE_UP)
-                app.view.camera.look_at(session.positions()[session.selected].mean(axis=0))
-        self.result = step.watch(app) or self.result
+                app.view.camera.zoom_about(app.view.rect.center, step.close_up)
+                app.part(Following).start()
+        self._mistake = mistake(step, app)
+        self.result = (not self._mistake and step.watch(app)) or self.result
 
     def build(self, column: Column) -> None:
         offer = column.when(lambda: not self.app.preferences.tour_offered).row()
@@ -111,4 +112,8 @@ class Tour(Bar):
         # The room is kept, so that the map does not jump when the words change.
         row = column.row(gap=0, top=True)
         row.space(38)
-        row.text(lambda: self.result or self.step.task, "body", theme.GOOD if self.result else theme.TEXT)
+        row.text(
+            lambda: self.result or self._mistake or self.step.task,
+            "body",
+            lambda: theme.GOOD if self.result else theme.BAD if self._mistake else theme.TEXT,
+        )

@@ -11,6 +11,7 @@ from sandbox.app.hud import verdict
 from sandbox.app.kit.theme import figure
 from sandbox.app.lab.pictures import Pictures
 from sandbox.app.suitability.nets import Nets
+from sandbox.content.settings import FlockSettings
 from sandbox.tactics.influence import cell_costs
 from sandbox.world.game import ticks_in
 from sandbox.world.orders import Place
@@ -30,10 +31,13 @@ class Step:
     """Says what happened, or nothing while the user has yet to do the task."""
     scenario: str = "welcome"
     settings: Mapping[str, object] = field(default_factory=dict)
+    wanted: Mapping[str, float] = field(default_factory=dict)
+    """The flock settings that the user is asked to fight with."""
     tab: str = "Play"
     overlays: tuple[str, ...] = ("influence",)
     selected: bool = True
-    close_up: bool = False
+    close_up: int = 0
+    """Steps of the wheel by which the camera zooms in. It then follows the selection."""
     paused: bool = False
     speed: float = 1.0
 
@@ -44,18 +48,30 @@ def _ordered(app: "App") -> str:
     return "They march as one flock. Turn the SEW slider while they walk, and they weigh their route again."
 
 
-def _battle(wanted: Mapping[str, object], lesson: str, app: "App") -> str:
-    """Once it is decided, if it was fought with the wanted settings."""
+def mistake(step: Step, app: "App") -> str:
+    """How a battle that is under way, or was fought, differs from the settings that the step asks for."""
+    session, outcome = app.session, app.session.game.outcome
+    if session.paused and not outcome:
+        return ""
+    used = {name: getattr(session.scenario.settings, name) for name in step.wanted}
+    for tick, order in session.game.log if used else ():
+        if not outcome or tick < ticks_in(outcome.seconds):
+            used |= getattr(order, "settings", {})
+    for name, wanted in step.wanted.items():
+        if used[name] != wanted:
+            label = FlockSettings.declarations()[name].label
+            return f"{label} is {_spoken(used[name])}, but should be {_spoken(wanted)}. R starts this step again."
+    return ""
+
+
+def _spoken(value: float) -> str:
+    return ("off", "on")[value] if isinstance(value, bool) else figure(value)
+
+
+def _battle(lesson: str, app: "App") -> str:
     session, world = app.session, app.session.world
     outcome, own = session.game.outcome, world.units["team"] == session.team
     if not outcome:
-        return ""
-    used = {name: getattr(session.scenario.settings, name) for name in wanted}
-    for tick, order in session.game.log:
-        if tick < ticks_in(outcome.seconds):
-            used |= {name: value for name, value in getattr(order, "settings", {}).items() if name in wanted}
-    if used != wanted:
-        app.say("That was with other settings. R starts this step again.")
         return ""
     alive, towers = world.units["alive"], ~own & ~world.units["mobile"]
     counts = (
@@ -64,8 +80,8 @@ def _battle(wanted: Mapping[str, object], lesson: str, app: "App") -> str:
     return f"{verdict(outcome, session.team)[0]} {counts} {lesson}"
 
 
-def _fight(title: str, task: str, wanted: Mapping[str, object], lesson: str, **stage: object) -> Step:
-    return Step(title, task, partial(_battle, wanted, lesson), paused=True, speed=BRISK, **stage)  # type: ignore[arg-type]
+def _fight(title: str, task: str, wanted: Mapping[str, float], lesson: str, **stage: object) -> Step:
+    return Step(title, task, partial(_battle, lesson), wanted=wanted, paused=True, speed=BRISK, **stage)  # type: ignore[arg-type]
 
 
 def _sew(sew: float, question: str, lesson: str) -> Step:
@@ -78,9 +94,11 @@ def _cell(app: "App") -> str:
     if not (survey and hover and len(survey.cells)) or (zeta := survey.zeta[hover.cell[::-1]]) <= 0:
         return ""
     cost = float(cell_costs(zeta, survey.strength, survey.scale))
+    capped = abs(zeta - survey.strength) > survey.scale
+    comes_to = f", which is capped at {cost:.2f} (costs stay between 1/e and e)" if capped else f" = {cost:.2f}"
     return (
         f"Here ζ is {figure(zeta)} and the flock's c_F is {figure(survey.strength)}, so a step costs "
-        f"exp((ζ − c_F) / {figure(survey.scale)}) = {cost:.2f}, held between 1/e and e. A* takes the cheapest sum."
+        f"exp((ζ − c_F) / {figure(survey.scale)}){comes_to}. A* takes the cheapest sum."
     )
 
 
@@ -133,6 +151,7 @@ STEPS = (
         scenario="e1_map1",
         settings={"flocking": False, "influence": False},
         overlays=(),
+        close_up=4,
     ),
     _fight(
         "A flock",
@@ -143,6 +162,7 @@ STEPS = (
         settings={"flocking": False, "influence": False},
         tab="Flock",
         overlays=("flocking",),
+        close_up=4,
     ),
     _fight(
         "Influence",
@@ -163,7 +183,7 @@ STEPS = (
         "One unit's steering",
         "Click to send the army somewhere. While it marches, press Space and point at a unit.",
         _steering,
-        close_up=True,
+        close_up=6,
         overlays=("flocking",),
     ),
     Step(
