@@ -133,6 +133,9 @@ class Slider(Canvas):
     def paint(self, surface: Surface) -> None:
         width, y = surface.width, px(TRACK_Y)
         reading = f"{theme.figure(self.value())} {self.unit}".strip()
+        marks, names = now(self.marks), self._names(width)
+        if self.value() in marks and self.value() not in names:
+            reading += f" ({marks[self.value()]})"
         track = Rect(px(KNOB) // 2, y - px(3), width - px(KNOB), px(6))
         knob = self.x_of(self.value(), width)
         if self.ends:
@@ -145,10 +148,9 @@ class Slider(Canvas):
             theme.write(surface, reading, "bold", midright=(width, px(8)))
             shapes.rounded(surface, theme.HOVER, track)
             shapes.rounded(surface, theme.ACCENT, track.move_to(width=knob - track.x))
-        marks = now(self.marks)
         for mark in marks:
             surface.fill(theme.MUTED, (self.x_of(mark, width), y + px(4), px(1), px(4)))
-        for mark, rect in self._names(width).items():
+        for mark, rect in names.items():
             surface.blit(theme.text(marks[mark], "tiny", theme.TEXT if mark == self.value() else theme.MUTED), rect)
         pygame.draw.aacircle(surface, theme.WELL, (knob, y), px(KNOB))
         pygame.draw.aacircle(surface, theme.ACCENT if self.hovered else theme.TEXT, (knob, y), px(KNOB - 1.5))

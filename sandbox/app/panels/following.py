@@ -36,9 +36,9 @@ class Following(Part):
         if self._left_at and camera.centre != self._left_at and camera.zoom == self._zoom:
             self._left_at = None
         if self._left_at and len(selected):
-            # It stops short of the map's edge, so that the view is not wasted on the void.
-            half = np.minimum(np.divide(camera.rect.size, camera.zoom), camera.size) / 2
-            wanted = self.session.positions()[selected].mean(axis=0).clip(half, np.subtract(camera.size, half))
+            # It stops short of the map's edge, so that little of the view is void.
+            rim = np.minimum(np.divide(camera.rect.size, camera.zoom) / 4, np.divide(camera.size, 2))
+            wanted = self.session.positions()[selected].mean(axis=0).clip(rim, np.subtract(camera.size, rim))
             behind = math.exp((self._time - self.app.time) * self.session.speed / LAG_SECONDS)
             camera.look_at((wanted + (camera.centre - wanted) * behind).tolist())
             self._left_at, self._zoom = camera.centre, camera.zoom

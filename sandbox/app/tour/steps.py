@@ -151,7 +151,6 @@ STEPS = (
         scenario="e1_map1",
         settings={"flocking": False, "influence": False},
         overlays=(),
-        close_up=4,
     ),
     _fight(
         "A flock",
@@ -162,7 +161,6 @@ STEPS = (
         settings={"flocking": False, "influence": False},
         tab="Flock",
         overlays=("flocking",),
-        close_up=4,
     ),
     _fight(
         "Influence",
