@@ -312,6 +312,11 @@ def test_the_camera_follows_the_selection_until_the_player_pans(player):
     p.key("l")
     p.wait(5)
     assert camera.centre == pytest.approx(session.positions()[session.selected].mean(axis=0), abs=0.5)
+    p.key("home")
+    p.wait(1)
+    assert camera.centre == (session.terrain.width / 2, session.terrain.height / 2)
+    camera.zoom_about(p.app.view.rect.center, 8)
+    p.wait(1)
     p.drag((400, 300), (450, 300), button=2)
     left_at = camera.centre
     p.wait(2)

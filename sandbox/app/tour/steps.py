@@ -179,7 +179,7 @@ STEPS = (
     Step("One cell's cost", "Point at any orange cell, inside the white line and then outside it.", _cell),
     Step(
         "One unit's steering",
-        "Click to send the army somewhere. While it marches, press Space and point at a unit.",
+        "Click far along a road to send the army there. While it marches, press Space and point at a unit.",
         _steering,
         close_up=6,
         overlays=("flocking",),
