@@ -27,6 +27,8 @@ Falloff = Callable[[Floats, float, float], ArrayLike]
 
 MOST_REACH = 64
 """Cells. No influence spreads further."""
+_RUN = 32
+"""Cells that the compiled loop adds at a time. It is quicker to add some zeros than to finish a row cell by cell."""
 
 
 def _plateau(distance: Floats, weapon_range: float, sight: float) -> Floats:
@@ -80,7 +82,10 @@ def cell_costs(zeta: ArrayLike, strength: float, scale: float = 180.0) -> Floats
 
 
 def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -> tuple[Map, Integers]:
-    """For each (weapon range, sight): the falloff as a square table about its centre, and how far it spreads."""
+    """For each (weapon range, sight): the falloff as a square table about its centre, and how far it spreads.
+
+    `_RUN` columns of zeros follow each square.
+    """
     if isinstance(falloff, str):
         if falloff not in FALLOFFS:
             raise unknown("falloff", falloff, FALLOFFS)
@@ -95,7 +100,7 @@ def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -
         stamp[distance <= limit] = falloff(distance[distance <= limit], weapon_range, limit)
     if not np.isfinite(stamps).all():
         raise SandboxError("the falloff must give a finite share at every distance")
-    return stamps, reaches
+    return np.pad(stamps, ((0, 0), (0, 0), (0, _RUN))), reaches
 
 
 def influence_map(
@@ -123,12 +128,13 @@ def spread(zeta: Map, cells: Integers, strengths: Floats, which: Integers, stamp
     for index in range(len(cells)):
         x, y, stamp, strength = cells[index, 0], cells[index, 1], which[index], np.float32(strengths[index])
         reach = reaches[stamp] if strength != 0 else -1
-        left, right = max(x - reach, 0), min(x + reach + 1, width)
+        left = max(x - reach, 0)
+        run = min((x + reach - left + _RUN) // _RUN * _RUN, width - left)
         for row in range(max(y - reach, 0), min(y + reach + 1, height)):
-            source, target = stamps[stamp, centre + row - y], zeta[row]
             # Unsigned indices need no check for wrapping, which lets the loop be vectorised.
-            for step in range(right - left):
-                target[np.uint64(left + step)] += strength * source[np.uint64(centre + left - x + step)]
+            for step in range(run):
+                share = stamps[np.uint64(stamp), np.uint64(centre + row - y), np.uint64(centre + left - x + step)]
+                zeta[np.uint64(row), np.uint64(left + step)] += strength * share
 
 
 @kernel

@@ -44,9 +44,12 @@ class Grid(NamedTuple):
 
 
 def make_grid(count: int, width: float, spacing: float, planes: int) -> Grid:
-    """A grid for `count` bodies with x from 0 to `width`. Bodies in different planes are never mixed."""
+    """A grid for `count` bodies with x from 0 to `width`. Bodies in different planes are never mixed.
+
+    Rows are `spacing` tall. Columns are narrower where they can be, since a row is read as one span anyway.
+    """
     rows = 1 << max(5, math.ceil(math.log2(math.sqrt(count + 1))))
-    columns = min(math.ceil(width / spacing), 2 * rows)
+    columns = min(math.ceil(2 * width / spacing), 2 * rows)
     starts = np.zeros(planes * rows * columns + 2, np.uint32)
     return Grid(np.zeros(count, BODY), np.zeros(count, BODY), starts, rows, columns, 1 / spacing, columns / width)
 

@@ -79,26 +79,35 @@ def cohesion(to_centre_x: float, to_centre_y: float, count: int) -> Vector:
 
 
 @inner
+def _cone_bounds(along: float, across: float, cosine: float) -> tuple[float, float]:
+    """How far back and on along one axis a view cone of length 1 extends, given its heading's two components."""
+    aside = abs(across) * math.sqrt(1 - cosine * cosine)
+    back = -1.0 if -along >= cosine else min(along * cosine - aside, 0.0)
+    return back, 1.0 if along >= cosine else max(along * cosine + aside, 0.0)
+
+
+@inner
 def separation_and_alignment(
     grid: Grid, plane: int, group: int, own_id: int, x: float, y: float, heading: Vector, weights: Any
 ) -> tuple[Vector, Vector]:
-    """v_sep, away from the group's members that are in view, and the mean heading of the same members."""
+    """v_sep, away from the group's members that are in view, and their mean heading if alignment has any weight."""
     reach, cosine = weights["spacing"], weights["view_cosine"]
-    # A forward cone fits in a smaller circle ahead of the unit.
-    ahead = reach / (2 * cosine) if cosine > 0.7 else 0.0
-    centre_x, centre_y, around = x + heading[0] * ahead, y + heading[1] * ahead, ahead if ahead > 0 else reach
+    west, east = _cone_bounds(heading[0], heading[1], cosine)
+    north, south = _cone_bounds(heading[1], heading[0], cosine)
+    centre_x, centre_y, per_reach = x + reach * (west + east) / 2, y + reach * (north + south) / 2, 1 / reach
     away_x = away_y = along_x = along_y = seen = 0.0
-    for row in range(*rows_near(grid, centre_y, around)):
-        for slot in range(*span_near(grid, plane, row, centre_x, around)):
+    for row in range(*rows_near(grid, centre_y, reach * (south - north) / 2)):
+        for slot in range(*span_near(grid, plane, row, centre_x, reach * (east - west) / 2)):
             body = grid.bodies[slot]
             offset_x, offset_y = body["x"] - x, body["y"] - y
             distance = math.sqrt(offset_x * offset_x + offset_y * offset_y) + 1e-9
             in_view = (distance < reach) & (offset_x * heading[0] + offset_y * heading[1] >= distance * cosine)
             counted = 1.0 if in_view & (body["group"] == group) & (body["id"] != own_id) else 0.0
-            push = counted * (1 - distance / reach) ** 2 / distance
+            push = counted * (1 - distance * per_reach) ** 2 / distance
             away_x, away_y = away_x - offset_x * push, away_y - offset_y * push
-            along_x, along_y = along_x + counted * body["heading_x"], along_y + counted * body["heading_y"]
-            seen += counted
+            if weights["alignment"] > 0:
+                along_x, along_y = along_x + counted * body["heading_x"], along_y + counted * body["heading_y"]
+                seen += counted
     across = (_FAN_OUT - 1) * (away_y * heading[0] - away_x * heading[1])
     away_x, away_y = away_x - across * heading[1], away_y + across * heading[0]
     scale, seen = _CROWDED + math.sqrt(away_x * away_x + away_y * away_y), max(seen, 1.0)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.content.terrain import Cell
 from sandbox.tactics.fields import field_along, field_to_goal, route_of
@@ -39,13 +40,18 @@ _CELLS_PER_EFFORT = 6
 
 
 def plan(world: "World", row: int, only_if_better: bool = False) -> int:
-    """Give a party a field to its goal, its prey or the foe that it cannot walk straight to. Returns the effort."""
+    """Give a party a field to its goal, its prey or the foe that it cannot walk straight to. Returns the effort.
+
+    With `only_if_better` it keeps its route unless something has changed and a new one costs clearly less.
+    """
     party, units = world.parties[row], world.units
+    before, party["circumstances"] = party["circumstances"], _circumstances(world, row)
+    if only_if_better and party["circumstances"] == before:
+        return 0
     members = np.flatnonzero((units["party"] == row) & units["alive"])
     foes = units["foe"][members]
     detour = bool((party["cut_off"] or party["detouring"]) and (foes != NOBODY).any())
     party["lost"], party["cut_off"], party["planned"] = False, False, world.tick
-    party["circumstances"] = circumstances(world, row)
     goal = _cell_of(world, party["team"], foes.max()) if detour else _goal(world, row)
     only_if_better &= not (detour or party["detouring"]) and party["field"] != NOBODY
     party["detouring"] = detour
@@ -76,7 +82,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
     return effort
 
 
-def circumstances(world: "World", row: int) -> float:
+def _circumstances(world: "World", row: int) -> float:
     """A number that changes when an enemy moves to another cell, or anybody is much hurt, comes or goes."""
     units, team = world.units, int(world.parties["team"][row])
     known, x, y = world.known_to(team)
@@ -115,11 +121,11 @@ def _cell_of(world: "World", team: int, unit: int) -> Cell:
 
 
 def _is_better(new: Floats, old: Floats, survey: Survey) -> bool:
-    def cost(points: Floats) -> float:
-        x, y = points[1:].astype(np.int64).T
-        return float(np.sum(np.minimum(survey.cost[y, x], math.e) * np.hypot(*np.diff(points, axis=0).T)))
+    def cost(path: NDArray[np.complex128]) -> float:
+        entered = survey.cost[path.imag[1:].astype(np.int64), path.real[1:].astype(np.int64)]
+        return float(np.minimum(entered, math.e) @ abs(path[1:] - path[:-1]))
 
-    old = old[((old - new[0]) ** 2).sum(axis=1).argmin() :]
-    one, other = (complex(*(points[:_SETTING_OFF][-1] - points[0])) for points in (old, new))
-    turn = abs(cmath.phase(one * other.conjugate()))
-    return cost(new) < float(np.interp(turn, (0, math.pi / 2), (_WORTH_BENDING, _WORTH_TURNING))) * cost(old)
+    one, other = (points[:, 0] + 1j * points[:, 1] for points in (old, new))
+    one = one[abs(one - other[0]).argmin() :]
+    turn = abs(cmath.phase((one[:_SETTING_OFF][-1] - one[0]) * (other[:_SETTING_OFF][-1] - other[0]).conjugate()))
+    return cost(other) < (_WORTH_BENDING + (_WORTH_TURNING - _WORTH_BENDING) * min(turn / (math.pi / 2), 1)) * cost(one)

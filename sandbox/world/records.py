@@ -33,13 +33,15 @@ def _record(*groups: tuple[Any, str]) -> np.dtype[np.void]:
 UNIT = _record(
     ("?", "alive flying mobile firm"),  # firm: standing in a fight, so others go round it
     ("?", "squeezed"),  # held up at a gap
+    ("?", "pinched"),  # in this tick it stands overlapping another who stands
     ("i1", "mode side"),  # side: the way it is going round something, -1 left or 1 right
     ("i1", "wavering"),  # positive: it has just turned back; negative: it has twice, and takes no short cuts
     ("i1", "wriggles"),  # tries to get free since its last order
-    ("i2", "wedged"),  # ticks for which it has stood overlapping another who stands
+    ("i2", "wedged"),  # ticks for which it has been pinched
     ("i2", "stalled"),  # thinks for which it has made little headway
     ("f8", "x y"),
     ("f4", "velocity_x velocity_y wish_x wish_y heading_x heading_y radius reach top_speed"),
+    ("f4", "shove_x shove_y"),  # how far others push it in this tick
     ("i4", "party foe"),  # foe: whom it is fighting
     ("f4", "remaining"),  # how far it has to go; in a crush the nearer unit has right of way
     ("f4", "headway"),  # the speed that it has really made since its last think
@@ -129,7 +131,7 @@ class Scratch(NamedTuple):
     """Working space, which holds nothing from one tick to the next but the events not yet collected."""
 
     near: Grid
-    """A plane for land and one for air."""
+    """A plane for land and one for air. Rows are so tall that a unit can touch only those of the next."""
     far: Grid
     """A plane for each team."""
     events: Records

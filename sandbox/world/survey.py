@@ -49,7 +49,7 @@ class Course:
 class Survey:
     def __init__(self, world: "World", members: ArrayLike, settings: FlockSettings, team: int = 0) -> None:
         """`members` are living units of one team. With none, this is `team`'s map for land units of no strength."""
-        own = world.units[np.asarray(members, np.int64)]
+        own = world.units.take(np.asarray(members, np.int64))  # Much quicker than indexing, for records.
         self._fixtures, self.settings = world.fixtures, settings
         self.team = int(own["team"][0]) if len(own) else team
         self.scale = world.fixtures.influence_scale
@@ -63,7 +63,7 @@ class Survey:
         else:
             self.strength = float(unit_strength(own["hp"], damage).mean())
         self.margin = _LEAST_MARGIN + (flock_radius(len(own)) if self.together else 0.0)
-        walkers = own if self.flies else own[~own["flying"]]
+        walkers = own if self.flies else own.compress(~own["flying"])
         self.cells = np.column_stack([walkers["x"], walkers["y"]]).astype(np.int64)
         """Where the members that decide the route stand."""
 
@@ -72,10 +72,9 @@ class Survey:
         others = np.flatnonzero(known)
         self._cells = np.column_stack([x[others], y[others]]).astype(np.int64)
         self._kinds = world.units["kind"][others]
-        self._velocities = np.column_stack([world.units["wish_x"][others], world.units["wish_y"][others]])
-        self._velocities[world.units["foe"][others] != NOBODY] = 0  # A fighter is going nowhere.
-        if world.rules.line_of_sight:
-            self._velocities[:] = 0
+        # A fighter is going nowhere, and under line of sight nobody knows where an enemy is going.
+        marching = (world.units["foe"][others] == NOBODY) & (not world.rules.line_of_sight)
+        self._velocities = np.column_stack([world.units[name][others] * marching for name in ("wish_x", "wish_y")])
         self._pace = float(own["top_speed"].min(initial=np.inf))
         self._hostile = world.units["team"][others] != self.team
         self._signed_hp = np.where(self._hostile, 1, -1) * world.units["hp"][others]
@@ -92,7 +91,7 @@ class Survey:
         tables, maps = self._fixtures.tables, []
         for layer in self.layers:
             maps.append(np.zeros(tables.regions.shape, np.float32))
-            strengths = unit_strength(self._signed_hp, tables.kinds["layer_damage"][self._kinds, layer])
+            strengths = unit_strength(self._signed_hp, tables.kinds["layer_damage"][:, layer][self._kinds])
             spread(maps[-1], self._cells, strengths, 2 * self._kinds + layer, tables.stamps, self._fixtures.reaches)
         return maps[0] if len(maps) == 1 else np.maximum(*maps)
 
@@ -103,7 +102,9 @@ class Survey:
         x, y = self._cells.T
         kinds = self._fixtures.tables.kinds
         armed = kinds["layer_damage"][:, self.layers] > 0
-        avoided = np.flatnonzero(self._hostile & (self.zeta[y, x] >= self.strength) & armed[self._kinds].any(axis=1))
+        avoided = np.flatnonzero(
+            self._hostile & (self.zeta[y, x] >= self.strength) & np.take(armed.any(axis=1), self._kinds)
+        )
         if len(avoided):
             radii = (self._fixtures.keep_out.reshape(-1, 2)[:, self.layers] * armed).max(axis=1)
             cells, whose = self._places_to_shun(avoided)
@@ -137,7 +138,7 @@ class Survey:
         if self.flies:
             return np.exp(self.felt_danger).astype(np.float64)
         cost = np.exp(self.felt_danger) * self._fixtures.ground_cost
-        x, y = self._cells[self._fixtures.tables.kinds["speed"][self._kinds] == 0].T
+        x, y = self._cells.compress(self._fixtures.tables.kinds["speed"][self._kinds] == 0, axis=0).T
         cost[y, x] *= _BUILDING_COST
         return cost
 

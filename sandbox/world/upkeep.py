@@ -11,7 +11,7 @@ import numpy as np
 from sandbox.world.flocks import Flock, form
 from sandbox.world.orders import Attack, Move
 from sandbox.world.placing import respawn
-from sandbox.world.planning import choose_prey, circumstances, plan
+from sandbox.world.planning import choose_prey, plan
 from sandbox.world.records import NOBODY, TICKS_PER_SECOND
 
 if TYPE_CHECKING:
@@ -78,9 +78,8 @@ def _review(world: "World") -> None:
             if world.next_review > world.tick + BEAT_TICKS:
                 break
             if world.parties["moving"][row] and row not in world.unplanned:
-                world.parties["planned"][row], effort = world.tick, len(alive)
-                if circumstances(world, row) != world.parties["circumstances"][row]:
-                    effort += plan(world, row, only_if_better=True)
+                world.parties["planned"][row] = world.tick
+                effort = len(alive) + plan(world, row, only_if_better=True)
                 world.next_review = max(world.next_review, world.tick) + effort / (
                     _REVIEW_EFFORT_PER_TICK + np.count_nonzero(alive)
                 )

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.content.roster import MOST_RADIUS, Roster
+from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS, Flag, Rules
 from sandbox.content.settings import FlockSettings, Settings
 from sandbox.content.terrain import Terrain
@@ -26,7 +26,7 @@ from sandbox.world.survey import Survey
 from sandbox.world.tables import make_fixtures
 from sandbox.world.upkeep import BEAT_TICKS, attend
 
-_FAR_SPACING = 4.0
+_NEAR_SPACING, _FAR_SPACING = 1.8, 4.0
 _EVENTS_PER_UNIT = 8
 _NO_EVENTS = np.zeros(0, records.EVENT)
 
@@ -195,10 +195,12 @@ class World:
         count = len(self.units)
         if self._scratch is None or len(self._scratch.near.loose) != count:
             clock, width = self.state.clock[0], self.terrain.width
+            kinds = self.fixtures.tables.kinds
+            touching = float(clock["widest"] + kinds["radius"][kinds["speed"] > 0].max(initial=0))
             self._scratch = Scratch(
-                make_grid(count, width, MOST_RADIUS + float(clock["widest"]), 2),
+                make_grid(count, width, max(_NEAR_SPACING, touching), 2),
                 make_grid(count, width, _FAR_SPACING, int(clock["teams"])),
-                np.zeros(_EVENTS_PER_UNIT * count + 1024, records.EVENT),
+                np.empty(_EVENTS_PER_UNIT * count + 1024, records.EVENT),
             )
         return self._scratch
 

@@ -39,3 +39,17 @@ def test_steering_turns_and_shifts_with_the_flock_and_always_leads_on(seed):
     plain = steer(places, headings, EAST, settings)
     assert steer(places @ turn - 500, headings @ turn, turn[0], settings) == pytest.approx(plain @ turn, abs=1e-5)
     assert (plain[:, 0] > 0).all() and (np.hypot(*plain.T) <= 1 + 1e-9).all()
+
+
+@pytest.mark.parametrize("angle", [10, 60, 90, 150, 180, 250, 360])
+def test_a_unit_minds_exactly_those_that_enumeration_finds_in_its_cone(angle):
+    random = np.random.default_rng(angle)
+    places, bearings = random.uniform(0, 12, (60, 2)), random.uniform(-math.pi, math.pi, 60)
+    headings = np.column_stack([np.cos(bearings), np.sin(bearings)])
+    settings = SteeringSettings(cohesion_weight=0, separation_weight=0, alignment_weight=1, view_angle=angle)
+    offsets = places - places[:, None]
+    distances = np.linalg.norm(offsets, axis=2)
+    ahead = (offsets * headings[:, None]).sum(axis=2)
+    seen = (distances > 0) & (distances < 4) & (ahead >= distances * math.cos(math.radians(angle / 2)))
+    mean_heading = seen @ headings / np.maximum(seen.sum(axis=1, keepdims=True), 1)
+    assert steer(places, headings, EAST, settings) == pytest.approx((mean_heading + np.array([4, 0])) / 5, abs=1e-5)

@@ -8,7 +8,7 @@ from sandbox.tactics.compiling import inner, whole
 from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
-from sandbox.world.records import TRAVELLING, Record
+from sandbox.world.records import NOBODY, TRAVELLING, Record
 
 _TURNS = 9
 _COSINES = np.cos(np.radians(30.0 * np.arange(-4, 5)))
@@ -37,6 +37,16 @@ def stands_firm(unit: Record, against: Record) -> bool:
 
 
 @inner
+def _turns_barred(ahead: float, right: float, width: float, room: float) -> int:
+    """A bit for each turn that runs into a unit standing there. Branches here would be mispredicted."""
+    bars = 0
+    for turn in range(_TURNS):
+        along, aside = ahead * _COSINES[turn] + right * _SINES[turn], right * _COSINES[turn] - ahead * _SINES[turn]
+        bars |= ((along > 0) & (along < room + width) & (abs(aside) < width)) << turn
+    return bars
+
+
+@inner
 def go_round(
     units: Records, grid: Grid, clearance: Clearance, index: int, way: Vector, room: float
 ) -> tuple[Vector, bool, float]:
@@ -46,37 +56,38 @@ def go_round(
     """
     unit = units[index]
     x, y, barred, oncoming, lean = unit["x"], unit["y"], 0, False, 0.0
+    radius, file = unit["radius"], unit["party"] if unit["foe"] == NOBODY else NOBODY
     # At the mouth of a gap, holding back would leave holes in the file.
     queues = clearance[int(y), int(x)] > 2
     queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _LEAST_ELBOW_ROOM)
     for row in range(*rows_near(grid, y, _LOOK)):
         for slot in range(*span_near(grid, whole(unit["flying"]), row, x, _LOOK)):
             body = grid.bodies[slot]
-            ahead = (body["x"] - x) * way[0] + (body["y"] - y) * way[1]
-            right = (body["y"] - y) * way[0] - (body["x"] - x) * way[1]
-            if body["group"] == unit["party"] and unit["foe"] < 0:
-                # Units that are not fighting queue behind their own party.
-                gap = math.sqrt(ahead * ahead + right * right) - unit["radius"] - body["radius"]
-                if (gap < _QUEUE_GAP) & (ahead > abs(right)) & queues:
-                    other = units[body["id"]]
+            across, down, apart = body["x"] - x, body["y"] - y, radius + body["radius"]
+            # Units that are not fighting queue behind their own party.
+            in_file, square = body["group"] == file, across * across + down * down
+            if (square > (apart + _QUEUE_GAP if in_file else _LOOK) ** 2) | (body["id"] == index):
+                continue
+            ahead, right = across * way[0] + down * way[1], down * way[0] - across * way[1]
+            if in_file:
+                if queues and ahead > abs(right):
+                    other, gap = units[body["id"]], math.sqrt(square) - apart
                     if other["mode"] == TRAVELLING and other["remaining"] < unit["remaining"]:
                         pressing = max(_PRESSING + _QUEUE_CLOSING * gap, _CREEP) * unit["top_speed"]
                         queue_speed = min(queue_speed, other["headway"] + pressing)
                 continue
-            if ahead * ahead + right * right > _LOOK**2 or body["id"] == index or body["id"] == unit["foe"]:
+            if body["id"] == unit["foe"]:
                 continue
             other = units[body["id"]]
             meeting = other["wish_x"] * way[0] + other["wish_y"] * way[1] < -0.3 * other["top_speed"]
             if not (meeting or stands_firm(other, unit) or other["team"] != unit["team"]):
                 continue
             yields = other["mobile"] and other["team"] == unit["team"]
-            width = (_ELBOW_ROOM - wedging * yields) * (unit["radius"] + other["radius"])
-            for turn in range(_TURNS):
-                along = ahead * _COSINES[turn] + right * _SINES[turn]
-                if 0 < along < room + width and abs(right * _COSINES[turn] - ahead * _SINES[turn]) < width:
-                    barred |= 1 << turn
-                    if turn == _STRAIGHT:
-                        oncoming, lean = oncoming or meeting, lean + right
+            width = (_ELBOW_ROOM - wedging * yields) * apart
+            bars = _turns_barred(ahead, right, width, room)
+            barred |= bars
+            if bars >> _STRAIGHT & 1:
+                oncoming, lean = oncoming or meeting, lean + right
     if not barred >> _STRAIGHT & 1:
         unit["side"] = 0
         return way, False, queue_speed

@@ -1,6 +1,7 @@
 """The tick: the one loop that the window, batches and training all run."""
 
 from sandbox.tactics.compiling import kernel
+from sandbox.world.kernels.collisions import collide
 from sandbox.world.kernels.combat import fight
 from sandbox.world.kernels.engagement import choose_foes, choose_quarries, take_census
 from sandbox.world.kernels.flags import move_flags
@@ -24,7 +25,8 @@ def run_ticks(state: State, tables: Tables, scratch: Scratch, until: int, stop_a
             choose_quarries(state, tables, scratch.far)
             choose_foes(state, tables, scratch.far)
         stride(state, scratch.near)
-        move(state, tables, scratch.near)
+        collide(state, scratch.near)
+        move(state, tables)
         think(state, tables, scratch.near)
         fight(state, tables, scratch.near, scratch.events)
         move_flags(state, scratch.events)
