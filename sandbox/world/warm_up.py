@@ -10,7 +10,7 @@ from sandbox.content.terrain import Terrain
 from sandbox.world.orders import Move, Place
 from sandbox.world.world import World
 
-_FUNCTIONS = 74
+_FUNCTIONS = 78
 """About how many functions of ours a first launch compiles."""
 
 
