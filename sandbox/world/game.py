@@ -15,7 +15,7 @@ from sandbox.tactics.neighbours import Records
 from sandbox.world.orders import Attack, Move, Order, Place
 from sandbox.world.records import TICKS_PER_SECOND
 from sandbox.world.upkeep import BEAT_TICKS
-from sandbox.world.victory import Outcome, judge, leader
+from sandbox.world.victory import Outcome, judge_aim, judge_survivors, leader
 from sandbox.world.world import World, join_events
 
 
@@ -60,6 +60,7 @@ class Game:
         """Teams that a player has taken over. Their commanders are not asked."""
         lines: list[Group | ScriptedOrder] = [*scenario.groups, *scenario.orders]
         self._script = sorted(((ticks_in(line.time), line) for line in lines), key=lambda pair: pair[0])
+        self._roll: tuple[bytes, int] | None = None
         self._follow_script()
 
     def order(self, order: Order | TakeOver) -> None:
@@ -93,7 +94,7 @@ class Game:
                 batches.append(events)
             self._follow_script()
             if self.outcome is None and (world.tick % BEAT_TICKS == 0 or world.tick >= last):
-                self.outcome = judge(self.scenario, world)
+                self.outcome = self._judge()
                 if self.outcome is None and world.tick >= last:
                     self.outcome = Outcome(leader(world), "time is up", world.seconds)
             self._follow_log()
@@ -128,6 +129,14 @@ class Game:
             for held in getattr(commander, "__dict__", {}).values():
                 if isinstance(held, np.random.Generator):
                     held.bit_generator.state = type(held.bit_generator)([seed, commander.team]).state
+
+    def _judge(self) -> Outcome | None:
+        outcome = judge_aim(self.scenario, self.world)
+        # Going through the survivors takes longer than a small game's ticks, so it waits until they have changed.
+        roll = self.world.units["alive"].tobytes(), len(self._script)
+        if outcome is None and roll != self._roll:
+            self._roll, outcome = roll, judge_survivors(self.scenario, self.world)
+        return outcome
 
     def _obey(self, order: Order | TakeOver) -> None:
         if isinstance(order, TakeOver):

@@ -46,7 +46,7 @@ def _review(world: "World") -> None:
     )
     if not len(busy):
         return
-    alive, due = world.units["alive"], []
+    alive, due, now = world.units["alive"], [], world.tick
     names = ("flock", "count", "travelling", "lost", "cut_off", "detouring", "prey", "quarry", "planned", "wary")
     rows = zip(busy.tolist(), *(parties[name][busy].tolist() for name in names), strict=True)
     ending = set()
@@ -57,7 +57,7 @@ def _review(world: "World") -> None:
             ending.add(flock)
         if not count:
             continue
-        stale = world.tick - planned >= _REVIEW_TICKS
+        stale = now - planned >= _REVIEW_TICKS
         if prey != NOBODY and not alive[prey]:
             task = world.flocks[flock].tasks[0]
             assert isinstance(task, Attack)
@@ -75,19 +75,19 @@ def _review(world: "World") -> None:
             _finish_if_done(world, world.flocks[flock])
     if due and world.has_enemies():
         for _, row in sorted(due):
-            if world.next_review > world.tick + BEAT_TICKS:
+            if world.next_review > now + BEAT_TICKS:
                 break
             if world.parties["moving"][row] and row not in world.unplanned:
-                world.parties["planned"][row] = world.tick
+                world.parties["planned"][row] = now
                 effort = len(alive) + plan(world, row, only_if_better=True)
-                world.next_review = max(world.next_review, world.tick) + effort / (
+                world.next_review = max(world.next_review, now) + effort / (
                     _REVIEW_EFFORT_PER_TICK + np.count_nonzero(alive)
                 )
 
 
 def _finish_if_done(world: "World", flock: Flock) -> None:
-    parties, members = world.parties[list(flock.parties)], world.members(flock.id)
-    living = parties[parties["count"] > 0]
+    parties, members = world.parties.take(flock.parties), world.members(flock.id)
+    living = parties.compress(parties["count"] > 0)
     if not flock.tasks or not len(members) or any(row in world.unplanned for row in flock.parties):
         return
     if isinstance(flock.tasks[0], Move):

@@ -49,8 +49,20 @@ def base(world: World, team: int) -> Place | None:
     return None
 
 
-def judge(scenario: Scenario, world: World) -> Outcome | None:
-    """The outcome, if the game is decided. Running out of time is left to the caller."""
+def judge_aim(scenario: Scenario, world: World) -> Outcome | None:
+    """The outcome, if the score or the goal is reached."""
+    aim = scenario.victory
+    if aim is None:
+        return None
+    if aim.score is not None and world.score.max() >= aim.score:
+        return Outcome(int(world.score.argmax()), "the score is reached", world.seconds)
+    if aim.reach is not None and have_arrived(world, _travellers(scenario, world, aim.reach), aim.reach):
+        return Outcome(0, "the goal is reached", world.seconds)
+    return None
+
+
+def judge_survivors(scenario: Scenario, world: World) -> Outcome | None:
+    """The outcome, if it follows from who is alive and who is still to come. Nothing else may count here."""
     survivors, aim = world.survivors(), scenario.victory
     coming = [group for group in scenario.groups if group.every or group.time > world.seconds]
     standing = {team for team, count in survivors.items() if count or scenario.rules.respawn_seconds}
@@ -63,10 +75,6 @@ def judge(scenario: Scenario, world: World) -> Outcome | None:
     if aim is None:
         over = len(standing) < 2 <= len(set(survivors) | standing)
         return outcome(last, "no enemy is left" if standing else "no units are left") if over else None
-    if aim.score is not None and world.score.max() >= aim.score:
-        return outcome(int(world.score.argmax()), "the score is reached")
-    if aim.reach is not None and have_arrived(world, _travellers(scenario, world, aim.reach), aim.reach):
-        return outcome(0, "the goal is reached")
     if aim.destroy:
         placed = {order.name.casefold() for order in world.groups}
         if all(name.casefold() in placed and not len(world.group(name)) for name in aim.destroy):
