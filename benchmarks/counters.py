@@ -13,7 +13,7 @@ import numpy as np
 from scipy.stats import kendalltau
 
 from benchmarks.parts import run_parts
-from benchmarks.timing import seconds
+from benchmarks.timing import timed
 from sandbox import Counters, load_roster, start_game
 from sandbox.advisers.counters import figures, models
 from sandbox.advisers.counters.battles import fight
@@ -98,7 +98,7 @@ def lookup(bench: Bench) -> None:
     show("Relative quality of the shipped paper SOM, by lookup alone", f"{quality:.2%}", quality >= 0.94)
     for model in models.MODELS:
         counters = Counters("glest", model)
-        times = [seconds(partial(counters.propose, enemy)) for enemy in enemies]
+        times = [timed(partial(counters.propose, enemy)) for enemy in enemies]
         show(f"Median time of a query: {model} model", f"{median(times) * 1e3:.1f} ms", median(times) < 1 / 60)
 
 

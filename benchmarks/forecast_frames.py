@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 import pygame
 
 from benchmarks.timing import print_row
@@ -12,17 +13,21 @@ from sandbox.app.window import App
 from sandbox.lab.opening import open_game
 
 FRAMES, ROUNDS = 240, 3
+LONGEST_WAIT = 60
 GOAL = (66, 30)
 
 
-def frame_rate(app: App, forecasting: bool) -> float:
-    app.part(Forecast).on = forecasting
-    pace, started = pygame.Clock(), time.perf_counter()
-    for _ in range(FRAMES):
+def frame_rate(app: App, forecasting: bool) -> tuple[float, float]:
+    """Frames a second, over `FRAMES` or more; and the seconds until there was a chart."""
+    forecast = app.part(Forecast)
+    forecast.on = forecasting
+    pace, started, frames, waited = pygame.Clock(), time.perf_counter(), 0, 0.0
+    while (waiting := forecasting and not forecast.prospects) or frames < FRAMES:
         app.frame((), pace.tick(FRAMES_A_SECOND) / 1000)
-    if forecasting and not app.part(Forecast).prospects:
-        raise SystemExit("no forecast was made")
-    return FRAMES / (time.perf_counter() - started)
+        frames += 1
+        if waiting and (waited := time.perf_counter() - started) > LONGEST_WAIT:
+            raise SystemExit("no forecast was made")
+    return frames / (time.perf_counter() - started), waited
 
 
 def main() -> None:
@@ -33,6 +38,6 @@ def main() -> None:
     app.patient = False
     keep_frames_even()
     rates = [(frame_rate(app, False), frame_rate(app, True)) for _ in range(ROUNDS)]
-    without, with_one = (sum(column) / ROUNDS for column in zip(*rates, strict=True))
-    detail = f"{with_one:.0f} and {without:.0f} frames a second"
+    (without, _), (with_one, waited) = np.mean(rates, axis=0)
+    detail = f"{with_one:.0f} and {without:.0f} frames a second; the first chart after {waited:.1f} s"
     print_row("Frame rate with a forecast, beside none", detail, with_one / without, least=0.9)

@@ -4,7 +4,6 @@ import math
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,7 +13,7 @@ import numpy as np
 import pygame
 from scipy.ndimage import uniform_filter
 
-from benchmarks.timing import print_row
+from benchmarks.timing import print_row, timed
 from sandbox.app.launch import FRAMES_A_SECOND, keep_frames_even
 from sandbox.app.shot import unseen_app
 from sandbox.app.window import App
@@ -37,7 +36,6 @@ sandbox.app.launch.run = lambda app: (app.frame((), 0), os._exit(0))
 sandbox.cli.main([])
 """
 ROAMING = "from benchmarks.frames import roam; roam()"
-clock = time.perf_counter
 
 
 def battle(count: int, side: int) -> App:
@@ -82,13 +80,6 @@ def bare_drawing(app: App) -> Callable[[], object]:
     screen, ground = app.screen.copy(), pygame.transform.scale(view.ground.picture, SIZE)
     sprites = max(batches, key=len)
     return lambda: (screen.blit(ground), screen.fblits(sprites))
-
-
-def timed(work: Callable[[], object]) -> float:
-    """Time on the wall, since a frame that waits for another thread is late all the same."""
-    started = clock()
-    work()
-    return clock() - started
 
 
 def frames(app: App, events: Iterator[list[pygame.Event]]) -> tuple[list[float], float]:

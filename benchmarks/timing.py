@@ -12,6 +12,13 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
+def timed(work: Callable[[], object]) -> float:
+    """Time on the wall, since a frame that waits for another thread is late all the same."""
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
 def medians(*works: Callable[[], object], rounds: int = 7) -> list[float]:
     """Each one's median time. They take turns, after one turn each to warm up."""
     times = [[seconds(work) for work in works] for _ in range(rounds + 1)][1:]

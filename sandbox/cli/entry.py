@@ -5,6 +5,7 @@ All are imported on every run, so each keeps its heavy imports inside its functi
 """
 
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -78,6 +79,8 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line and exit."""
+    # Our matrices are small: more threads gain nothing, and spin on the core that plays the ticks.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a title may have letters that the console lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
