@@ -45,13 +45,14 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
     With `only_if_better` it keeps its route unless something has changed and a new one costs clearly less.
     """
     party, units = world.parties[row], world.units
+    party["planned"] = world.tick
     before, party["circumstances"] = party["circumstances"], _circumstances(world, row)
     if only_if_better and party["circumstances"] == before:
         return 0
     members = np.flatnonzero((units["party"] == row) & units["alive"])
     foes = units["foe"][members]
     detour = bool((party["cut_off"] or party["detouring"]) and (foes != NOBODY).any())
-    party["lost"], party["cut_off"], party["planned"] = False, False, world.tick
+    party["lost"] = party["cut_off"] = False
     goal = _cell_of(world, party["team"], foes.max()) if detour else _goal(world, row)
     only_if_better &= not (detour or party["detouring"]) and party["field"] != NOBODY
     party["detouring"] = detour
@@ -125,7 +126,8 @@ def _is_better(new: Floats, old: Floats, survey: Survey) -> bool:
         entered = survey.cost[path.imag[1:].astype(np.int64), path.real[1:].astype(np.int64)]
         return float(np.minimum(entered, math.e) @ abs(path[1:] - path[:-1]))
 
+    # As complex numbers, which takes fewer calls of numpy.
     one, other = (points[:, 0] + 1j * points[:, 1] for points in (old, new))
     one = one[abs(one - other[0]).argmin() :]
     turn = abs(cmath.phase((one[:_SETTING_OFF][-1] - one[0]) * (other[:_SETTING_OFF][-1] - other[0]).conjugate()))
-    return cost(other) < (_WORTH_BENDING + (_WORTH_TURNING - _WORTH_BENDING) * min(turn / (math.pi / 2), 1)) * cost(one)
+    return cost(other) < float(np.interp(turn, (0, math.pi / 2), (_WORTH_BENDING, _WORTH_TURNING))) * cost(one)

@@ -78,7 +78,6 @@ def _review(world: "World") -> None:
             if world.next_review > now + BEAT_TICKS:
                 break
             if world.parties["moving"][row] and row not in world.unplanned:
-                world.parties["planned"][row] = now
                 effort = len(alive) + plan(world, row, only_if_better=True)
                 world.next_review = max(world.next_review, now) + effort / (
                     _REVIEW_EFFORT_PER_TICK + np.count_nonzero(alive)
