@@ -12,6 +12,7 @@ from sandbox.content.roster import Roster, UnitType
 from sandbox.content.scenario import Group, Scenario, Victory
 from sandbox.content.settings import Settings
 from sandbox.content.terrain import Cell, Terrain
+from sandbox.tactics.portable import length
 from sandbox.tactics.regions import label_regions
 
 ARMY, GUARDS, TOWERS = 12, 6, 3
@@ -83,7 +84,7 @@ def _distances(ground: Mask, start: Cell, farthest: float) -> dict[Cell, float]:
 def _far_end(distances: dict[Cell, float], room: np.ndarray) -> Cell:
     """A cell that is far by foot, far as the crow flies, has room for a group, and is not at the map's edge."""
     cells = np.array(list(distances))
-    far = np.fromiter(distances.values(), float) + 2 * np.hypot(*(cells - cells[0]).T)
+    far = np.fromiter(distances.values(), float) + 2 * length(*(cells - cells[0]).T)
     sides = np.array(room.shape[::-1])
     far *= np.minimum((np.minimum(cells + 0.5, sides - cells - 0.5) / sides).min(axis=1), _BORDER) + _BORDER
     x, y = cells[(far * (2 + np.minimum(room[cells[:, 1], cells[:, 0]], _ELBOW_ROOM))).argmax()].tolist()
@@ -118,7 +119,7 @@ def _tower_site(route: list[Cell], ground: Mask, room: np.ndarray, reach: float)
     rows, columns = np.ogrid[top : top + nearby.shape[0], left : left + nearby.shape[1]]
 
     def merit(site: Cell) -> tuple[float, bool, int]:
-        labels = label_regions(nearby & (np.hypot(columns - site[0], rows - site[1]) > reach))
+        labels = label_regions(nearby & (length(columns - site[0], rows - site[1]) > reach))
         home, camp = (labels[y - top, x - left] for x, y in (route[0], route[-1]))
         peace = min(math.dist(site, route[0]), reach + _TOWER_MARGIN)
         return peace, bool(home and home == camp), min(int(room[site[1], site[0]]), _ELBOW_ROOM)

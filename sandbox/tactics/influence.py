@@ -16,8 +16,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.tactics.compiling import kernel
+from sandbox.tactics.compiling import as_float64, inner, kernel
 from sandbox.tactics.errors import SandboxError, unknown
+from sandbox.tactics.portable import length, settled
 from sandbox.tactics.search import Floats, Integers
 from sandbox.tactics.settings import SettingGroup, setting
 
@@ -81,6 +82,28 @@ def cell_costs(zeta: ArrayLike, strength: float, scale: float = 180.0) -> Floats
     return np.exp(danger(zeta, strength, scale), dtype=np.float64)
 
 
+def cost_of_danger(exponent: Map) -> Floats:
+    """exp(danger), with the same bits on every processor."""
+    cost = np.empty(exponent.shape)
+    _exponentials(exponent.ravel(), cost.ravel())
+    return cost
+
+
+@inner
+def exp_of_danger(exponent: float) -> float:
+    """exp, from -1 to 1, by its Taylor series. It is rounded to a float32, whose digits are all right."""
+    total = 1.0
+    for term in range(12, 0, -1):
+        total = 1 + total * exponent * (1 / term)
+    return as_float64(np.float32(total))
+
+
+@kernel
+def _exponentials(exponents: Map, results: Floats) -> None:
+    for index in range(len(results)):
+        results[index] = exp_of_danger(as_float64(exponents[index]))
+
+
 def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -> tuple[Map, Integers]:
     """For each (weapon range, sight): the falloff as a square table about its centre, and how far it spreads.
 
@@ -94,10 +117,10 @@ def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -
     limits = [min(max(sight, weapon_range + 1), MOST_REACH) for weapon_range, sight in shapes]
     reaches = np.array([math.floor(limit) for limit in limits], np.int64)
     offsets = np.arange(-reaches.max(initial=0), reaches.max(initial=0) + 1)
-    distance = np.hypot(offsets, offsets[:, None])
+    distance = length(offsets, offsets[:, None])
     stamps = np.zeros((len(shapes), *distance.shape), np.float32)
     for stamp, (weapon_range, _), limit in zip(stamps, shapes, limits, strict=True):
-        stamp[distance <= limit] = falloff(distance[distance <= limit], weapon_range, limit)
+        stamp[distance <= limit] = settled(falloff(distance[distance <= limit], weapon_range, limit))
     if not np.isfinite(stamps).all():
         raise SandboxError("the falloff must give a finite share at every distance")
     return np.pad(stamps, ((0, 0), (0, 0), (0, _RUN))), reaches

@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.portable import settled
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
@@ -36,4 +38,4 @@ class Network:
         values = inputs
         for layer in self.layers[:-1]:
             values = np.maximum(values @ layer[:-1] + layer[-1], 0)
-        return values @ self.layers[-1][:-1, 0] + self.layers[-1][-1, 0]
+        return settled(values @ self.layers[-1][:-1, 0] + self.layers[-1][-1, 0])

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from sandbox.tactics.compiling import kernel
 from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.portable import settled
 
 Floats = NDArray[np.float64]
 Objective = Callable[[Floats, Floats], Floats]
@@ -70,7 +71,7 @@ def rate(objective: Objective, groups: Floats, enemies: Floats) -> Floats:
     scores = np.asarray(objective(ours.reshape(rows, types), theirs.reshape(rows, types)), dtype=float)
     if scores.shape != (rows,) or np.isnan(scores).any():
         raise SandboxError(f"an objective must return one number, not NaN, for each of the {rows} rows it is given")
-    return scores.reshape(ours.shape[:-1])
+    return settled(scores).reshape(ours.shape[:-1])
 
 
 def every_group(types: int, size: int = PAPER_GROUP) -> Floats:

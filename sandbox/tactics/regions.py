@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.portable import length
+
 Cell = tuple[int, int]
 
 
@@ -23,7 +25,7 @@ def nearest_in_region(regions: NDArray[np.int32 | np.bool_], region: int, cell: 
     while True:
         left, top = max(x - reach, 0), max(y - reach, 0)
         ys, xs = np.nonzero(regions[top : y + reach + 1, left : x + reach + 1] == region)
-        distances = np.hypot(xs + left - x, ys + top - y)
+        distances = length(xs + left - x, ys + top - y)
         if len(xs) and distances.min() <= reach:
             best = distances.argmin()
             return int(xs[best] + left), int(ys[best] + top)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.tactics.compiling import inner, kernel, whole
+from sandbox.tactics.compiling import as_int64, inner, kernel
 from sandbox.tactics.errors import SandboxError
 
 Floats = NDArray[np.float64]
@@ -123,7 +123,7 @@ def _relax(
     gained = 0
     for index in range(count):
         cell = batch[index]
-        row = whole(cell // np.uint32(stride))
+        row = as_int64(cell // np.uint32(stride))
         here, entering = remaining[cell], cost[np.uint64(cell - 2 * row - stride + 1)]
         straight, slanted = here + entering, here + entering * _DIAGONAL
         west, east = _BAR[np.uint8(remaining[cell - 1] < 0)], _BAR[np.uint8(remaining[cell + 1] < 0)]
@@ -177,7 +177,7 @@ def _expand(
     origin, per_cost = cheapest * _octile(goals[0, 0] + 1, goals[0, 1] + 1, box), 1.0 / bucket
     current, free, effort, settled, farthest = 0, -1, 0, 0, origin
     while waiting > 0:
-        entry, count = whole(heads[current & (_BUCKETS - 1)]), 0
+        entry, count = as_int64(heads[current & (_BUCKETS - 1)]), 0
         if entry < 0:
             current += 1
             floor = origin + current * bucket
@@ -204,8 +204,8 @@ def _expand(
         for index in range(gained):
             cell = np.uint32(improved[index] >> 3)
             step[cell], expanded[cell] = improved[index] & 7, False
-            y = whole(cell // np.uint32(stride))
-            estimate = remaining[cell] + cheapest * _octile(whole(cell) - y * stride, y, box)
+            y = as_int64(cell // np.uint32(stride))
+            estimate = remaining[cell] + cheapest * _octile(as_int64(cell) - y * stride, y, box)
             slot = max(current, int((estimate - origin) * per_cost)) & (_BUCKETS - 1)
             if free >= 0:
                 entry, free = free, entries[np.uint64(free), 1]

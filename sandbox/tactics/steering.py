@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from sandbox.tactics.compiling import inner, kernel
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.neighbours import Grid, Records, bucket_at, make_grid, rows_near, sort_bodies, span_near
+from sandbox.tactics.portable import direction
 from sandbox.tactics.search import Floats
 from sandbox.tactics.settings import SettingGroup, setting
 
@@ -56,7 +57,7 @@ class SteeringSettings(SettingGroup):
     def weights(self) -> tuple[float, ...]:
         """A `WEIGHTS` record."""
         pulls = (self.route_weight, self.cohesion_weight, self.separation_weight, self.alignment_weight)
-        return (*pulls, self.separation_distance, math.cos(math.radians(self.view_angle) / 2))
+        return (*pulls, self.separation_distance, direction(self.view_angle / 2)[0])
 
 
 @register_jitable

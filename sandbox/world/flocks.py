@@ -1,6 +1,5 @@
 """Flocks: who moves together, under which settings, and with which orders still to carry out."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell
+from sandbox.tactics.portable import direction
 from sandbox.tactics.search import Integers
 from sandbox.world.orders import Move, Task
 from sandbox.world.records import NEVER, NOBODY, PARTY, RESTING, TRAVELLING
@@ -65,7 +65,7 @@ def form(
         party["x"] = party["post_x"] = units["x"][part].mean()
         party["y"] = party["post_y"] = units["y"][part].mean()
         if facing is not None:
-            party["facing_x"], party["facing_y"] = math.cos(math.radians(facing)), math.sin(math.radians(facing))
+            party["facing_x"], party["facing_y"] = direction(facing)
         units["party"][part] = row
     world.flocks[flock] = Flock(flock, team, settings, tuple(rows), tasks)
     retune(world, world.flocks[flock], settings)

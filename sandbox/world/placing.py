@@ -1,6 +1,5 @@
 """Bringing units into a world: newly placed, or back from the dead."""
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from sandbox.content.placement import free_cells_near
 from sandbox.content.scenario import MOST_UNITS, TEAMS
 from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.portable import direction
 from sandbox.tactics.search import Integers
 from sandbox.world.flocks import form
 from sandbox.world.orders import Place
@@ -30,7 +30,7 @@ def place(world: "World", order: Place) -> None:
     first, units = len(world.units), np.zeros(len(kinds), UNIT)
     units["kind"], units["team"], units["group"] = kinds, order.team, len(world.groups)
     units["home_x"], units["home_y"] = cells.T + 0.5
-    units["heading_x"], units["heading_y"] = math.cos(math.radians(order.facing)), math.sin(math.radians(order.facing))
+    units["heading_x"], units["heading_y"] = direction(order.facing)
     clock = world.state.clock[0]
     clock["count"], clock["teams"] = first + len(units), max(clock["teams"], order.team + 1)
     sightings = world.state.sightings

@@ -1,15 +1,14 @@
 """Planning one party's way: its field, and the spots at its goal."""
 
-import cmath
 import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sandbox.content.terrain import Cell
 from sandbox.tactics.fields import field_along, field_to_goal, route_of
+from sandbox.tactics.portable import length, settled
 from sandbox.tactics.search import Floats
 from sandbox.world.orders import Attack, Move
 from sandbox.world.records import NOBODY
@@ -113,7 +112,7 @@ def choose_prey(world: "World", row: int, task: Attack) -> int:
     targets = targets[known[targets] & hittable[units["kind"][targets]] & (units["team"][targets] != party["team"])]
     if not len(targets):
         return NOBODY
-    return int(targets[np.hypot(x[targets] - party["x"], y[targets] - party["y"]).argmin()])
+    return int(targets[length(x[targets] - party["x"], y[targets] - party["y"]).argmin()])
 
 
 def _cell_of(world: "World", team: int, unit: int) -> Cell:
@@ -122,12 +121,11 @@ def _cell_of(world: "World", team: int, unit: int) -> Cell:
 
 
 def _is_better(new: Floats, old: Floats, survey: Survey) -> bool:
-    def cost(path: NDArray[np.complex128]) -> float:
-        entered = survey.cost[path.imag[1:].astype(np.int64), path.real[1:].astype(np.int64)]
-        return float(np.minimum(entered, math.e) @ abs(path[1:] - path[:-1]))
+    def cost(points: Floats) -> float:
+        x, y = points[1:].astype(np.int64).T
+        return float((np.minimum(survey.cost[y, x], math.e) * length(*np.diff(points, axis=0).T)).sum())
 
-    # As complex numbers, which takes fewer calls of numpy.
-    one, other = (points[:, 0] + 1j * points[:, 1] for points in (old, new))
-    one = one[abs(one - other[0]).argmin() :]
-    turn = abs(cmath.phase((one[:_SETTING_OFF][-1] - one[0]) * (other[:_SETTING_OFF][-1] - other[0]).conjugate()))
-    return cost(other) < float(np.interp(turn, (0, math.pi / 2), (_WORTH_BENDING, _WORTH_TURNING))) * cost(one)
+    old = old[length(*(old - new[0]).T).argmin() :]
+    (old_x, old_y), (new_x, new_y) = (points[:_SETTING_OFF][-1] - points[0] for points in (old, new))
+    turn = abs(settled(math.atan2(old_y * new_x - old_x * new_y, old_x * new_x + old_y * new_y)))
+    return cost(new) < (_WORTH_BENDING + (_WORTH_TURNING - _WORTH_BENDING) * min(turn / (math.pi / 2), 1)) * cost(old)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sandbox.content.terrain import Cell
 from sandbox.tactics.fields import field_to_goal
+from sandbox.tactics.portable import length
 from sandbox.tactics.search import Floats, Integers, search
 from sandbox.world.kernels.arrival import SPOT_PARTS
 from sandbox.world.kernels.motion import WALL_GAP
@@ -64,7 +65,7 @@ def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points
     keep(world, row, "zone", field_to_goal(found, left, top, outermost + _ZONE))
     keep(world, row, "spots", np.concatenate([[spots.size + 1], spots.ravel()], dtype=np.int32))
     approach = points[-1] - points[max(len(points) - 2 - int(outermost + _ZONE), 0)]
-    party["approach_x"], party["approach_y"] = approach / (np.hypot(*approach) or 1)
+    party["approach_x"], party["approach_y"] = approach / (length(*approach) or 1)
     party["end_x"], party["end_y"] = end
     units["mode"][members] = TRAVELLING
     party["travelling"], party["resting"] = len(members), 0
@@ -80,7 +81,7 @@ def _close_ranks(free: Mask, spacing: float) -> Integers:
     for axis in (0, 1):
         room &= np.roll(room, gap, axis) & np.roll(room, 1 - gap, axis)
     offsets = np.arange(-span, span + 1)
-    clear, flat = np.hypot(offsets, offsets[:, None]) >= spacing * SPOT_PARTS, room.ravel()
+    clear, flat = length(offsets, offsets[:, None]) >= spacing * SPOT_PARTS, room.ravel()
     spots, at = [], 0
     # Taking always the first free place in reading order packs rows into each other's hollows.
     while flat[at := at + int(flat[at:].argmax())]:

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell
 from sandbox.tactics.fields import straighten
-from sandbox.tactics.influence import Map, add_margin, danger, flock_strength, spread, unit_strength
+from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger, flock_strength, spread, unit_strength
+from sandbox.tactics.portable import length
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Floats, Integers, Search, search, trace
 from sandbox.tactics.steering import flock_radius
@@ -121,7 +122,7 @@ class Survey:
         marching = enemies[self._velocities[enemies].any(axis=1) & (0 < self._pace < np.inf)]
         if not len(marching):
             return self._cells[enemies], enemies
-        seconds = np.minimum(np.hypot(*(self._cells[marching] - self.start).T) / self._pace, _FORESIGHT)
+        seconds = np.minimum(length(*(self._cells[marching] - self.start).T) / self._pace, _FORESIGHT)
         strides = self._velocities[marching] * seconds[:, None]
         # Most of the track lies ahead of the meeting, so the flock passes behind an army instead of racing it.
         track = [self._cells[marching] + (share * strides).astype(np.int64) for share in _TRACK]
@@ -136,8 +137,8 @@ class Survey:
     def cost(self) -> Floats:
         """What A* pays to enter each cell [y, x]: exp(danger), a little more beside walls, and infinity in them."""
         if self.flies:
-            return np.exp(self.felt_danger).astype(np.float64)
-        cost = np.exp(self.felt_danger) * self._fixtures.ground_cost
+            return cost_of_danger(self.felt_danger)
+        cost = cost_of_danger(self.felt_danger) * self._fixtures.ground_cost
         x, y = self._cells.compress(self._fixtures.tables.kinds["speed"][self._kinds] == 0, axis=0).T
         cost[y, x] *= _BUILDING_COST
         return cost

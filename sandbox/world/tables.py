@@ -1,6 +1,5 @@
 """A roster and a terrain as the tables that kernels read."""
 
-import math
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import median
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from sandbox.content.roster import LAYERS, Roster, UnitType
 from sandbox.content.terrain import Terrain
 from sandbox.tactics.influence import FALLOFFS, Falloff, make_stamps
+from sandbox.tactics.portable import direction
 from sandbox.tactics.regions import label_regions
 from sandbox.tactics.search import STEP_X, STEP_Y, Floats, Integers
 from sandbox.tactics.sightlines import clearance_of
@@ -75,8 +75,8 @@ def _weapons(
         for name in ("hp", "armor", "speed", "sight", "radius", "flying"):
             row[name] = getattr(unit, name)
         row["run_speed"], row["reach"] = unit.run_speed or unit.speed, unit.reach()
-        row["standing_cosine"] = math.cos(math.radians(unit.view_standing) / 2)
-        row["moving_cosine"] = math.cos(math.radians(unit.view_moving) / 2)
+        row["standing_cosine"] = direction(unit.view_standing / 2)[0]
+        row["moving_cosine"] = direction(unit.view_moving / 2)[0]
         row["damage"], row["layer_damage"] = unit.damage(), [unit.damage(layer) for layer in LAYERS]
         row["first_attack"] = row["last_attack"] - len(unit.attacks)
 

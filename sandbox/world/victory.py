@@ -6,6 +6,7 @@ import numpy as np
 
 from sandbox.content.scenario import Scenario, Victory
 from sandbox.content.terrain import Cell
+from sandbox.tactics.portable import length
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Integers, search
 from sandbox.world.orders import Place
@@ -24,7 +25,7 @@ class Outcome:
 def have_arrived(world: World, units: Integers, goal: Cell) -> bool:
     """Whether there are any of these units, and all are within `arrival_radius` of the goal: by foot, if they walk."""
     x, y, radius = world.units["x"][units], world.units["y"][units], arrival_radius(len(units))
-    if not len(units) or np.hypot(x - goal[0] - 0.5, y - goal[1] - 0.5).max() > radius:
+    if not len(units) or length(x - goal[0] - 0.5, y - goal[1] - 0.5).max() > radius:
         return False
     cells = np.column_stack([x, y])[~world.units["flying"][units]].astype(np.int64)
     if not len(cells):

@@ -5,6 +5,7 @@ import numpy as np
 from sandbox.advisers.counters import figures, recruiting
 from sandbox.advisers.counters.dispatch import Sortie
 from sandbox.tactics.objectives import Floats
+from sandbox.tactics.portable import length
 from sandbox.tactics.search import Integers
 from sandbox.world.victory import base
 from sandbox.world.world import World
@@ -18,7 +19,7 @@ def sides(world: World, sortie: Sortie) -> tuple[Floats, Floats]:
     """Our counts of each type, and theirs."""
     force, enemy = sortie.force, sortie.enemy
     known, x, y = world.known_to(force.team)
-    near = np.flatnonzero(known & (np.hypot(x - enemy.centre[0], y - enemy.centre[1]) < SUPPORT))
+    near = np.flatnonzero(known & (length(x - enemy.centre[0], y - enemy.centre[1]) < SUPPORT))
     if force.distance_to(enemy.centre) > 2 * SUPPORT:  # Friends who are there now will be done before it arrives.
         near = near[(world.units["team"][near] != force.team) | ~world.units["mobile"][near]]
     ours, theirs = (

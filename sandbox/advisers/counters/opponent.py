@@ -16,6 +16,7 @@ from sandbox.advisers.counters.judgement import ByCounters, ByStrength
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.battle_objective import CONFIDENT
+from sandbox.tactics.portable import length
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.search import Integers
 from sandbox.tactics.settings import SettingGroup, setting
@@ -131,7 +132,7 @@ def _is_outpost(world: World, enemy: Body) -> bool:
 def _is_gathering(world: World, units: Integers, rally: Cell) -> bool:
     """Whether each of these units is at the rallying point or on its way, so that no new order is needed."""
     x, y = world.units["x"][units], world.units["y"][units]
-    far = np.hypot(x - rally[0], y - rally[1]) > 2 * arrival_radius(len(units))
+    far = length(x - rally[0], y - rally[1]) > 2 * arrival_radius(len(units))
     for unit, is_far in zip(units, far, strict=True):
         tasks = world.flocks[int(world.units["flock"][unit])].tasks
         if not isinstance(tasks[0], Move) if tasks else is_far:

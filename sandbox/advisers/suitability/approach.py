@@ -9,6 +9,7 @@ from sandbox.advisers.suitability.situation import Ground
 from sandbox.content.placement import nearest_open_cell
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.fields import straighten
+from sandbox.tactics.portable import settled
 from sandbox.tactics.regions import label_regions
 from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Floats, Integers, Search, search, trace
 
@@ -71,7 +72,7 @@ def staging_cells(ground: Ground, base: Cell, goal: Cell) -> Integers:
     if not len(cells):
         return np.array([base])
     bearings = ((cells - goal) @ (1, 1j)) * np.conj(complex(*np.subtract(base, goal)))
-    return cells[np.argsort(np.angle(bearings), kind="stable")]
+    return cells[np.argsort(settled(np.angle(bearings)), kind="stable")]
 
 
 @lru_cache(maxsize=4)

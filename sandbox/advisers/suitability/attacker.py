@@ -10,6 +10,7 @@ from sandbox.advisers.suitability.situation import Ground
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.portable import length
 from sandbox.tactics.settings import SettingGroup, setting
 from sandbox.world.orders import Move, Order
 from sandbox.world.records import NOBODY, TICK_SECONDS
@@ -46,7 +47,7 @@ class Attacker:
         self.carrier = carrier
         if carrier != NOBODY and own[carrier]:
             # The flag is ours: its bearer runs home, and the rest follow as they find nothing left to take.
-            leaving = idle & (np.hypot(units["x"] - self.home[0], units["y"] - self.home[1]) > STAGING_WALK)
+            leaving = idle & (length(units["x"] - self.home[0], units["y"] - self.home[1]) > STAGING_WALK)
             leaving[carrier] = idle[carrier] or carrier != before
             for unit in np.flatnonzero(leaving).tolist():
                 start = int(units["home_x"][unit]), int(units["home_y"][unit])

@@ -18,6 +18,7 @@ from sandbox.advisers.suitability.situation import Ground, Situation
 from sandbox.content.terrain import Cell
 from sandbox.tactics.influence import Map, make_stamps, spread, unit_strength
 from sandbox.tactics.lookouts import ANGLES, FACINGS, UNSEEN, Steps, facing_towards, first_sights
+from sandbox.tactics.portable import length
 from sandbox.tactics.search import Floats, Integers
 
 _COARSE = 5
@@ -110,7 +111,7 @@ def _every_facing(cells: Integers) -> Integers:
 
 def _paper(situation: Situation, cells: Integers, kind: int) -> Table:
     towards = situation.base - cells
-    distance = np.hypot(*towards.T)
+    distance = length(*towards.T)
     turned = ANGLES - np.arctan2(towards[:, 1:], towards[:, :1])
     fixed = np.column_stack([_influence(situation, cells, towards, _Box(cells)), distance])
     return Table(fixed, np.stack([np.sin(turned), np.cos(turned)], axis=2), _every_facing(cells))

@@ -7,7 +7,7 @@ taken.
 
 import math
 
-from sandbox.tactics.compiling import inner, whole
+from sandbox.tactics.compiling import as_int64, inner
 from sandbox.tactics.fields import OFF_FIELD, STEP_BITS, Packed, field_at
 from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
 from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y
@@ -86,7 +86,7 @@ def way_to_spot(store: Packed, clearance: Clearance, party: Record, unit: Record
 def swap_spots(units: Records, grid: Grid, clearance: Clearance, index: int) -> None:
     unit = units[index]
     for row in range(*rows_near(grid, unit["y"], _SWAP_REACH)):
-        for slot in range(*span_near(grid, whole(unit["flying"]), row, unit["x"], _SWAP_REACH)):
+        for slot in range(*span_near(grid, as_int64(unit["flying"]), row, unit["x"], _SWAP_REACH)):
             body = grid.bodies[slot]
             other = units[body["id"]]
             if body["group"] != unit["party"] or body["id"] == index or other["mode"] == TRAVELLING:

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from sandbox.tactics.compiling import inner, whole
+from sandbox.tactics.compiling import as_int64, inner
 from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
+from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
 from sandbox.world.records import NOBODY, TRAVELLING, Record
 
 _TURNS = 9
-_COSINES = np.cos(np.radians(30.0 * np.arange(-4, 5)))
-_SINES = np.sin(np.radians(30.0 * np.arange(-4, 5)))
+_COSINES, _SINES = (np.array(each) for each in zip(*(direction(30 * turn) for turn in range(-4, 5)), strict=True))
 """The turns that are tried, from 120° left to 120° right."""
 _STRAIGHT = _TURNS // 2
 _LOOK = 1.9
@@ -61,7 +61,7 @@ def go_round(
     queues = clearance[int(y), int(x)] > 2
     queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _LEAST_ELBOW_ROOM)
     for row in range(*rows_near(grid, y, _LOOK)):
-        for slot in range(*span_near(grid, whole(unit["flying"]), row, x, _LOOK)):
+        for slot in range(*span_near(grid, as_int64(unit["flying"]), row, x, _LOOK)):
             body = grid.bodies[slot]
             across, down, apart = body["x"] - x, body["y"] - y, radius + body["radius"]
             # Units that are not fighting queue behind their own party.

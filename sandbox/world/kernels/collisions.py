@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sandbox.tactics.compiling import inner, real, whole
+from sandbox.tactics.compiling import as_float64, as_int64, inner
 from sandbox.tactics.neighbours import Grid, Records, span_near
 from sandbox.tactics.steering import Vector
 from sandbox.world.kernels.arrival import settle_here
@@ -31,7 +31,7 @@ def is_going(unit: Record) -> bool:
 @inner
 def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int) -> Vector:
     """How far this unit moves to get clear of the other, which is `distance` behind it along `away`."""
-    apart = real(unit["radius"] + other["radius"])
+    apart = as_float64(unit["radius"] + other["radius"])
     going, other_going = is_going(unit), is_going(other)
     friends = unit["team"] == other["team"]
     if friends and unit["party"] != other["party"]:
@@ -98,10 +98,10 @@ def collide(state: State, grid: Grid) -> None:
             for slot in range(grid.starts[base], grid.starts[base + grid.columns]):
                 body = grid.bodies[slot]
                 x, y, radius = body["x"], body["y"], body["radius"]
-                beside = whole(span_near(grid, plane, row, x, radius + clock["widest"])[1]) - slot - 1
+                beside = as_int64(span_near(grid, plane, row, x, radius + clock["widest"])[1]) - slot - 1
                 first, last = span_near(grid, plane, row + 1, x, radius + clock["widest"])
                 # One loop for both rows, since the end of each loop is a mispredicted branch.
-                for number in range(beside + whole(last) - whole(first)):
+                for number in range(beside + as_int64(last) - as_int64(first)):
                     other = grid.bodies[np.uint64(slot + 1 + number if number < beside else first + number - beside)]
                     if (x - other["x"]) ** 2 + (y - other["y"]) ** 2 < (radius + other["radius"]) ** 2:
                         _touch(state.units, body, other, clock["tick"])

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sandbox.tactics.compiling import inner, whole
+from sandbox.tactics.compiling import as_int64, inner
 from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
 from sandbox.world.kernels.perception import distance_between
 from sandbox.world.records import DEATH, HIT, NEVER, NOBODY, SHOT, TICK_SECONDS, Record, State, Tables
@@ -28,7 +28,7 @@ def _uniform(clock: Record) -> float:
     bits = clock["random"]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return whole(bits ^ (bits >> np.uint64(31))) / 2.0**63
+    return as_int64(bits ^ (bits >> np.uint64(31))) / 2.0**63
 
 
 @inner
@@ -41,7 +41,7 @@ def _pick_attack(tables: Tables, unit: Record, foe: Record) -> int:
     kind = tables.kinds[unit["kind"]]
     for number in range(kind["first_attack"], kind["last_attack"]):
         attack = tables.attacks[number]
-        usable = attack["hits"][whole(foe["flying"])] and distance <= attack["range"]
+        usable = attack["hits"][as_int64(foe["flying"])] and distance <= attack["range"]
         closing = math.sqrt(unit["velocity_x"] ** 2 + unit["velocity_y"] ** 2)
         if usable and short >= max(closing, 0.5 * unit["top_speed"]) * attack["reload"] * TICK_SECONDS:
             return number
@@ -59,11 +59,11 @@ def _wound(state: State, tables: Tables, events: Records, shooter: int, number: 
     victim["hp"] -= harm
     if victim["team"] != unit["team"]:
         victim["attacker"], victim["hurt"] = shooter, clock["tick"]
-    event = report(clock, events, whole(HIT), shooter, unit, target, victim)
+    event = report(clock, events, as_int64(HIT), shooter, unit, target, victim)
     event["attack"], event["amount"] = number, harm
     if victim["hp"] <= 0:
         clock["deaths"] += 1
-        report(clock, events, whole(DEATH), shooter, unit, target, victim)["attack"] = number
+        report(clock, events, as_int64(DEATH), shooter, unit, target, victim)["attack"] = number
 
 
 @inner
@@ -75,7 +75,7 @@ def fight(state: State, tables: Tables, grid: Grid, events: Records) -> None:
         unit = units[index]
         if not unit["alive"] or unit["foe"] == NOBODY or clock["tick"] < max(unit["ready"], unit["aimed"]):
             continue
-        target = whole(unit["foe"])
+        target = as_int64(unit["foe"])
         foe = units[target]
         number = _pick_attack(tables, unit, foe)
         if number == NOBODY or foe["hp"] <= 0:
@@ -85,12 +85,12 @@ def fight(state: State, tables: Tables, grid: Grid, events: Records) -> None:
         ready = unit["ready"] if unit["ready"] > clock["tick"] - 1 else clock["tick"]
         while ready <= clock["tick"] and foe["hp"] > 0:
             ready += attack["reload"]
-            report(clock, events, whole(SHOT), index, unit, target, foe)["attack"] = number
+            report(clock, events, as_int64(SHOT), index, unit, target, foe)["attack"] = number
             _wound(state, tables, events, index, number, target, 0.0)
             if attack["splash"] > 0:
                 for row in range(*rows_near(grid, foe["y"], attack["splash"] + 0.5)):
-                    for slot in range(*span_near(grid, whole(foe["flying"]), row, foe["x"], attack["splash"] + 0.5)):
-                        other = whole(grid.bodies[slot]["id"])
+                    for slot in range(*span_near(grid, as_int64(foe["flying"]), row, foe["x"], attack["splash"] + 0.5)):
+                        other = as_int64(grid.bodies[slot]["id"])
                         gap = distance_between(units[other], foe)
                         if other != target and other != index and gap <= attack["splash"]:
                             _wound(state, tables, events, index, number, other, gap)

@@ -6,7 +6,7 @@ turn, a `victim` of a recent hit, and a `hunter` that sees what the flock was se
 
 import math
 
-from sandbox.tactics.compiling import inner, whole
+from sandbox.tactics.compiling import as_int64, inner
 from sandbox.tactics.neighbours import Grid
 from sandbox.tactics.sightlines import line_is_clear
 from sandbox.tactics.steering import flock_radius
@@ -153,7 +153,7 @@ def choose_quarries(state: State, tables: Tables, grid: Grid) -> None:
             member = (party["nearest"], party["hunter"], party["nearest"], party["victim"], party["spotter"])[proposal]
             if member == NOBODY:
                 continue
-            target = whole(units[member]["attacker"] if proposal == 3 else units[member]["seen"])
+            target = as_int64(units[member]["attacker"] if proposal == 3 else units[member]["seen"])
             if proposal == 0:
                 if quarry == NOBODY:
                     continue
@@ -180,7 +180,7 @@ def choose_foes(state: State, tables: Tables, grid: Grid) -> None:
         unit = units[index]
         if not unit["alive"]:
             continue
-        party, seen, foe = state.parties[unit["party"]], whole(unit["seen"]), NOBODY
+        party, seen, foe = state.parties[unit["party"]], as_int64(unit["seen"]), NOBODY
         quarry = party["quarry"]
         if seen == NOBODY and quarry == NOBODY and unit["attacker"] == NOBODY:
             unit["foe"] = NOBODY
@@ -199,7 +199,7 @@ def choose_foes(state: State, tables: Tables, grid: Grid) -> None:
         elif seen_in_range and not party["moving"]:
             foe = seen
         elif not (party["together"] and party["pursues"]):
-            for target in (seen, whole(unit["attacker"])):
+            for target in (seen, as_int64(unit["attacker"])):
                 if foe == NOBODY and target != NOBODY and _worth_fighting(state, tables, grid, index, target):
                     foe = target
                     party["resolve"] = max(party["resolve"], party["strength"])

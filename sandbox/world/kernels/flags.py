@@ -1,6 +1,6 @@
 """Capture the flag."""
 
-from sandbox.tactics.compiling import inner, whole
+from sandbox.tactics.compiling import as_int64, inner
 from sandbox.tactics.neighbours import Records
 from sandbox.world.kernels.combat import report
 from sandbox.world.records import (
@@ -41,7 +41,7 @@ def move_flags(state: State, events: Records) -> None:
                     happening = FLAG_CAPTURED
         if happening == NOBODY:
             continue
-        report(clock, events, whole(happening), carrier, flag, number, flag)
+        report(clock, events, as_int64(happening), carrier, flag, number, flag)
         flag["carrier"] = carrier if happening == FLAG_TAKEN else NOBODY
         flag["dropped"] = clock["tick"] if happening == FLAG_DROPPED else NEVER
         if happening in (FLAG_CAPTURED, FLAG_RETURNED):

@@ -2,8 +2,9 @@
 
 import math
 
-from sandbox.tactics.compiling import inner, real, whole
+from sandbox.tactics.compiling import as_float64, as_int64, inner
 from sandbox.tactics.neighbours import Grid, bucket_at, sort_bodies
+from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import Clearance
 from sandbox.tactics.steering import Vector, unit_vector
 from sandbox.world.kernels.collisions import is_going
@@ -17,7 +18,8 @@ _RESPONSE = 0.35
 """The share of the way from its velocity to its wish that a unit goes in a tick."""
 _MOST_SHOVE = 1.35
 """Of a unit's speed: how fast it can move when pushed."""
-_TURN_SINE, _TURN_COSINE = math.sin(0.45), math.cos(0.45)
+_TURN_COSINE, _TURN_SINE = direction(25.8)
+"""The most that a unit turns in a tick."""
 _ON_SPOT = 0.04
 
 
@@ -48,7 +50,7 @@ def stride(state: State, grid: Grid) -> None:
         body["y"] = unit["y"] + unit["velocity_y"] * TICK_SECONDS
         body["heading_x"], body["heading_y"], body["radius"] = unit["heading_x"], unit["heading_y"], unit["radius"]
         body["id"], body["group"] = index, unit["party"]
-        body["bucket"] = bucket_at(grid, whole(unit["flying"]), body["x"], body["y"])
+        body["bucket"] = bucket_at(grid, as_int64(unit["flying"]), body["x"], body["y"])
         living += 1
     sort_bodies(grid, living)
 
@@ -111,7 +113,7 @@ def move(state: State, tables: Tables) -> None:
 
         # Facing follows what the unit means to do, not how it is jostled.
         if abs(unit["velocity_x"]) + abs(unit["velocity_y"]) > 0.25 * unit["top_speed"] and is_going(unit):
-            _turn(unit, real(unit["velocity_x"]), real(unit["velocity_y"]))
+            _turn(unit, as_float64(unit["velocity_x"]), as_float64(unit["velocity_y"]))
         elif unit["foe"] != NOBODY:
             _turn(unit, units[unit["foe"]]["x"] - unit["x"], units[unit["foe"]]["y"] - unit["y"] + 1e-6)
         elif unit["mode"] == RESTING:

@@ -2,7 +2,7 @@
 
 import math
 
-from sandbox.tactics.compiling import inner, real, whole
+from sandbox.tactics.compiling import as_float64, as_int64, inner
 from sandbox.tactics.fields import OFF_FIELD, field_at
 from sandbox.tactics.neighbours import Grid
 from sandbox.tactics.sightlines import line_is_clear
@@ -62,10 +62,10 @@ def think(state: State, tables: Tables, grid: Grid) -> None:
         party = state.parties[unit["party"]]
         _note_headway(unit)
         unit["firm"] = unit["squeezed"] = False
-        before = real(unit["route_x"]), real(unit["route_y"])
+        before = as_float64(unit["route_x"]), as_float64(unit["route_y"])
         unit["route_x"] = unit["route_y"] = unit["cohesion_x"] = unit["cohesion_y"] = 0.0
         unit["separation_x"] = unit["separation_y"] = 0.0
-        way, speed, room = (0.0, 0.0), real(unit["top_speed"]), math.inf
+        way, speed, room = (0.0, 0.0), as_float64(unit["top_speed"]), math.inf
         if unit["foe"] != NOBODY:
             way, room = _close_in(state, tables, unit)
         elif party["quarry"] != NOBODY:
@@ -135,7 +135,7 @@ def _travel(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Vecto
     route, roomy = way_on(state.store, tables.clearance, party, unit)
     unit["route_x"], unit["route_y"] = weights["route"] * route[0], weights["route"] * route[1]
     if not party["together"]:
-        return route, real(unit["top_speed"])
+        return route, as_float64(unit["top_speed"])
 
     # Along the route, the centre is where the flock has got to on average, which holds round corners too.
     # Across it, a unit is drawn only to a centre that it can reach.
@@ -146,8 +146,8 @@ def _travel(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Vecto
         aside = to_y * route[0] - to_x * route[1]
         if not (unit["flying"] or line_is_clear(tables.clearance, x, y, x - aside * route[1], y + aside * route[0])):
             aside = 0.0
-        heading = real(unit["heading_x"]), real(unit["heading_y"])
-        plane, group = whole(unit["flying"]), whole(unit["party"])
+        heading = as_float64(unit["heading_x"]), as_float64(unit["heading_y"])
+        plane, group = as_int64(unit["flying"]), as_int64(unit["party"])
         separate, align = separation_and_alignment(grid, plane, group, index, x, y, heading, weights)
     # In narrows a flock has to be a file, and whoever waits for the rest holds them up.
     narrows = tables.clearance[int(y), int(x)] <= 2 and not roomy
