@@ -35,7 +35,7 @@ def main() -> None:
     app.press_key("ctrl+a")
     app.session.target = GOAL
     frame_rate(app, True)
-    app.patient = False
+    app.synchronous = False
     keep_frames_even()
     rates = [(frame_rate(app, False), frame_rate(app, True)) for _ in range(ROUNDS)]
     (without, _), (with_one, waited) = np.mean(rates, axis=0)

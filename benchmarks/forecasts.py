@@ -16,13 +16,13 @@ from sandbox.tactics.regions import label_regions
 from sandbox.world.game import ticks_in
 from sandbox.world.orders import Attack, Move
 
-ORDERS, LEAST_OPEN, MOST_ERROR = 100, 30, 0.10
+ORDERS, MIN_OPEN, MAX_ERROR = 100, 30, 0.10
 OPEN_ODDS = (0.2, 0.8)
 REAL_GAMES, REAL_SEED = 100, 1000
 PILOT_GAMES = 8
 MAPS = ("three_crossings", "forest", "river_crossings", "walled_town")
 TROOPS = ("archer", "swordman", "armored_swordman", "horseman", "daemon", "battlemage", "drake_rider", "ornithopter")
-MOST_GUARDS = 16
+MAX_GUARDS = 16
 
 
 def situation(random: np.random.Generator) -> Scenario:
@@ -66,7 +66,7 @@ def order_number(number: int) -> Scenario:
     random = np.random.default_rng(number)
     while True:
         scenario = situation(random)
-        for _ in range(MOST_GUARDS if number % 2 else random.integers(1, MOST_GUARDS // 2)):
+        for _ in range(MAX_GUARDS if number % 2 else random.integers(1, MAX_GUARDS // 2)):
             scenario = with_a_guard_more(scenario, random)
             if number % 2 and (won := share_won(scenario, 0, PILOT_GAMES)) < OPEN_ODDS[1]:
                 break
@@ -88,11 +88,11 @@ def measure(number: int) -> tuple[float, float]:
 def main() -> None:
     chances, real = np.array(list(each_result(measure, [(number,) for number in range(ORDERS)]))).T
     errors, is_open = np.abs(chances - real), (OPEN_ODDS[0] <= real) & (real <= OPEN_ODDS[1])
-    met = errors.mean() <= MOST_ERROR and is_open.sum() >= LEAST_OPEN
+    met = errors.mean() <= MAX_ERROR and is_open.sum() >= MIN_OPEN
     print(
         f"Forecast of {ORDERS} orders: off by {100 * errors.mean():.1f} points on average, "
         f"by {100 * errors[is_open].mean():.1f} on the {is_open.sum()} with odds of 20% to 80%, "
-        f"and by {100 * errors.max():.0f} at worst; at most {100 * MOST_ERROR:g}: {'met' if met else 'MISSED'}"
+        f"and by {100 * errors.max():.0f} at worst; at most {100 * MAX_ERROR:g}: {'met' if met else 'MISSED'}"
     )
 
 

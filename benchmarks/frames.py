@@ -62,7 +62,7 @@ def battle(count: int, side: int) -> App:
     app.view.camera.look_at((columns * PLOT / 2, rows * PLOT / 2))
     for _ in range(FRAMES_A_SECOND // 2):
         app.frame((), 1 / FRAMES_A_SECOND)
-    app.patient = False
+    app.synchronous = False
     keep_frames_even()
     return app
 

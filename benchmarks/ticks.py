@@ -49,7 +49,7 @@ def crowd_like(world: World) -> pyrvo.RVOSimulator:
     crowd.set_agent_defaults(world.settings.separation_distance, 10, 2.0, 2.0, 0.4, 2.2)
     for index, unit in enumerate(world.units[world.living()]):
         crowd.add_agent((float(unit["x"]), float(unit["y"])))
-        crowd.set_agent_pref_velocity(index, (float(unit["wish_x"]), float(unit["wish_y"])))
+        crowd.set_agent_pref_velocity(index, (float(unit["desired_x"]), float(unit["desired_y"])))
     return crowd
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from pygame import Vector2
 
 from sandbox.app.lab.pictures import save_picture
-from sandbox.app.opening import load_game
+from sandbox.app.loading import load_game
 from sandbox.app.panels.help import topics
 from sandbox.app.shot import unseen_app
 from sandbox.app.window import App

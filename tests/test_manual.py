@@ -20,7 +20,8 @@ def text_of(page):
 @pytest.mark.parametrize(("name", "declared"), Settings.declarations().items())
 def test_the_table_of_settings_follows_their_declarations(name, declared):
     # Other tests register falloffs of their own.
-    span = ", ".join(FALLOFFS) if declared.choices else f"{declared.low:g} to {declared.high:,.0f} {declared.unit}"
+    span = ", ".join(FALLOFFS if name == "falloff" else declared.choices)
+    span = span or f"{declared.low:g} to {declared.high:,.0f} {declared.unit}"
     span = "true, false" if isinstance(declared.default, bool) else span.strip()
     default = str(declared.default).lower().removesuffix(".0")
     assert f"| `{name}` | {default} | {span} | {declared.meaning} |" in text_of("docs/concepts.md")

@@ -13,7 +13,7 @@ from sandbox.world.orders import Move, Task
 from sandbox.world.upkeep import BEAT_TICKS
 from sandbox.world.victory import Outcome, have_arrived
 
-MOST_TRIALS = 64
+MAX_TRIALS = 64
 """At even odds, the mean error of a share of this many is 5 points."""
 UNANIMOUS_TRIALS = 20
 """Enough, if all end the same way."""
@@ -120,7 +120,7 @@ def forecast(
     """
     runs = [_endings(game, replace(order, settings={**order.settings, "sew": sew}), pause) for sew in sews]
     seen: list[list[Ending]] = [[] for _ in sews]
-    for _ in range(MOST_TRIALS):
+    for _ in range(MAX_TRIALS):
         before = sum(map(len, seen))
         for run, endings in zip(runs, seen, strict=True):
             if len(endings) < UNANIMOUS_TRIALS or len({ending.success for ending in endings}) > 1:

@@ -11,7 +11,7 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.kit.pane import Pane
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Gui
-from sandbox.app.plugins import Bar, Section
+from sandbox.app.parts import Bar, Section
 
 if TYPE_CHECKING:
     from sandbox.app.window import App

@@ -12,7 +12,7 @@ from pygame import Rect, Surface
 from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Position
-from sandbox.app.plugins import Legend, Pointer
+from sandbox.app.parts import Legend, Pointer
 from sandbox.app.session import Session
 from sandbox.app.view.minimap import Minimap
 from sandbox.app.view.units import within
@@ -30,7 +30,7 @@ NOTICE_SECONDS = 4.0
 VERDICT_SECONDS = 15.0
 """For a player who plays on. A pause shows the verdict again."""
 ROOMY_WIDTH = 720
-SEE_THROUGH, MOST_LOOKED_FOR = 110, 50
+SEE_THROUGH, MAX_LOOKED_FOR = 110, 50
 
 
 @theme.cached
@@ -123,7 +123,7 @@ class Hud:
     def _lay(self, surface: Surface, card: Surface, **at: Position) -> Rect:
         """A card that would hide some of the selection lets it show through."""
         rect, view, units = card.get_rect(**at), self.app.view, self.app.session.world.units
-        some = self.app.session.selected[:MOST_LOOKED_FOR]
+        some = self.app.session.selected[:MAX_LOOKED_FOR]
         places = view.camera.all_to_screen(np.column_stack((units["x"][some], units["y"][some])))
         hiding = not self.app.tool.covers_map and within(places, rect.inflate(0, px(16))).any()
         card.set_alpha(SEE_THROUGH if hiding else 255)
@@ -144,7 +144,7 @@ class Hud:
         app, hover = self.app, self.app.hover
         if not hover:
             return
-        if app.patient or not app.session.busy or app.time - self._card[0] > CARD_SECONDS:
+        if app.synchronous or not app.session.busy or app.time - self._card[0] > CARD_SECONDS:
             self._card = app.time, self._describe(hover)
         if card := self._card[1]:
             rect = card.get_rect(topright=(area.right, top))

@@ -9,7 +9,7 @@ import pygame
 
 from sandbox.app.keys import chord
 from sandbox.app.kit.widgets import Position
-from sandbox.app.plugins import Pointer, Tool
+from sandbox.app.parts import Pointer, Tool
 
 if TYPE_CHECKING:
     from sandbox.app.window import App

@@ -9,7 +9,7 @@ from typing import Any
 LONGEST_WAIT = 0.05
 FREE_SECONDS = 0.014
 """From the start of a frame. Work stops by then, so that the next frame finds the interpreter free."""
-LEAST_FREE_SECONDS = 0.004
+MIN_FREE_SECONDS = 0.004
 """After any frame, however slow, so that the work still ends."""
 
 
@@ -66,7 +66,7 @@ class Jobs:
 
     def note_frame(self, started: float) -> None:
         """A frame that started at this `perf_counter` time has been drawn."""
-        self._free_until = max(started + FREE_SECONDS, time.perf_counter() + LEAST_FREE_SECONDS)
+        self._free_until = max(started + FREE_SECONDS, time.perf_counter() + MIN_FREE_SECONDS)
         self._drawn.set()
 
     def start(self, title: str, work: Callable[[Job], Any], done: Callable[[Any], object]) -> Job:

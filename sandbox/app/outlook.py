@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from sandbox.app.session import Session
 
 REFRESH_TICKS = 4
-MOST_DUTY = 0.1
+MAX_DUTY = 0.1
 """The share of a core spent on merely keeping up with the game. Answering the player is not rationed."""
-MOST_PUT_OFF = 3
+MAX_PUT_OFF = 3
 """Busy frames for which an update may wait."""
 _WORKER = Worker()
 
@@ -46,34 +46,34 @@ class Outlook:
         self._surveyed = (-1, -1)
         self._rest_until, self._put_off = 0.0, 0
 
-    def update(self, session: "Session", patient: bool) -> None:
-        self._put_off = self._put_off + 1 if session.busy and not patient and self._put_off < MOST_PUT_OFF else 0
+    def update(self, session: "Session", synchronous: bool) -> None:
+        self._put_off = self._put_off + 1 if session.busy and not synchronous and self._put_off < MAX_PUT_OFF else 0
         if self._put_off:
             return
-        self._collect(patient)
+        self._collect(synchronous)
         if self._coming:
             return
         target = session.target if len(session.movers) and session.target else None
         target = target if target and session.terrain.contains(target) else None
         edits, tick = self._surveyed
         passed = session.world.tick - tick
-        due = passed >= (1 if patient or session.paused else REFRESH_TICKS)
+        due = passed >= (1 if synchronous or session.paused else REFRESH_TICKS)
         if (
             self.survey is None
             or edits != session.edits
-            or (due and (patient or time.perf_counter() > self._rest_until))
+            or (due and (synchronous or time.perf_counter() > self._rest_until))
         ):
             self._surveyed = session.edits, session.world.tick
             survey = session.world.survey(session.movers, session.settings, session.team)
-            self._coming = _WORKER.submit(partial(_work, survey, target), patient)
+            self._coming = _WORKER.submit(partial(_work, survey, target), synchronous)
         elif target != self.target:
-            self._coming = _WORKER.submit(partial(_work, self.survey, target), patient)
-        self._collect(patient)
+            self._coming = _WORKER.submit(partial(_work, self.survey, target), synchronous)
+        self._collect(synchronous)
 
-    def _collect(self, patient: bool) -> None:
-        if self._coming and (patient or self._coming.done()):
+    def _collect(self, synchronous: bool) -> None:
+        if self._coming and (synchronous or self._coming.done()):
             coming, self._coming = self._coming, None
             answer = coming.result()
             if answer.survey is not self.survey:
-                self._rest_until = time.perf_counter() + answer.seconds / MOST_DUTY
+                self._rest_until = time.perf_counter() + answer.seconds / MAX_DUTY
             self.survey, self.target, self.course = answer.survey, answer.target, answer.course

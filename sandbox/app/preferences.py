@@ -13,8 +13,8 @@ from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.settings import SettingGroup, setting
 
 FORMAT = 1
-LEAST_SIZE = (960, 600)
-MOST_SIDE = 8192
+MIN_SIZE = (960, 600)
+MAX_SIDE = 8192
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Preferences(SettingGroup):
     )
     health_bars: bool = setting(False, "Always show health bars", "Off, only hurt units have them")
     tour_offered: bool = setting(False, "Tour offered", "Whether the guided tour has been offered")
-    width: int = setting(1280, "Width", "The window's width", unit="pixels", low=LEAST_SIZE[0], high=MOST_SIDE)
-    height: int = setting(720, "Height", "The window's height", unit="pixels", low=LEAST_SIZE[1], high=MOST_SIDE)
+    width: int = setting(1280, "Width", "The window's width", unit="pixels", low=MIN_SIZE[0], high=MAX_SIDE)
+    height: int = setting(720, "Height", "The window's height", unit="pixels", low=MIN_SIZE[1], high=MAX_SIDE)
 
 
 def _path() -> Path:

@@ -35,7 +35,7 @@ from sandbox.app.panels.selection import Selection
 from sandbox.app.panels.sew import Sew
 from sandbox.app.panels.units import Units
 from sandbox.app.panels.viewing import Viewing
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.suitability.charts import Charts
 from sandbox.app.suitability.nets import Nets
 from sandbox.app.suitability.overlay import SuitabilityOverlay

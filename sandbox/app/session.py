@@ -19,10 +19,10 @@ from sandbox.world.world import World, join_events
 
 Ids = NDArray[np.int64]
 NO_UNITS: Ids = np.zeros(0, np.int64)
-MOST_OWED = 2
+MAX_OWED = 2
 """Ticks by which the game may fall behind the clock and still catch up."""
 RECENT_TICKS = 15
-LEAST_SEW = 0.5
+MIN_SEW = 0.5
 SEW_STEP = 2 ** (1 / 4)
 
 
@@ -92,8 +92,8 @@ class Session:
         """How far the drawn moment is from the last tick but one to the last."""
         return 1.0 if self.paused else min(max(self._owed, 0), 1)
 
-    def advance(self, seconds: float, patient: bool = False) -> None:
-        """Let real time pass. Unless `patient`, ticks that are not ready are not waited for, and game time slows."""
+    def advance(self, seconds: float, synchronous: bool = False) -> None:
+        """Let real time pass. Unless `synchronous`, game time slows rather than wait for ticks that are not ready."""
         wanted = 0 if self.paused else seconds * self.speed * TICKS_PER_SECOND
         self._owed += wanted
         ordered, self._ordered = self._ordered, False
@@ -102,15 +102,15 @@ class Session:
             return
         # After an order, the next tick plans a route, and is not worth waiting for. A dragged slider orders in every
         # frame, though, and the game must still move.
-        hurried = patient or not ordered or self._owed >= MOST_OWED
+        hurried = synchronous or not ordered or self._owed >= MAX_OWED
         due = int(self._owed) if hurried else 0
-        if due > 0 and (run := ticker.play(self.game, due) if patient else self._ticker.take(due)):
+        if due > 0 and (run := ticker.play(self.game, due) if synchronous else self._ticker.take(due)):
             self._owed -= run.ticks
             self._note(run)
-        dropped = max(self._owed - wanted - MOST_OWED, 0)
+        dropped = max(self._owed - wanted - MAX_OWED, 0)
         self._owed -= dropped
         self.pace += (1 - dropped / wanted - self.pace) * min(seconds, 1)
-        if not patient:
+        if not synchronous:
             self._ticker.prepare(max(int(self._owed + wanted), 1), urgent=hurried and self._owed + wanted >= 1)
 
     def step(self) -> None:
@@ -223,4 +223,4 @@ class Session:
 
     def nudge_sew(self, steps: float) -> None:
         sew = float(f"{self.settings.sew * SEW_STEP**steps:.2g}")
-        self.tune("sew", min(max(sew, LEAST_SEW), self.most_sew))
+        self.tune("sew", min(max(sew, MIN_SEW), self.most_sew))

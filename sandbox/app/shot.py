@@ -7,8 +7,8 @@ from pathlib import Path
 import pygame
 
 from sandbox.app.lab.pictures import save_picture
-from sandbox.app.opening import load_game
-from sandbox.app.plugins import Overlay
+from sandbox.app.loading import load_game
+from sandbox.app.parts import Overlay
 from sandbox.app.preferences import Preferences
 from sandbox.app.window import App
 from sandbox.tactics.errors import unknown
@@ -23,7 +23,7 @@ def unseen_app(game: Game, size: tuple[int, int], remembers: bool = True) -> App
     pygame.display.init()
     pygame.font.init()
     app = App(pygame.display.set_mode(size), game, Preferences(tour_offered=True), remembers)
-    app.patient = True
+    app.synchronous = True
     return app
 
 

@@ -29,7 +29,7 @@ def load(screen: Surface, name: str, blocked: str, **choices: object) -> "Game |
     """None if the window is closed meanwhile."""
 
     def work(job: Job) -> "Game":
-        from sandbox.app.opening import load_game
+        from sandbox.app.loading import load_game
 
         return load_game(name, blocked, job.progress, watch=job.watch, **choices)
 

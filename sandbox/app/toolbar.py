@@ -9,14 +9,14 @@ from sandbox.app.kit.widgets import now
 if TYPE_CHECKING:
     from sandbox.app.window import App
 
-LEAST_WORD_WIDTH = 54
+MIN_WORD_WIDTH = 54
 """So that a button keeps its place when its label changes, as from Pause to Play."""
 
 
 def _width(label: str) -> float:
     width = theme.width_of(label) + 16
     steady = label in ("Play", "Pause") or label.endswith("×")
-    return max(width, LEAST_WORD_WIDTH if steady else 26) if label else 0
+    return max(width, MIN_WORD_WIDTH if steady else 26) if label else 0
 
 
 def build(app: "App", column: Column) -> None:

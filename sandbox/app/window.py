@@ -20,9 +20,9 @@ from sandbox.app.jobs import Job, Jobs
 from sandbox.app.keys import Action
 from sandbox.app.kit import cards, theme
 from sandbox.app.kit.theme import Colour
-from sandbox.app.opening import load_game
-from sandbox.app.plugins import Overlay, Part, Pointer, Section, Tool
-from sandbox.app.preferences import LEAST_SIZE, MOST_SIDE, Preferences
+from sandbox.app.loading import load_game
+from sandbox.app.parts import Overlay, Part, Pointer, Section, Tool
+from sandbox.app.preferences import MAX_SIDE, MIN_SIZE, Preferences
 from sandbox.app.session import Session
 from sandbox.app.stopwatch import Stopwatch
 from sandbox.app.tools.command import CommandTool
@@ -36,7 +36,7 @@ TOOLTIP_SECONDS = 0.45
 PANEL_SECONDS = 0.1
 POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 DESIGN_SIZE = (1280, 720)
-LEAST_ROOM = (853, 480)
+MIN_ROOM = (853, 480)
 """The layout needs this many of its own pixels, whatever the text size."""
 GROWTH = 0.6
 """A window twice as large has controls 1.6 times as large: the rest of the gain goes to the map."""
@@ -45,7 +45,7 @@ GROWTH = 0.6
 def scale_for(size: tuple[int, int], text_size: int) -> float:
     larger = min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1])
     wanted = (1 + (larger - 1) * GROWTH) * text_size / 100
-    return max(0.5, min(wanted, size[0] / LEAST_ROOM[0], size[1] / LEAST_ROOM[1]))
+    return max(0.5, min(wanted, size[0] / MIN_ROOM[0], size[1] / MIN_ROOM[1]))
 
 
 class App:
@@ -56,7 +56,7 @@ class App:
         self.running = True
         self.time = 0.0
         """Seconds since the window opened."""
-        self.patient = False
+        self.synchronous = False
         """If true, a frame waits for its jobs and paints everything, however slow: for pictures and tests."""
         self.overlays = {"influence"}
         """The names of those that are on."""
@@ -110,7 +110,7 @@ class App:
         """Keep the window's size among the preferences."""
         if not pygame.display.is_fullscreen():
             width, height = (
-                min(max(side, least), MOST_SIDE) for side, least in zip(self.screen.size, LEAST_SIZE, strict=True)
+                min(max(side, least), MAX_SIDE) for side, least in zip(self.screen.size, MIN_SIZE, strict=True)
             )
             self.prefer(width=width, height=height)
 
@@ -168,11 +168,11 @@ class App:
                         self.chrome.lay_out()
             self.input.hold(seconds)
         with timing("Taking ticks"), self._reporting():
-            self.session.advance(0 if self.dialogs or self.tool.covers_map else seconds, self.patient)
+            self.session.advance(0 if self.dialogs or self.tool.covers_map else seconds, self.synchronous)
         with timing("Advice"), self._reporting():
             for part in self.parts:
                 part.update()
-            if self.patient:
+            if self.synchronous:
                 self.jobs.wait()
             self.jobs.deliver()
         with timing("Panel"):
@@ -200,7 +200,7 @@ class App:
             self._build_chrome()
         # Controls that nobody is touching catch up less often, and if they can, in a frame that has little to do.
         waited = self.time - self._laid_out
-        touched = self.patient or any(pane.rect.collidepoint(self.input.position) for pane in self.chrome.panes)
+        touched = self.synchronous or any(pane.rect.collidepoint(self.input.position) for pane in self.chrome.panes)
         if touched or waited >= PANEL_SECONDS * (3 if self.session.busy else 1):
             self._laid_out, self.session.busy = self.time, True
             self.chrome.lay_out()
@@ -215,7 +215,7 @@ class App:
         screen, timing = self.screen, self.stopwatch.timing
         if not self.tool.covers_map:
             self.view.health_bars = self.preferences.health_bars
-            self.view.draw(screen, self.shown_overlays, self.patient, self.stopwatch)
+            self.view.draw(screen, self.shown_overlays, self.synchronous, self.stopwatch)
         with timing("Labels"):
             screen.set_clip(self.view.rect)
             for part in self.parts if not self.tool.covers_map else ():

@@ -72,12 +72,12 @@ def parse_counts(items: Iterable[str] | None) -> dict[str, int]:
     >>> parse_counts(["archer=7", "Archer=1"])
     {'archer': 8}
     """
-    from sandbox.content.scenario import MOST_UNITS
+    from sandbox.content.scenario import MAX_UNITS
 
     counts: dict[str, int] = {}
     for item in items or ():
         name, count = _split(item, "TYPE=N, such as archer=7")
-        if not count.isdecimal() or float(count) > MOST_UNITS:
-            raise SandboxError(f"'{item}': the count must be a whole number from 0 to {MOST_UNITS}")
+        if not count.isdecimal() or float(count) > MAX_UNITS:
+            raise SandboxError(f"'{item}': the count must be a whole number from 0 to {MAX_UNITS}")
         counts[name.casefold()] = counts.get(name.casefold(), 0) + int(float(count))
     return counts

@@ -9,7 +9,7 @@ import typer
 from sandbox.tactics.errors import SandboxError
 
 SIDES = range(320, 8193)
-MOST_SECONDS = 3600
+MAX_SECONDS = 3600
 
 
 def command(
@@ -27,8 +27,8 @@ def command(
     sides = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", size)
     if not sides or not all(int(side) in SIDES for side in sides.groups()):
         raise SandboxError(f"--size must be like 1280x720, each side from {SIDES[0]} to {SIDES[-1]}, not '{size}'")
-    if not 0 <= at <= MOST_SECONDS:
-        raise SandboxError(f"--at must be from 0 to {MOST_SECONDS} seconds, not {at:g}")
+    if not 0 <= at <= MAX_SECONDS:
+        raise SandboxError(f"--at must be from 0 to {MAX_SECONDS} seconds, not {at:g}")
     if output.suffix.casefold() != ".png":
         raise SandboxError(f"{output}: the picture is a PNG, so end its name with .png")
     require_pygame_ce()

@@ -1,7 +1,7 @@
 """Terrain, rosters, scenarios and settings as values, with one reader per file format."""
 
 from sandbox.content.map_file import load_map
-from sandbox.content.opening import open_scenario
+from sandbox.content.playable import open_scenario
 from sandbox.content.roster_file import load_roster
 from sandbox.content.scenario_file import load_scenario
 

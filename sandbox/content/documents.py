@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from sandbox.content import tables
+from sandbox.content import validation
 from sandbox.content.files import read_text, save_atomically
 from sandbox.tactics.errors import SandboxError
 
@@ -17,11 +17,11 @@ class Document:
     kind: str
     format: int
 
-    def save(self, path: Path, data: tables.Table) -> None:
+    def save(self, path: Path, data: validation.Table) -> None:
         whole = {_MARK: self.kind, "format": self.format} | data
         save_atomically(path, json.dumps(whole, default=lambda value: value.tolist()) + "\n")
 
-    def load(self, path: Path) -> tables.Table:
+    def load(self, path: Path) -> validation.Table:
         text = read_text(path)
         try:
             data = json.loads(text)
@@ -29,7 +29,7 @@ class Document:
             raise SandboxError(f"this is not a {self.kind}, or it is damaged: {error}") from None
         if not isinstance(data, dict) or data.pop(_MARK, None) != self.kind:
             raise SandboxError(f"this is not a {self.kind}")
-        tables.check_format(data, self.format)
+        validation.check_format(data, self.format)
         return data
 
     def begins(self, path: Path) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sandbox.tactics.errors import SandboxError
 
-MOST_BYTES = 128 * 2**20
+MAX_BYTES = 128 * 2**20
 
 
 @contextmanager
@@ -24,8 +24,8 @@ def within(place: object) -> Iterator[None]:
 
 
 def read_bytes(path: Path) -> bytes:
-    if path.stat().st_size > MOST_BYTES:
-        raise SandboxError(f"the file is larger than the limit of {MOST_BYTES // 2**20} MB")
+    if path.stat().st_size > MAX_BYTES:
+        raise SandboxError(f"the file is larger than the limit of {MAX_BYTES // 2**20} MB")
     return path.read_bytes()
 
 

@@ -6,8 +6,8 @@ from collections import Counter
 from sandbox.content.files import within
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import Group
-from sandbox.content.tables import checked, to_record
 from sandbox.content.terrain import Terrain
+from sandbox.content.validation import checked, to_record
 
 
 def _plain(name: str) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_data_path
 
-from sandbox.content.files import MOST_BYTES, read_bytes, save_atomically, within
+from sandbox.content.files import MAX_BYTES, read_bytes, save_atomically, within
 from sandbox.content.shipped import ASSETS
 from sandbox.tactics.errors import SandboxError
 
@@ -48,7 +48,7 @@ def load_model(path: Path, kind: str) -> tuple[Arrays, dict[str, Any]]:
     with within(path):
         content = io.BytesIO(read_bytes(path))
         try:
-            if sum(entry.file_size for entry in zipfile.ZipFile(content).infolist()) > MOST_BYTES:
+            if sum(entry.file_size for entry in zipfile.ZipFile(content).infolist()) > MAX_BYTES:
                 raise ValueError
             content.seek(0)
             arrays = dict(np.load(content, allow_pickle=False))

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Mask
 from sandbox.tactics.regions import nearest_in_region
-
-Mask = NDArray[np.bool_]
 
 
 def nearest_open_cell(passable: Mask, at: Cell) -> Cell | None:

@@ -8,13 +8,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sandbox.content.tables import Amount, Count, Positive
+from sandbox.content.validation import Amount, Count, Positive
 from sandbox.tactics.errors import unknown
 
 LAYERS = ("land", "air")
-MOST_RADIUS = 0.5
+MAX_RADIUS = 0.5
 """Cells. Every unit that moves fits through a gap of one cell. Buildings may be wider."""
-MOST_TYPES = 250
+MAX_TYPES = 250
 _MEDIAN_STRENGTHS_PER_SCALE = 7.5
 """Chosen so that Glest's units give the paper's 180."""
 
@@ -25,7 +25,7 @@ Angle = Annotated[float, Field(strict=True, allow_inf_nan=False, gt=0, le=360)]
 
 
 @dataclass(frozen=True)
-class Attack:
+class Weapon:
     type: Word
     damage: Amount
     range: Reach
@@ -55,7 +55,7 @@ class UnitType:
     radius: Positive = 0.4
     sprite: str = ""
     """The name of a shipped sprite, or the path of a picture. Empty means the shipped sprite of this name, if any."""
-    attacks: tuple[Attack, ...] = ()
+    attacks: tuple[Weapon, ...] = ()
     tech_level: Count = 1
     """The first tech level at which counter-groups may use this type; 0 is never."""
     run_speed: Reach = 0.0
@@ -72,7 +72,7 @@ class UnitType:
         """The range of its longest attack, or of the longest that hits "land" or "air"."""
         return max((attack.range for attack in self._hitting(layer)), default=0.0)
 
-    def _hitting(self, layer: str | None) -> list[Attack]:
+    def _hitting(self, layer: str | None) -> list[Weapon]:
         return [attack for attack in self.attacks if layer is None or layer in attack.hits]
 
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from sandbox.content import shipped, tables
+from sandbox.content import shipped, validation
 from sandbox.content.files import read_text, within
-from sandbox.content.roster import LAYERS, MOST_RADIUS, MOST_TYPES, Attack, Roster, UnitType
-from sandbox.content.tables import Table
+from sandbox.content.roster import LAYERS, MAX_RADIUS, MAX_TYPES, Roster, UnitType, Weapon
+from sandbox.content.validation import Table
 from sandbox.tactics.errors import SandboxError, unknown
 
 FORMAT = 1
 ROSTER_KEYS = frozenset({"unit", "extends"})
 """A file with either is a roster."""
-MOST_BUILDING_RADIUS = 8.0
-MOST_SPRITE_SIDE = 4096
+MAX_BUILDING_RADIUS = 8.0
+MAX_SPRITE_SIDE = 4096
 TARGETING = ("nearest", "weakest")
 _MISSPELLING_LIKENESS = 0.8
 
@@ -24,27 +24,27 @@ def load_roster(name: str | Path) -> Roster:
     """A shipped roster or a roster file."""
     path = shipped.resolve(name, "roster")
     with within(path):
-        roster = roster_from_data(tables.parse_toml(read_text(path)), path.parent, path.stem)
+        roster = roster_from_data(validation.parse_toml(read_text(path)), path.parent, path.stem)
     return replace(roster, source=path)
 
 
 def roster_from_data(data: Table, folder: Path | None = None, name: str = "roster") -> Roster:
     """Sprite paths start at `folder`. Without one they are taken as they are, and need not exist."""
     data = dict(data)
-    tables.check_format(data, FORMAT)
-    data = tables.known_keys(data, [*tables.field_names(Roster, "units", "source"), *ROSTER_KEYS])
+    validation.check_format(data, FORMAT)
+    data = validation.known_keys(data, [*validation.field_names(Roster, "units", "source"), *ROSTER_KEYS])
     if "extends" in data:
         data = _laid_over(_shipped_table(data.pop("extends")), data)
     units: dict[str, UnitType] = {}
-    entries = tables.checked(Table, data.pop("unit", {}), "unit")
-    if not 1 <= len(entries) <= MOST_TYPES:
-        raise SandboxError(f"a roster has 1 to {MOST_TYPES} unit types, each under [unit.NAME], not {len(entries)}")
+    entries = validation.checked(Table, data.pop("unit", {}), "unit")
+    if not 1 <= len(entries) <= MAX_TYPES:
+        raise SandboxError(f"a roster has 1 to {MAX_TYPES} unit types, each under [unit.NAME], not {len(entries)}")
     for unit_name, entry in entries.items():
         with within(f"unit.{unit_name}"):
             if unit_name.casefold() in units or not unit_name.strip():
                 raise SandboxError("give each unit type a name of its own; letter case does not count")
             units[unit_name.casefold()] = _unit(unit_name, entry, folder)
-    roster = tables.to_record(Roster, {"name": name} | data, units=tuple(units.values()), source=None)
+    roster = validation.to_record(Roster, {"name": name} | data, units=tuple(units.values()), source=None)
     if roster.targeting.casefold() not in TARGETING:
         raise unknown("targeting", roster.targeting, TARGETING)
     return replace(roster, damage=_damage_table(roster), targeting=roster.targeting.casefold())
@@ -52,7 +52,7 @@ def roster_from_data(data: Table, folder: Path | None = None, name: str = "roste
 
 def _shipped_table(name: object) -> Table:
     """Only a shipped roster can be extended, so that a roster never depends on a second file of the user's."""
-    base, known = tables.checked(str, name, "extends").casefold(), shipped.names("roster")
+    base, known = validation.checked(str, name, "extends").casefold(), shipped.names("roster")
     with within("extends"):
         if base not in known:
             raise unknown("shipped roster", base, known)
@@ -70,13 +70,13 @@ def _laid_over(base: Table, changes: Table) -> Table:
 
 
 def _unit(name: str, entry: object, folder: Path | None) -> UnitType:
-    table = tables.known_keys(entry, [*tables.field_names(UnitType, "name", "attacks"), "attack"])
-    attacks = tuple(_attack(attack) for attack in tables.to_records(Attack, table, "attack", f"unit.{name}."))
-    unit = tables.to_record(UnitType, table, name=name, attacks=attacks)
-    if unit.radius > MOST_BUILDING_RADIUS:
-        raise SandboxError(f"radius is in cells, and should be at most {MOST_BUILDING_RADIUS:g}, not {unit.radius:g}")
+    table = validation.known_keys(entry, [*validation.field_names(UnitType, "name", "attacks"), "attack"])
+    attacks = tuple(_attack(attack) for attack in validation.to_records(Weapon, table, "attack", f"unit.{name}."))
+    unit = validation.to_record(UnitType, table, name=name, attacks=attacks)
+    if unit.radius > MAX_BUILDING_RADIUS:
+        raise SandboxError(f"radius is in cells, and should be at most {MAX_BUILDING_RADIUS:g}, not {unit.radius:g}")
     sprite = _sprite(unit.sprite, folder) if unit.sprite and folder else unit.sprite
-    radius = min(unit.radius, MOST_RADIUS) if unit.speed > 0 else unit.radius
+    radius = min(unit.radius, MAX_RADIUS) if unit.speed > 0 else unit.radius
     return replace(unit, armor_type=unit.armor_type.casefold(), sprite=sprite, radius=radius)
 
 
@@ -93,15 +93,15 @@ def _sprite(name: str, folder: Path) -> str:
         path = shipped.resolve(name, beside=folder)
     try:
         with Image.open(path) as picture:
-            if max(picture.size) <= MOST_SPRITE_SIDE:
+            if max(picture.size) <= MAX_SPRITE_SIDE:
                 picture.load()
                 return str(path)
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         pass
-    raise SandboxError(f"sprite: {path} should be a whole picture, such as a PNG, up to {MOST_SPRITE_SIDE} pixels wide")
+    raise SandboxError(f"sprite: {path} should be a whole picture, such as a PNG, up to {MAX_SPRITE_SIDE} pixels wide")
 
 
-def _attack(attack: Attack) -> Attack:
+def _attack(attack: Weapon) -> Weapon:
     for layer in attack.hits or ("",):
         if layer.casefold() not in LAYERS:
             raise SandboxError(f"attack: hits: {unknown('layer', layer, LAYERS)}")
@@ -131,7 +131,7 @@ def _refuse_misspelt(what: str, written: Collection[str], used: set[str]) -> Non
 def roster_to_data(roster: Roster, defaults: bool = False) -> Table:
     units = {}
     for unit in roster.units:
-        units[unit.name] = tables.to_table(unit, "name", "attacks", defaults=defaults)
+        units[unit.name] = validation.to_table(unit, "name", "attacks", defaults=defaults)
         if unit.attacks:
-            units[unit.name]["attack"] = [tables.to_table(attack, defaults=defaults) for attack in unit.attacks]
-    return {"format": FORMAT, **tables.to_table(roster, "units", "source", defaults=defaults), "unit": units}
+            units[unit.name]["attack"] = [validation.to_table(attack, defaults=defaults) for attack in unit.attacks]
+    return {"format": FORMAT, **validation.to_table(roster, "units", "source", defaults=defaults), "unit": units}

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from sandbox.content.roster import Roster
 from sandbox.content.settings import Settings
-from sandbox.content.tables import Amount, Count, Number, Positive
 from sandbox.content.terrain import Cell, Terrain
+from sandbox.content.validation import Amount, Count, Number, Positive
 from sandbox.tactics.settings import Value
 
 TEAMS = 8
-MOST_UNITS = 100_000
+MAX_UNITS = 100_000
 
 Team = Annotated[int, Field(strict=True, ge=0, lt=TEAMS)]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from sandbox.content.files import within
 from sandbox.content.placement import nearest_open_cell
-from sandbox.content.scenario import MOST_UNITS, Group, Scenario, ScriptedOrder, Victory
+from sandbox.content.scenario import MAX_UNITS, Group, Scenario, ScriptedOrder, Victory
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.errors import SandboxError, unknown
 from sandbox.tactics.regions import label_regions
@@ -88,8 +88,8 @@ def _victory(victory: Victory, names: Mapping[str, str], terrain: Terrain) -> Vi
 def _check_room(scenario: Scenario) -> None:
     terrain = scenario.terrain
     total = sum(sum(group.units.values()) for group in scenario.groups)
-    if total > MOST_UNITS:
-        raise SandboxError(f"the groups have {total:,} units; the limit is {MOST_UNITS:,}")
+    if total > MAX_UNITS:
+        raise SandboxError(f"the groups have {total:,} units; the limit is {MAX_UNITS:,}")
     if not total:
         return
     labels = label_regions(terrain.passable)

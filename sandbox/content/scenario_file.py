@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import tomli_w
 
-from sandbox.content import shipped, tables
+from sandbox.content import shipped, validation
 from sandbox.content.files import read_text, save_atomically, within
 from sandbox.content.formats import text
 from sandbox.content.map_file import load_map
@@ -18,13 +18,13 @@ from sandbox.content.roster_file import ROSTER_KEYS, load_roster, roster_from_da
 from sandbox.content.scenario import CommanderSpec, Flag, Group, Rules, Scenario, ScriptedOrder, Victory
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.settings import Settings
-from sandbox.content.tables import Table
 from sandbox.content.terrain import Cell, Terrain, check_size
+from sandbox.content.validation import Table
 from sandbox.tactics.errors import SandboxError
 
 FORMAT = 1
 DEFAULT_ROSTER = "glest"
-_SCALARS = {"title": str, "hint": str, "notes": str, "seconds": tables.Amount}
+_SCALARS = {"title": str, "hint": str, "notes": str, "seconds": validation.Amount}
 _SECTIONS = {"rules": Rules, "victory": Victory}
 _LISTS = {"group": Group, "order": ScriptedOrder, "flag": Flag, "commander": CommanderSpec}
 _GROUNDS = ("map", "terrain", "size")
@@ -41,32 +41,32 @@ def load_scenario(name: str | Path) -> Scenario:
 
 
 def scenario_from_toml(source: str, folder: Path = Path()) -> Scenario:
-    return scenario_from_data(tables.parse_toml(source), folder)
+    return scenario_from_data(validation.parse_toml(source), folder)
 
 
 def scenario_from_data(data: Table, folder: Path | None = None) -> Scenario:
     """Paths in the data start at `folder`."""
-    data = dict(tables.checked(Table, data))
-    tables.check_format(data, FORMAT)
+    data = dict(validation.checked(Table, data))
+    validation.check_format(data, FORMAT)
     if ROSTER_KEYS & data.keys():
         raise SandboxError('this is a roster, not a scenario; name it in a scenario with roster = "FILE"')
     if list(data) == ["settings"]:
         raise SandboxError("these are settings, not a scenario; drop the file on the window, or paste it into one")
-    data = tables.known_keys(data, [*_SCALARS, *_SECTIONS, *_LISTS, *_GROUNDS, *_OTHER_KEYS])
-    parts = {key: tables.checked(kind, data[key], key) for key, kind in _SCALARS.items() if key in data}
+    data = validation.known_keys(data, [*_SCALARS, *_SECTIONS, *_LISTS, *_GROUNDS, *_OTHER_KEYS])
+    parts = {key: validation.checked(kind, data[key], key) for key, kind in _SCALARS.items() if key in data}
     for key, section in _SECTIONS.items():
         if key in data:
             with within(key):
-                parts[key] = tables.to_record(section, data[key])
+                parts[key] = validation.to_record(section, data[key])
     with within("settings"):
-        parts["settings"] = Settings().changed(tables.checked(Table, data.get("settings", {})))
-    data["group"] = [_named(entry, label) for label, entry in tables.listed(data, "group")]
+        parts["settings"] = Settings().changed(validation.checked(Table, data.get("settings", {})))
+    data["group"] = [_named(entry, label) for label, entry in validation.listed(data, "group")]
     for key, entry_kind in _LISTS.items():
-        parts[f"{key}s"] = tables.to_records(entry_kind, data, key)
+        parts[f"{key}s"] = validation.to_records(entry_kind, data, key)
     with within("roster"):
         roster = _roster(data.get("roster", DEFAULT_ROSTER), folder)
     terrain = _terrain(data, folder or Path())
-    if tables.checked(bool, data.get("objects", True), "objects"):
+    if validation.checked(bool, data.get("objects", True), "objects"):
         parts["groups"] += marked_groups(terrain, roster)
     return checked_scenario(Scenario(terrain, roster, **parts))
 
@@ -78,17 +78,17 @@ def _named(group: Table, label: str) -> Table:
 def _roster(value: object, folder: Path | None) -> Roster:
     if isinstance(value, dict):
         return roster_from_data(value, folder)
-    return load_roster(shipped.resolve(tables.checked(str, value), "roster", beside=folder or Path()))
+    return load_roster(shipped.resolve(validation.checked(str, value), "roster", beside=folder or Path()))
 
 
 def _terrain(data: Table, folder: Path) -> Terrain:
     given = [key for key in _GROUNDS if key in data]
     if len(given) != 1:
         raise SandboxError('give exactly one of map = "FILE", terrain = """ROWS""" and size = [WIDTH, HEIGHT]')
-    blocked = tables.checked(str, data.get("blocked", ""), "blocked")
+    blocked = validation.checked(str, data.get("blocked", ""), "blocked")
     if blocked and "map" not in data:
         raise SandboxError("blocked goes with a Tiled map; leave it out")
-    value = tables.checked(Cell if "size" in data else str, data[given[0]], given[0])
+    value = validation.checked(Cell if "size" in data else str, data[given[0]], given[0])
     with within(given[0]):
         if "map" in data:
             return load_map(shipped.resolve(value, "map", beside=folder), blocked)
@@ -101,15 +101,15 @@ def _terrain(data: Table, folder: Path) -> Terrain:
 def scenario_to_data(scenario: Scenario, defaults: bool = True) -> Table:
     """Plain data, fit for JSON, that needs no other file. With `defaults` it outlives a change of any default."""
     data: Table = {"format": FORMAT}
-    data |= tables.to_table(scenario, *tables.field_names(Scenario, *_SCALARS), defaults=defaults)
+    data |= validation.to_table(scenario, *validation.field_names(Scenario, *_SCALARS), defaults=defaults)
     data["roster"] = roster_to_data(scenario.roster, defaults)
     data["terrain"] = text.to_text(scenario.terrain)
     for key in ("settings", *_SECTIONS):
-        if (section := getattr(scenario, key)) and (table := tables.to_table(section, defaults=defaults)):
+        if (section := getattr(scenario, key)) and (table := validation.to_table(section, defaults=defaults)):
             data[key] = table
     for key in _LISTS:
         if entries := getattr(scenario, f"{key}s"):
-            data[key] = [tables.to_table(entry, defaults=defaults) for entry in entries]
+            data[key] = [validation.to_table(entry, defaults=defaults) for entry in entries]
     return data
 
 

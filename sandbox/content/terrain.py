@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 
 Cell = tuple[int, int]
 
-MOST_SIDE = 4096
+MAX_SIDE = 4096
 """Cells along either side of a map."""
 
 
 def check_size(width: int, height: int) -> None:
     """Every reader calls this before it allocates a grid."""
-    if not (1 <= width <= MOST_SIDE and 1 <= height <= MOST_SIDE):
-        raise SandboxError(f"the map is {width}x{height} cells; each side must be from 1 to the limit of {MOST_SIDE}")
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise SandboxError(f"the map is {width}x{height} cells; each side must be from 1 to the limit of {MAX_SIDE}")
 
 
 class Tile(IntEnum):

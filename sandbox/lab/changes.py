@@ -15,7 +15,7 @@ from dataclasses import replace
 from typing import Any
 
 from sandbox.advisers.commanders import make_commander
-from sandbox.content import tables
+from sandbox.content import validation
 from sandbox.content.files import within
 from sandbox.content.scenario import CommanderSpec, Rules, Scenario, Team
 from sandbox.content.scenario_checks import checked_scenario
@@ -38,7 +38,7 @@ def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
             with within(key):
                 scenario = _SECTIONS[section](scenario, rest, value)
         elif section == "seconds":
-            scenario = replace(scenario, seconds=tables.checked(tables.Amount, value, section))
+            scenario = replace(scenario, seconds=validation.checked(validation.Amount, value, section))
         else:
             scenario = replace(scenario, settings=scenario.settings.changed({key: value}))
     scenario = checked_scenario(scenario)
@@ -60,7 +60,7 @@ def typed(value: object) -> Any:
 
 
 def _rule(scenario: Scenario, key: str, value: Any) -> Scenario:
-    return replace(scenario, rules=tables.to_record(Rules, tables.to_table(scenario.rules) | {key: value}))
+    return replace(scenario, rules=validation.to_record(Rules, validation.to_table(scenario.rules) | {key: value}))
 
 
 def _group(scenario: Scenario, path: str, value: Any) -> Scenario:
@@ -75,7 +75,7 @@ def _group(scenario: Scenario, path: str, value: Any) -> Scenario:
     group = groups[name]
     if counted:
         kind = scenario.roster.units[scenario.roster.kind(key)].name
-        groups[name] = replace(group, units={**group.units, kind: tables.checked(tables.Count, value)})
+        groups[name] = replace(group, units={**group.units, kind: validation.checked(validation.Count, value)})
     else:
         groups[name] = replace(group, settings={**group.settings, key: value})
     return replace(scenario, groups=tuple(groups.values()))
@@ -85,7 +85,7 @@ def _commander(scenario: Scenario, path: str, value: Any) -> Scenario:
     number, _, key = path.partition(".")
     if not key or not number.isdecimal():
         raise SandboxError("write commander.TEAM.kind or commander.TEAM.SETTING, such as commander.1.kind")
-    team, specs = tables.checked(Team, typed(number), "the team"), list(scenario.commanders)
+    team, specs = validation.checked(Team, typed(number), "the team"), list(scenario.commanders)
     place = next((place for place, spec in enumerate(specs) if spec.team == team), len(specs))
     old = specs[place] if place < len(specs) else None
     if key != "kind":

@@ -14,7 +14,7 @@ from sandbox.lab.changes import changed
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.game import Game
 
-MOST_GAMES = 1_000_000
+MAX_GAMES = 1_000_000
 _INPUT_ENDINGS = (".toml", ".txt", ".map", ".gbm", ".mgm", ".tmx", ".tmj", ".tsx", ".png", ".py")
 
 
@@ -60,8 +60,8 @@ def prepared(scenario: Scenario | str | Path, settings: Mapping[str, object] | N
 
 
 def seeds_from(seed: int, games: int) -> range:
-    if not 1 <= games <= MOST_GAMES:
-        raise SandboxError(f"the number of games must be from 1 to {MOST_GAMES:,}, not {games:,}")
+    if not 1 <= games <= MAX_GAMES:
+        raise SandboxError(f"the number of games must be from 1 to {MAX_GAMES:,}, not {games:,}")
     if not 0 <= seed < 2**63:
         raise SandboxError(f"the seed must be from 0 to 2^63 - 1, not {seed}")
     return range(seed, seed + games)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from sandbox.advisers.commanders import make_commander
-from sandbox.content import tables
+from sandbox.content import validation
 from sandbox.content.documents import Document
 from sandbox.content.files import within
 from sandbox.content.scenario import Scenario
@@ -24,7 +24,7 @@ from sandbox.world.game import ticks_in
 from sandbox.world.replay import Replay, Seed
 
 DOCUMENT = Document("sweep", 1)
-MOST_CONDITIONS = 10_000
+MAX_CONDITIONS = 10_000
 Condition = tuple[tuple[str, str], ...]
 """A value for each key."""
 
@@ -41,8 +41,8 @@ class Plan:
         for key, each in values.items():
             if not each or len({value.casefold() for value in each}) < len(each):
                 raise SandboxError(f"give {key} one or more values, each once")
-        if (count := math.prod(map(len, values.values()))) > MOST_CONDITIONS:
-            raise SandboxError(f"that is {count:,} combinations of settings; the limit is {MOST_CONDITIONS:,}")
+        if (count := math.prod(map(len, values.values()))) > MAX_CONDITIONS:
+            raise SandboxError(f"that is {count:,} combinations of settings; the limit is {MAX_CONDITIONS:,}")
         models = carried_models.packed(scenario, chain(*values.values()))
         return cls(json.dumps({"scenario": scenario_to_data(scenario), "models": models}), values)
 
@@ -50,8 +50,8 @@ class Plan:
     def beside(cls, rows: Path) -> Self:
         with within(path := plan_path(rows)):
             data = DOCUMENT.load(path)
-            vary = tables.checked(dict[str, tuple[str, ...]], data.get("vary"), "vary")
-            models = tables.checked(dict[str, str], data.get("models", {}), "models")
+            vary = validation.checked(dict[str, tuple[str, ...]], data.get("vary"), "vary")
+            models = validation.checked(dict[str, str], data.get("models", {}), "models")
             return cls(json.dumps({"scenario": data.get("scenario"), "models": models}), vary)
 
     def save_beside(self, rows: Path) -> None:
@@ -117,8 +117,8 @@ def load_row(path: Path, number: int | None = None) -> Replay:
         written = {cell(value): value for values in plan.vary.values() for value in values}
         condition = tuple((key, written.get(text, text)) for key in plan.vary for text in [row[column_of(key)]])
         hint = f"Game {wanted} of {path.name}: {label(condition)}".removesuffix(": ")
-        seed = tables.checked(Seed, typed(row["seed"]), "seed")
-        seconds = tables.checked(tables.Amount, typed(row["seconds"]), "seconds")
+        seed = validation.checked(Seed, typed(row["seed"]), "seed")
+        seconds = validation.checked(validation.Amount, typed(row["seconds"]), "seconds")
         try:
             scenario = replace(scenario_under(plan.scenario, condition), hint=hint)
             for spec in scenario.commanders:  # A row has no orders to repeat in their place.

@@ -13,7 +13,7 @@ from sandbox.lab.spreadsheet import cell
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_IN_LEGEND = 12
+_MAX_IN_LEGEND = 12
 
 
 class Line(NamedTuple):
@@ -77,5 +77,5 @@ def _draw(lines: Sequence[Line], title: str, figure: "Figure") -> None:
         axes.set_xticks(range(len(ticks)), ticks, rotation=45 * (sum(map(len, ticks)) > 26))
     figure.axes[0].set_ylim(-4, 104)
     figure.suptitle(title)
-    if 1 < len(series) <= _MOST_IN_LEGEND:
+    if 1 < len(series) <= _MAX_IN_LEGEND:
         figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)

@@ -17,7 +17,7 @@ from sandbox.tactics.errors import SandboxError
 
 Row = dict[str, Any]
 _HASH_LENGTH = 16
-_MOST_CHECKS = 8
+_MAX_CHECKS = 8
 _START_AFRESH = "delete it or choose another name"
 _CLUSTER_DIFFERS = (
     "Game %d plays out differently on this machine than on the cluster, which has another version of rts-sandbox, "
@@ -119,7 +119,7 @@ class _Sheet:
 
     def first_to_differ(self, rows: list[Row], scheduler: str | None = None) -> int | None:
         """The plan cannot show a change in a plug-in or in the engine, but playing a few games again can."""
-        checked = rows[: min(len(self.plan.conditions), _MOST_CHECKS)]
+        checked = rows[: min(len(self.plan.conditions), _MAX_CHECKS)]
         calls = [(self.plan.scenario, *slot) for slot in self.slots[: len(checked)]]
         results = list(each_result(play_under, calls, 1, scheduler=scheduler)) if calls else []
         return next(

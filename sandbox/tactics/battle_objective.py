@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.network import Network
-from sandbox.tactics.objectives import Floats
 
 BATTLE_SECONDS = 125.0
 """The paper's limit of 5,000 game cycles."""

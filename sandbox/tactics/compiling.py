@@ -16,7 +16,8 @@ as_float64 = cast(Callable[[Any], float], np.float64)
 
 
 def _compile(function: Function, **options: Any) -> Any:
-    return numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return numba.njit(**options)(function)
 
 
 def kernel(function: Function) -> Function:

@@ -10,9 +10,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.compiling import inner, kernel
 from sandbox.tactics.influence import Map
-from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Floats, Integers, Search, search
+from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Search, search
 
 Packed = NDArray[np.int32]
 

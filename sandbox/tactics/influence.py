@@ -16,17 +16,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.compiling import as_float64, inner, kernel
 from sandbox.tactics.errors import SandboxError, unknown
 from sandbox.tactics.portable import length, settled
-from sandbox.tactics.search import Floats, Integers
 from sandbox.tactics.settings import SettingGroup, setting
 
 Map = NDArray[np.float32]
 Falloff = Callable[[Floats, float, float], ArrayLike]
 """(distances, weapon range, sight) -> the share of a unit's strength that is felt at each distance."""
 
-MOST_REACH = 64
+MAX_REACH = 64
 """Cells. No influence spreads further."""
 _RUN = 32
 """Cells that the compiled loop adds at a time. It is quicker to add some zeros than to finish a row cell by cell."""
@@ -54,7 +54,6 @@ def register_falloff(name: str, falloff: Falloff) -> None:
 class CautionSettings(SettingGroup):
     sew: float = setting(8.0, "SEW", "Synergy effect weight: low is aggressive, high is cautious", low=0.01, high=1e6)
     influence: bool = setting(True, "Influence", "Weigh danger. Off, take the shortest route and fight what is met")
-    pursue: bool = setting(True, "Pursue", "Leave the route or the post to fight. Off, shoot only what is in range")
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -
             raise unknown("falloff", falloff, FALLOFFS)
         falloff = FALLOFFS[falloff]
     # A unit threatens all that it can hit, however little it sees.
-    limits = [min(max(sight, weapon_range + 1), MOST_REACH) for weapon_range, sight in shapes]
+    limits = [min(max(sight, weapon_range + 1), MAX_REACH) for weapon_range, sight in shapes]
     reaches = np.array([math.floor(limit) for limit in limits], np.int64)
     offsets = np.arange(-reaches.max(initial=0), reaches.max(initial=0) + 1)
     distance = length(offsets, offsets[:, None])

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.compiling import kernel
-from sandbox.tactics.search import Floats, Integers
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 
 FACINGS = 24

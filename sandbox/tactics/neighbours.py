@@ -15,9 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import inner
-
-Records = NDArray[np.void]
 
 BODY = np.dtype(
     [

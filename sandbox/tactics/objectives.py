@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.compiling import kernel
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.portable import settled
 
-Floats = NDArray[np.float64]
 Objective = Callable[[Floats, Floats], Floats]
 
 PAPER_GROUP = 10

@@ -13,9 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.regions import Cell, label_regions, nearest_in_region
-from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Floats, Search, search, trace
+from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Search, search, trace
 
 
 @dataclass(frozen=True)

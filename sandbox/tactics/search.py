@@ -9,11 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.compiling import as_int64, inner, kernel
 from sandbox.tactics.errors import SandboxError
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 
 STEP_X = (1, -1, 0, 0, 1, -1, 1, -1)
 STEP_Y = (0, 0, 1, -1, 1, 1, -1, -1)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.tactics.objectives import Floats, Objective, rate
+from sandbox.tactics.arrays import Floats
+from sandbox.tactics.objectives import Objective, rate
 
-MOST_REFINEMENTS = 12
+MAX_REFINEMENTS = 12
 SHIFTS = (0.25, 0.5, 1.0)
 """A refinement exchanges one unit, or these shares of one type's units, for another type."""
 _SLACK = 1e-9
@@ -61,7 +62,7 @@ def choose(lattice: Floats, objective: Objective, enemy: Floats, limits: Limits)
     node_scores = rate(objective, groups, enemy)
     node = _best(node_scores, groups @ limits.costs)
     group = groups[node]
-    for _ in range(MOST_REFINEMENTS if group.any() else 0):
+    for _ in range(MAX_REFINEMENTS if group.any() else 0):
         candidates = np.vstack([group, limits.fill(_exchanges(group, limits.stock > 0))])
         scores = rate(objective, candidates, enemy)
         if (best := _best(scores, candidates @ limits.costs)) == 0:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from sandbox.tactics.objectives import Floats, Objective, rate
+from sandbox.tactics.arrays import Floats
+from sandbox.tactics.objectives import Objective, rate
 from sandbox.tactics.som import apportion
 
-MOST_TRADES = 200
-LEAST_GAIN = 1e-6
+MAX_TRADES = 200
+MIN_GAIN = 1e-6
 
 
 def share(objective: Objective, army: Floats, enemies: Floats, *, concentrate: bool) -> Floats:
@@ -35,7 +36,7 @@ def share(objective: Objective, army: Floats, enemies: Floats, *, concentrate: b
         parcels = np.vstack([parcels, np.zeros(len(army))])
     amounts = 2.0 ** np.arange(int(army.max()).bit_length())
     trades = amounts[:, None, None, None] * (parcels[None, :] - parcels[:, None])
-    for _ in range(MOST_TRADES if len(enemies) > 1 and army.any() else 0):
+    for _ in range(MAX_TRADES if len(enemies) > 1 and army.any() else 0):
         traded = groups[:, None, None, None] + trades
         possible = (traded >= 0).all(axis=-1)
         owners = np.nonzero(possible)[0]
@@ -44,7 +45,7 @@ def share(objective: Objective, army: Floats, enemies: Floats, *, concentrate: b
         gains[possible] = (before - after) * weights[owners]
         together = gains[:, None] + gains.swapaxes(2, 3)[None, :]
         together[np.diag_indices(len(groups))] = -np.inf
-        if together.max() < LEAST_GAIN:
+        if together.max() < MIN_GAIN:
             break
         first, second, *trade = np.unravel_index(together.argmax(), together.shape)
         groups[first] += trades[tuple(trade)]

@@ -17,12 +17,13 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.compiling import kernel
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.objectives import Floats, Objective, rate
+from sandbox.tactics.objectives import Objective, rate
 from sandbox.tactics.settings import SettingGroup, Value, setting
 
-MOST_STEPS = 10
+MAX_STEPS = 10
 """Steps of the (1+1)-EA that the best node gets in an iteration."""
 MUTATION_VARIANCE = 0.05
 FIRST_WIDTH = 0.25
@@ -89,7 +90,7 @@ def organise(
         enemies = patterns[np.arange(maps), random.integers(pattern_count, size=maps)].repeat(settings.side**2, axis=0)
         scores = rate(objective, groups, enemies)
         steps = _steps_around(scores.reshape(maps, -1).argmin(axis=1), settings.side, width)
-        for step in range(MOST_STEPS):
+        for step in range(MAX_STEPS):
             nodes = np.flatnonzero(steps > step)
             mutants = mixes.take(nodes, axis=0)
             amounts = random.normal(0, MUTATION_VARIANCE**0.5, len(nodes))
@@ -135,7 +136,7 @@ def _steps_around(best: NDArray[np.intp], side: int, width: float) -> NDArray[np
     """floor(10 ℓ) for every node of every map, ℓ being a Gaussian on the torus around that map's best node."""
     apart = np.abs(np.array(np.divmod(best, side))[..., None] - np.arange(side))
     down, across = np.exp(-0.5 * (np.minimum(apart, side - apart) / width) ** 2)
-    return (MOST_STEPS * down[:, :, None] * across[:, None, :]).astype(np.int64).ravel()
+    return (MAX_STEPS * down[:, :, None] * across[:, None, :]).astype(np.int64).ravel()
 
 
 @kernel

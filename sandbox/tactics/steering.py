@@ -14,11 +14,11 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
+from sandbox.tactics.arrays import Floats, Records
 from sandbox.tactics.compiling import inner, kernel
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.neighbours import Grid, Records, bucket_at, make_grid, rows_near, sort_bodies, span_near
+from sandbox.tactics.neighbours import Grid, bucket_at, make_grid, rows_near, sort_bodies, span_near
 from sandbox.tactics.portable import direction
-from sandbox.tactics.search import Floats
 from sandbox.tactics.settings import SettingGroup, setting
 
 Vector = tuple[float, float]
@@ -28,11 +28,11 @@ WEIGHTS = np.dtype(
 )
 """`SteeringSettings` as kernels read them."""
 
-_MOST_COHESION = 3.0
-_LEAST_PACE = 0.3
+_MAX_COHESION = 3.0
+_MIN_PACE = 0.3
 """Of the flock's pace. Nobody stops or turns back for the flock's sake, so nobody can block it."""
-_MOST_PACE = 1.3
-_MOST_DRIFT = 0.6
+_MAX_PACE = 1.3
+_MAX_DRIFT = 0.6
 """Sideways speed over forward speed."""
 _CROWDED = 1.0
 """The push at which separation is at half of its full strength."""
@@ -75,7 +75,7 @@ def unit_vector(x: float, y: float) -> Vector:
 @inner
 def cohesion(to_centre_x: float, to_centre_y: float, count: int) -> Vector:
     """v_coh: the way to the flock's centre, of length 1 at the flock's edge."""
-    scale = max(flock_radius(count), math.sqrt(to_centre_x**2 + to_centre_y**2) / _MOST_COHESION)
+    scale = max(flock_radius(count), math.sqrt(to_centre_x**2 + to_centre_y**2) / _MAX_COHESION)
     return to_centre_x / scale, to_centre_y / scale
 
 
@@ -124,8 +124,8 @@ def blend(route: Vector, cohere: Vector, separate: Vector, align: Vector, weight
     x = weights["cohesion"] * cohere[0] + weights["separation"] * separate[0] + weights["alignment"] * align[0]
     y = weights["cohesion"] * cohere[1] + weights["separation"] * separate[1] + weights["alignment"] * align[1]
     total = weights["route"] + weights["alignment"]
-    forward = min(max((weights["route"] + drag + x * route[0] + y * route[1]) / total, _LEAST_PACE), _MOST_PACE)
-    sideways = min(max((y * route[0] - x * route[1]) / total, -_MOST_DRIFT * forward), _MOST_DRIFT * forward)
+    forward = min(max((weights["route"] + drag + x * route[0] + y * route[1]) / total, _MIN_PACE), _MAX_PACE)
+    sideways = min(max((y * route[0] - x * route[1]) / total, -_MAX_DRIFT * forward), _MAX_DRIFT * forward)
     return forward * route[0] - sideways * route[1], forward * route[1] + sideways * route[0]
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sandbox.content.settings import FlockSettings
+from sandbox.tactics.arrays import Integers
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.search import Integers
 from sandbox.world.flocks import Flock, form, release_empty, retune
 from sandbox.world.orders import Attack, Configure, Move, Order, Place, Remove, Stop, Tune
 from sandbox.world.placing import place
@@ -55,7 +55,7 @@ def _command(world: "World", order: Move | Attack | Stop) -> None:
             retune(world, replace(flock, tasks=(*flock.tasks, order)), settings)
         else:
             form(world, members, settings, (*flock.tasks, order) if order.queue else (order,))
-        world.units["foe"][members] = NOBODY if not world.rules.line_of_sight else world.units["foe"][members]
+        world.units["target"][members] = NOBODY if not world.rules.line_of_sight else world.units["target"][members]
 
 
 def _tune(world: "World", order: Tune) -> None:

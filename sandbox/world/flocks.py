@@ -7,8 +7,8 @@ import numpy as np
 
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Integers
 from sandbox.tactics.portable import direction
-from sandbox.tactics.search import Integers
 from sandbox.world.orders import Move, Task
 from sandbox.world.records import NEVER, NOBODY, PARTY, RESTING, TRAVELLING
 
@@ -57,9 +57,9 @@ def form(
         world.parties[row] = np.zeros((), PARTY)
         party = world.parties[row]
         party["active"], party["moving"], party["running"] = True, task is not None, running
-        party["together"] = settings.flocking and len(members) > 1 and units["mobile"][part[0]]
+        party["flocking"] = settings.flocking and len(members) > 1 and units["mobile"][part[0]]
         party["flock"], party["team"], party["planned"] = flock, team, NEVER
-        party["field"] = party["zone"] = party["spots"] = party["quarry"] = party["prey"] = NOBODY
+        party["field"] = party["zone"] = party["spots"] = party["flock_target"] = party["ordered_target"] = NOBODY
         party["count"] = party["travelling"] = len(part)
         party["pace"] = units["top_speed"][part].min()
         party["x"] = party["post_x"] = units["x"][part].mean()
@@ -76,8 +76,8 @@ def retune(world: "World", flock: Flock, settings: FlockSettings) -> None:
     world.flocks[flock.id] = replace(flock, settings=settings)
     for row in flock.parties:
         party = world.parties[row]
-        rethink = party["sew"] != settings.sew or party["wary"] != settings.influence
-        party["sew"], party["wary"], party["pursues"] = settings.sew, settings.influence, settings.pursue
+        rethink = party["sew"] != settings.sew or party["influence"] != settings.influence
+        party["sew"], party["influence"], party["pursues"] = settings.sew, settings.influence, settings.pursue
         party["weights"] = settings.weights()
         if rethink:
             party["resolve"] = 0

@@ -10,8 +10,8 @@ from typing import Protocol, Self
 import numpy as np
 
 from sandbox.content.scenario import Group, Scenario, ScriptedOrder
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.neighbours import Records
 from sandbox.world.orders import Attack, Move, Order, Place
 from sandbox.world.records import TICKS_PER_SECOND
 from sandbox.world.upkeep import BEAT_TICKS

@@ -3,8 +3,8 @@
 from sandbox.world.game import Entry, Game
 from sandbox.world.records import TICKS_PER_SECOND
 
-MOST_SNAPSHOTS = 120
-MOST_BYTES = 128 * 2**20
+MAX_SNAPSHOTS = 120
+MAX_BYTES = 128 * 2**20
 
 
 class History:
@@ -31,7 +31,7 @@ class History:
         self.end = max(self.end, tick)
         if tick >= self.snapshots[-1].world.tick + self.interval:
             self.snapshots.append(game.copy())
-            while len(self.snapshots) > MOST_SNAPSHOTS or (len(self.snapshots) > 2 and self.size > MOST_BYTES):
+            while len(self.snapshots) > MAX_SNAPSHOTS or (len(self.snapshots) > 2 and self.size > MAX_BYTES):
                 self.snapshots, self.interval = self.snapshots[::2], 2 * self.interval
 
     def before(self, tick: int) -> Game:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sandbox.content.placement import free_cells_near
-from sandbox.content.scenario import MOST_UNITS, TEAMS
+from sandbox.content.scenario import MAX_UNITS, TEAMS
+from sandbox.tactics.arrays import Integers
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.portable import direction
-from sandbox.tactics.search import Integers
 from sandbox.world.flocks import form
 from sandbox.world.orders import Place
 from sandbox.world.records import NEVER, NOBODY, SIGHTING, UNIT
@@ -21,8 +21,8 @@ def place(world: "World", order: Place) -> None:
     if not 0 <= order.team < TEAMS:
         raise SandboxError(f"team must be from 0 to {TEAMS - 1}, not {order.team}")
     counts = list(order.units.values())
-    if min(counts, default=0) < 0 or not 0 < sum(counts) <= MOST_UNITS - world.units["alive"].sum():
-        raise SandboxError(f"a group needs at least one unit, and a world holds at most {MOST_UNITS}")
+    if min(counts, default=0) < 0 or not 0 < sum(counts) <= MAX_UNITS - world.units["alive"].sum():
+        raise SandboxError(f"a group needs at least one unit, and a world holds at most {MAX_UNITS}")
     settings = world.settings.for_flock().changed(order.settings)
     kinds = np.repeat([world.roster.kind(name) for name in order.units], counts)
     cells = _find_room(world, order, kinds)
@@ -64,9 +64,9 @@ def _bring_to_life(world: "World", members: Integers) -> None:
     units["alive"], units["mobile"], units["firm"] = True, kinds["speed"] > 0, kinds["speed"] == 0
     units["x"] = units["last_x"] = units["home_x"]
     units["y"] = units["last_y"] = units["home_y"]
-    for name in ("velocity_x", "velocity_y", "wish_x", "wish_y", "stalled", "blocked"):
+    for name in ("velocity_x", "velocity_y", "desired_x", "desired_y", "stalled", "blocked"):
         units[name] = 0
-    units["foe"] = units["seen"] = units["attacker"] = NOBODY
+    units["target"] = units["seen"] = units["attacker"] = NOBODY
     units["nudged"] = units["hurt"] = NEVER
     world.units[members] = units
 

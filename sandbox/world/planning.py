@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.fields import field_along, field_to_goal, route_of
 from sandbox.tactics.portable import length, settled
-from sandbox.tactics.search import Floats
 from sandbox.world.orders import Attack, Move
 from sandbox.world.records import NOBODY
 from sandbox.world.spots import lay_out_spots
@@ -49,7 +49,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
     if only_if_better and party["circumstances"] == before:
         return 0
     members = np.flatnonzero((units["party"] == row) & units["alive"])
-    foes = units["foe"][members]
+    foes = units["target"][members]
     detour = bool((party["cut_off"] or party["detouring"]) and (foes != NOBODY).any())
     party["lost"] = party["cut_off"] = False
     goal = _cell_of(world, party["team"], foes.max()) if detour else _goal(world, row)
@@ -59,16 +59,16 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
         return 0
     flock = world.flocks[int(party["flock"])]
     settings = flock.settings
-    if party["together"] != settings.flocking or detour:
-        settings = replace(settings, flocking=bool(party["together"]), influence=settings.influence and not detour)
+    if party["flocking"] != settings.flocking or detour:
+        settings = replace(settings, flocking=bool(party["flocking"]), influence=settings.influence and not detour)
     survey = Survey(world, members, settings)
-    survey.together = bool(party["together"])
-    course = survey.course(goal) if party["together"] else survey.course(goal, survey.cells, _SLACK)
+    survey.flocking = bool(party["flocking"])
+    course = survey.course(goal) if party["flocking"] else survey.course(goal, survey.cells, _SLACK)
     effort = _FIXED_EFFORT + course.search.effort + survey.cost.size // _CELLS_PER_EFFORT
     effort += _EFFORT_PER_UNIT * int(np.count_nonzero(units["alive"]))
 
     moved = party["spots"] == NOBODY or math.dist(course.end, (party["end_x"], party["end_y"])) > _GOAL_MOVED
-    if not party["together"]:
+    if not party["flocking"]:
         keep(world, row, "field", field_to_goal(course.search))
     elif moved or not only_if_better or _is_better(course.points, route_of(world.state.store, party["field"]), survey):
         field, gathering = field_along(
@@ -97,8 +97,8 @@ def _goal(world: "World", row: int) -> Cell | None:
         return None
     if isinstance(tasks[0], Move):
         return tasks[0].to
-    party["prey"] = choose_prey(world, row, tasks[0])
-    return None if party["prey"] == NOBODY else _cell_of(world, party["team"], party["prey"])
+    party["ordered_target"] = choose_prey(world, row, tasks[0])
+    return None if party["ordered_target"] == NOBODY else _cell_of(world, party["team"], party["ordered_target"])
 
 
 def choose_prey(world: "World", row: int, task: Attack) -> int:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.tactics.neighbours import Grid, Records
+from sandbox.tactics.arrays import Records
+from sandbox.tactics.neighbours import Grid
 from sandbox.tactics.steering import WEIGHTS
 
 Record = Any
@@ -40,9 +41,9 @@ UNIT = _record(
     ("i2", "wedged"),  # ticks for which it has been pinched
     ("i2", "stalled"),  # thinks for which it has made little headway
     ("f8", "x y"),
-    ("f4", "velocity_x velocity_y wish_x wish_y heading_x heading_y radius reach top_speed"),
+    ("f4", "velocity_x velocity_y desired_x desired_y heading_x heading_y radius reach top_speed"),
     ("f4", "shove_x shove_y"),  # how far others push it in this tick
-    ("i4", "party foe"),  # foe: whom it is fighting
+    ("i4", "party target"),  # foe: whom it is fighting
     ("f4", "remaining"),  # how far it has to go; in a crush the nearer unit has right of way
     ("f4", "headway"),  # the speed that it has really made since its last think
     ("i4", "nudged"),  # when a moving unit last pushed it
@@ -56,11 +57,11 @@ UNIT = _record(
 )
 
 PARTY = _record(
-    ("?", "active moving running together wary pursues"),  # together and wary: flocking and influence are on
+    ("?", "active moving running flocking influence pursues"),  # together and influence: flocking and influence are on
     ("?", "lost cut_off detouring"),  # it needs a new field; one that leads to its foe; its field leads to a foe
     ("i8", "flock team count travelling resting squeezed"),
     ("i8", "field zone spots"),  # see `store.py`: the way to the goal, the ground about it, and the free spots
-    ("i8", "quarry prey"),  # whom it is fighting, and whom it was sent at
+    ("i8", "flock_target ordered_target"),  # whom it is fighting, and whom it was sent at
     ("i8", "nearest spotter victim hunter"),  # members that propose an enemy: see `kernels.engagement`
     ("i8", "calm_until planned"),
     ("f8", "circumstances"),  # a checksum of what its route was planned against
@@ -87,7 +88,7 @@ EVENT = _record(("i4", "tick type unit other attack"), ("f4", "x y other_x other
 """SHOT: `unit` fired `attack` at `other`. HIT: it cost `other` `amount` HP. DEATH: `unit` killed `other`.
 FLAG_*: `other` is the flag's index."""
 
-CLOCK = _record(
+GLOBALS = _record(
     ("i8", "tick count events deaths teams"),  # count: units ever placed; teams: one more than the highest
     ("u8", "random"),
     (("i8", 8), "score"),

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from sandbox.content import tables
+from sandbox.content import validation
 from sandbox.content.documents import Document
 from sandbox.content.files import within
 from sandbox.content.scenario import CommanderSpec, Scenario
@@ -20,11 +20,11 @@ from sandbox.tactics.influence import FALLOFFS
 from sandbox.world.game import Commander, Entry, Game, TakeOver
 from sandbox.world.orders import Attack, Configure, Move, Order, Place, Remove, Stop, Tune
 from sandbox.world.records import TICKS_PER_SECOND
-from sandbox.world.stand_ins import Curve, RecordedCommander, curves_of, stand_in_for_falloff
+from sandbox.world.replay_fallbacks import Curve, RecordedCommander, curves_of, fall_back_on_curves
 
 DOCUMENT = Document("replay", 1)
 SUFFIX = ".replay"
-MOST_TICKS = 7 * 24 * 3600 * TICKS_PER_SECOND
+MAX_TICKS = 7 * 24 * 3600 * TICKS_PER_SECOND
 DRIFTED = "no longer plays out as recorded: it was made with another version or plug-in, or has been edited"
 ORDERS: dict[str, type] = {
     "move": Move,
@@ -39,7 +39,7 @@ ORDERS: dict[str, type] = {
 """By their names in the file, which stay if a class is renamed."""
 _NAMES = {kind: name for name, kind in ORDERS.items()}
 Seed = Annotated[int, Field(strict=True, ge=0)]
-_Ticks = Annotated[int, Field(strict=True, ge=0, le=MOST_TICKS)]
+_Ticks = Annotated[int, Field(strict=True, ge=0, le=MAX_TICKS)]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Replay:
 
 def save_replay(game: Game, path: Path) -> None:
     """Record a game from its start to where it now stands."""
-    data: tables.Table = {"seed": game.seed, "ticks": game.world.tick, "state_hash": game.world.state_hash()}
+    data: validation.Table = {"seed": game.seed, "ticks": game.world.tick, "state_hash": game.world.state_hash()}
     data["orders"] = [_to_table(tick, order) for tick, order in game.log]
     data["decisions"] = {}
     for team, tick, order in game.decisions:
@@ -77,8 +77,8 @@ def save_replay(game: Game, path: Path) -> None:
     DOCUMENT.save(path, data | {"scenario": scenario_to_data(game.scenario)})
 
 
-def _to_table(tick: int, order: Order | TakeOver) -> tables.Table:
-    return {"tick": tick, "order": _NAMES[type(order)]} | tables.to_table(order, defaults=True)
+def _to_table(tick: int, order: Order | TakeOver) -> validation.Table:
+    return {"tick": tick, "order": _NAMES[type(order)]} | validation.to_table(order, defaults=True)
 
 
 def _own_falloffs(game: Game) -> list[str]:
@@ -96,28 +96,28 @@ def load_replay(path: Path) -> Replay:
     with within(path):
         data = DOCUMENT.load(path)
         facts = {"seed": Seed, "ticks": _Ticks, "state_hash": str}
-        seed, ticks, state_hash = (tables.checked(kind, data.get(key), key) for key, kind in facts.items())
-        for name, curves in tables.checked(dict[str, list[Curve]], data.get("falloffs", {}), "falloffs").items():
-            stand_in_for_falloff(name, curves)
+        seed, ticks, state_hash = (validation.checked(kind, data.get(key), key) for key, kind in facts.items())
+        for name, curves in validation.checked(dict[str, list[Curve]], data.get("falloffs", {}), "falloffs").items():
+            fall_back_on_curves(name, curves)
         with within("scenario"):
             scenario = scenario_from_data(data.get("scenario", {}))
-        by_team = tables.checked(dict[int, Any], data.get("decisions", {}), "decisions")
+        by_team = validation.checked(dict[int, Any], data.get("decisions", {}), "decisions")
         decisions = {team: _entries(entries, f"team {team}'s order") for team, entries in by_team.items()}
         return Replay(scenario, seed, ticks, state_hash, _entries(data.get("orders", []), "order"), decisions)
 
 
 def _entries(listed: object, label: str) -> list[Any]:
     entries: list[Entry] = []
-    for number, table in enumerate(tables.checked(list[tables.Table], listed, f"{label}s"), 1):
+    for number, table in enumerate(validation.checked(list[validation.Table], listed, f"{label}s"), 1):
         with within(f"{label} {number}"):
-            tick, name = tables.checked(_Ticks, table.pop("tick", None), "tick"), str(table.pop("order", ""))
+            tick, name = validation.checked(_Ticks, table.pop("tick", None), "tick"), str(table.pop("order", ""))
             if name not in ORDERS:
                 raise unknown("order", name, ORDERS)
             if entries and tick < entries[-1][0]:
                 raise SandboxError("it is earlier than the order before it")
             for key in table.keys() & {"units", "targets"} if name != "place" else ():
-                tables.checked(list[tables.Count], table[key], key)
-            entries.append((tick, tables.to_record(ORDERS[name], table)))
+                validation.checked(list[validation.Count], table[key], key)
+            entries.append((tick, validation.to_record(ORDERS[name], table)))
     return entries
 
 

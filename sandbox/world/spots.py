@@ -4,12 +4,12 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Floats, Integers, Mask
 from sandbox.tactics.fields import field_to_goal
 from sandbox.tactics.portable import length
-from sandbox.tactics.search import Floats, Integers, search
+from sandbox.tactics.search import search
 from sandbox.world.kernels.arrival import SPOT_PARTS
 from sandbox.world.kernels.motion import WALL_GAP
 from sandbox.world.records import NOBODY, TRAVELLING
@@ -18,11 +18,10 @@ from sandbox.world.store import keep
 if TYPE_CHECKING:
     from sandbox.world.world import World
 
-Mask = NDArray[np.bool_]
 
 _ZONE = 3.0
 """Cells outside the outermost spot at which a unit takes its own."""
-_MOST_PACKED = 400
+_MAX_PACKED = 400
 """Larger flocks do not close ranks: working out their spots would stall the game."""
 
 
@@ -54,7 +53,7 @@ def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points
             break
         reach *= 2
     places = np.column_stack(np.divmod(nearest, walk.shape[1])[::-1]) * SPOT_PARTS + SPOT_PARTS // 2
-    if outermost > arrival_radius(len(members)) and needed <= _MOST_PACKED:
+    if outermost > arrival_radius(len(members)) and needed <= _MAX_PACKED:
         packed = _close_ranks(walk <= outermost, 2 * float(units["radius"][members].max()))
         if len(packed) > needed:
             walks = walk[packed[:, 1] // SPOT_PARTS, packed[:, 0] // SPOT_PARTS]

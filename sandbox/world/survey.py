@@ -13,18 +13,19 @@ from numpy.typing import ArrayLike
 
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.fields import straighten
 from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger, flock_strength, spread, unit_strength
 from sandbox.tactics.portable import length
 from sandbox.tactics.regions import nearest_in_region
-from sandbox.tactics.search import Floats, Integers, Search, search, trace
+from sandbox.tactics.search import Search, search, trace
 from sandbox.tactics.steering import flock_radius
 from sandbox.world.records import NOBODY
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
 
-_LEAST_MARGIN = 2.0
+_MIN_MARGIN = 2.0
 _BLOCK = 3
 _FORESIGHT = 30.0
 """Seconds. A meeting with a marching enemy is foreseen at most this far ahead."""
@@ -54,16 +55,16 @@ class Survey:
         self._fixtures, self.settings = world.fixtures, settings
         self.team = int(own["team"][0]) if len(own) else team
         self.scale = world.fixtures.influence_scale
-        self.together = settings.flocking and len(own) != 1
+        self.flocking = settings.flocking and len(own) != 1
         self.flies = bool(len(own) and own["flying"].all())
         self.layers = sorted(set(own["flying"].astype(int).tolist())) or [0]
         damage = self._fixtures.tables.kinds["damage"][own["kind"]]
-        if self.together or not len(own):
+        if self.flocking or not len(own):
             self.strength = flock_strength(own["hp"], damage, settings.sew)
             """c_F; for units that move alone, their mean c_u."""
         else:
             self.strength = float(unit_strength(own["hp"], damage).mean())
-        self.margin = _LEAST_MARGIN + (flock_radius(len(own)) if self.together else 0.0)
+        self.margin = _MIN_MARGIN + (flock_radius(len(own)) if self.flocking else 0.0)
         walkers = own if self.flies else own.compress(~own["flying"])
         self.cells = np.column_stack([walkers["x"], walkers["y"]]).astype(np.int64)
         """Where the members that decide the route stand."""
@@ -74,8 +75,10 @@ class Survey:
         self._cells = np.column_stack([x[others], y[others]]).astype(np.int64)
         self._kinds = world.units["kind"][others]
         # A fighter is going nowhere, and under line of sight nobody knows where an enemy is going.
-        marching = (world.units["foe"][others] == NOBODY) & (not world.rules.line_of_sight)
-        self._velocities = np.column_stack([world.units[name][others] * marching for name in ("wish_x", "wish_y")])
+        marching = (world.units["target"][others] == NOBODY) & (not world.rules.line_of_sight)
+        self._velocities = np.column_stack(
+            [world.units[name][others] * marching for name in ("desired_x", "desired_y")]
+        )
         self._pace = float(own["top_speed"].min(initial=np.inf))
         self._hostile = world.units["team"][others] != self.team
         self._signed_hp = np.where(self._hostile, 1, -1) * world.units["hp"][others]

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from sandbox.content.roster import LAYERS, Roster, UnitType
 from sandbox.content.terrain import Terrain
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.influence import FALLOFFS, Falloff, make_stamps
 from sandbox.tactics.portable import direction
 from sandbox.tactics.regions import label_regions
-from sandbox.tactics.search import STEP_X, STEP_Y, Floats, Integers
+from sandbox.tactics.search import STEP_X, STEP_Y
 from sandbox.tactics.sightlines import clearance_of
 from sandbox.world.records import ATTACK, KIND, NOBODY, TICKS_PER_SECOND, Tables
 

@@ -26,7 +26,7 @@ _REVIEW_EFFORT_PER_TICK = 4_000
 _REVIEW_TICKS = TICKS_PER_SECOND
 
 
-def attend(world: "World") -> None:
+def run_upkeep(world: "World") -> None:
     if world.tick % BEAT_TICKS == 0:
         wave = round(world.rules.respawn_seconds * TICKS_PER_SECOND)
         if wave and world.tick and world.tick % wave < BEAT_TICKS:
@@ -47,10 +47,21 @@ def _review(world: "World") -> None:
     if not len(busy):
         return
     alive, due, now = world.units["alive"], [], world.tick
-    names = ("flock", "count", "travelling", "lost", "cut_off", "detouring", "prey", "quarry", "planned", "wary")
+    names = (
+        "flock",
+        "count",
+        "travelling",
+        "lost",
+        "cut_off",
+        "detouring",
+        "ordered_target",
+        "flock_target",
+        "planned",
+        "influence",
+    )
     rows = zip(busy.tolist(), *(parties[name][busy].tolist() for name in names), strict=True)
     ending = set()
-    for row, flock, count, travelling, lost, cut_off, detouring, prey, quarry, planned, wary in rows:
+    for row, flock, count, travelling, lost, cut_off, detouring, prey, quarry, planned, influence in rows:
         if row in world.unplanned:
             continue
         if not count or (prey == NOBODY and (not travelling or parties["field"][row] == NOBODY)):
@@ -61,14 +72,14 @@ def _review(world: "World") -> None:
         if prey != NOBODY and not alive[prey]:
             task = world.flocks[flock].tasks[0]
             assert isinstance(task, Attack)
-            parties["prey"][row] = choose_prey(world, row, task)
-            if parties["prey"][row] == NOBODY:
+            parties["ordered_target"][row] = choose_prey(world, row, task)
+            if parties["ordered_target"][row] == NOBODY:
                 ending.add(flock)
             elif quarry == NOBODY:
                 world.unplanned[row] = None
         elif lost or cut_off or (detouring and stale):
             world.unplanned[row] = None
-        elif stale and quarry == NOBODY and (prey != NOBODY or (wary and travelling)):
+        elif stale and quarry == NOBODY and (prey != NOBODY or (influence and travelling)):
             due.append((planned, row))
     for flock in sorted(ending):
         if flock in world.flocks:
@@ -93,7 +104,7 @@ def _finish_if_done(world: "World", flock: Flock) -> None:
         # With another order queued, the flock need not come to rest first.
         done = not living["travelling"].any() and (len(flock.tasks) > 1 or (living["resting"] == living["count"]).all())
     else:
-        done = (living["prey"] == NOBODY).all()
+        done = (living["ordered_target"] == NOBODY).all()
     if not done:
         return
     if len(flock.tasks) > 1 or isinstance(flock.tasks[0], Attack):

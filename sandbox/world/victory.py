@@ -6,9 +6,10 @@ import numpy as np
 
 from sandbox.content.scenario import Scenario, Victory
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Integers
 from sandbox.tactics.portable import length
 from sandbox.tactics.regions import nearest_in_region
-from sandbox.tactics.search import Integers, search
+from sandbox.tactics.search import search
 from sandbox.world.orders import Place
 from sandbox.world.records import NOBODY
 from sandbox.world.spots import arrival_radius

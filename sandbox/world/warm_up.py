@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numba.core import event
 
-from sandbox.content.roster import Attack, Roster, UnitType
+from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.terrain import Terrain
 from sandbox.world.orders import Move, Place
 from sandbox.world.world import World
@@ -30,7 +30,7 @@ class _Counter(event.Listener):
 def warm_up(progress: Callable[[float], object] = lambda share: None) -> None:
     """Play a moment of a tiny game. `progress` gets the share done: with the code already compiled, only 1."""
     with event.install_listener("numba:compile", _Counter(progress)):
-        soldier = UnitType("soldier", 1, "none", 1, 1, attacks=(Attack("none", 1, 1, 1),))
+        soldier = UnitType("soldier", 1, "none", 1, 1, attacks=(Weapon("none", 1, 1, 1),))
         world = World(Terrain(np.zeros((8, 8), np.uint8)), Roster("tiny", (soldier,)))
         world.apply(Place(0, (0, 0), {"soldier": 2}))
         world.apply(Place(1, (7, 0), {"soldier": 9}))

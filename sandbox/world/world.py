@@ -13,9 +13,9 @@ from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS, Flag, Rules
 from sandbox.content.settings import FlockSettings, Settings
 from sandbox.content.terrain import Terrain
+from sandbox.tactics.arrays import Floats, Integers, Records
 from sandbox.tactics.fields import route_of
-from sandbox.tactics.neighbours import Records, make_grid
-from sandbox.tactics.search import Floats, Integers
+from sandbox.tactics.neighbours import make_grid
 from sandbox.world import records
 from sandbox.world.commanding import carry_out, leading_flock
 from sandbox.world.flocks import Flock
@@ -24,7 +24,7 @@ from sandbox.world.orders import Order, Place
 from sandbox.world.records import NEVER, NOBODY, TICKS_PER_SECOND, Scratch, State
 from sandbox.world.survey import Survey
 from sandbox.world.tables import make_fixtures
-from sandbox.world.upkeep import BEAT_TICKS, attend
+from sandbox.world.upkeep import BEAT_TICKS, run_upkeep
 
 _NEAR_SPACING, _FAR_SPACING = 1.8, 4.0
 _EVENTS_PER_UNIT = 8
@@ -55,7 +55,7 @@ class World:
             (x + 0.5, y + 0.5, x + 0.5, y + 0.5, flag.team, NOBODY, NEVER) for flag in flags for x, y in [flag.at]
         ]
         self.state = State(
-            np.zeros(1, records.CLOCK),
+            np.zeros(1, records.GLOBALS),
             np.zeros(0, records.UNIT),
             np.zeros(0, records.PARTY),
             np.zeros(0, np.int32),
@@ -114,7 +114,7 @@ class World:
         until, deaths = self.tick + ticks, clock["deaths"]
         while clock["tick"] < until and not (stop_at_death and clock["deaths"] > deaths):
             started = time.perf_counter()
-            attend(self)
+            run_upkeep(self)
             attended = time.perf_counter()
             now, scratch = int(clock["tick"]), self._working_space()
             pause = now + 1 if self.unplanned else now - now % BEAT_TICKS + BEAT_TICKS
@@ -139,7 +139,7 @@ class World:
         digest = hashlib.blake2b(digest_size=8)
         for array, names in (
             (self.state.clock, "tick random score"),
-            (self.units, "alive kind team x y hp velocity_x velocity_y heading_x heading_y foe mode"),
+            (self.units, "alive kind team x y hp velocity_x velocity_y heading_x heading_y target mode"),
             (self.flags, "x y carrier"),
         ):
             for name in names.split():

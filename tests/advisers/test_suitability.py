@@ -9,7 +9,7 @@ import sandbox
 from sandbox.advisers.suitability.defender import METHODS
 from sandbox.advisers.suitability.inputs import INPUTS
 from sandbox.advisers.suitability.nets import Net, load_net, own_net_path, shipped_net
-from sandbox.advisers.suitability.posts import MOST_POSTED, area_for, best_posts
+from sandbox.advisers.suitability.posts import MAX_POSTED, area_for, best_posts
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content import load_roster, open_scenario
 from sandbox.content.model_files import SHIPPED_MODELS, save_model
@@ -149,8 +149,8 @@ def test_best_posts_are_distinct_open_cells_near_the_click_on_any_map(seed):
 
 def test_too_many_units_to_post_are_refused(gate):
     situation = Situation.of(sandbox.start_game(gate).world, 0)
-    with pytest.raises(SandboxError, match=f"at most {MOST_POSTED}"):
-        best_posts(situation, range(MOST_POSTED + 1), situation.cells, shipped_net("sight"))
+    with pytest.raises(SandboxError, match=f"at most {MAX_POSTED}"):
+        best_posts(situation, range(MAX_POSTED + 1), situation.cells, shipped_net("sight"))
 
 
 def test_in_a_battle_ground_behind_friends_is_better_than_ground_under_enemy_towers():

@@ -7,7 +7,7 @@ import pytest
 
 from sandbox.advisers.commanders import start_game
 from sandbox.app.kit.widgets import now
-from sandbox.app.opening import load_game
+from sandbox.app.loading import load_game
 from sandbox.app.preferences import Preferences
 from sandbox.app.window import App
 from sandbox.content.scenario import Scenario
@@ -21,7 +21,7 @@ class Player:
         pygame.font.init()
         game = start_game(scenario, 0) if isinstance(scenario, Scenario) else load_game(scenario)
         self.app = App(pygame.display.set_mode(size), game, Preferences(**{"tour_offered": True} | preferences))
-        self.app.patient = True
+        self.app.synchronous = True
         self.frame()
 
     def post(self, kind, **fields):

@@ -7,7 +7,7 @@ import pytest
 
 from sandbox.app.counters.placing import PlaceGroup
 from sandbox.app.library.picker import Picker
-from sandbox.app.plugins import Tool
+from sandbox.app.parts import Tool
 from sandbox.app.tools.place import PlaceTool
 from sandbox.content import shipped
 
@@ -21,7 +21,7 @@ JOB_SECONDS = 0.05
 class Monkey:
     def __init__(self, player, seed, folder):
         self.player, self.app, self.random = player, player.app, random.Random(seed)
-        self.app.patient = False
+        self.app.synchronous = False
         (folder / "cell.txt").write_text(".\n")
         (folder / "pond.txt").write_text("....~~....\n" * 6)
         (folder / "broken.toml").write_text("format = [")

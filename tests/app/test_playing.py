@@ -264,7 +264,7 @@ class Ponderer:
 
 
 def test_input_stays_live_and_game_time_slows_while_a_tick_is_stuck(p):
-    p.app.patient = False
+    p.app.synchronous = False
     p.app.session.game.commanders.append(Ponderer())
     try:
         for _ in range(20):

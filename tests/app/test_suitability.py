@@ -35,7 +35,7 @@ def test_the_overlay_is_the_nets_map_with_good_ground_lighter_and_the_card_expla
 
 
 def test_on_a_large_map_the_part_in_view_is_rated_more_finely(player, monkeypatch):
-    monkeypatch.setattr(charts, "MOST_CELLS", 900)
+    monkeypatch.setattr(charts, "MAX_CELLS", 900)
     p = player("river_crossings")
     p.key("u"), p.move(p.at(40, 30)), p.wheel(10)
     chart, exact = chart_of(p), sandbox.suitability_map(p.app.session.game).suitability

@@ -69,13 +69,13 @@ def counter(p):
 
 
 def train(p):
-    p.app.patient = False
+    p.app.synchronous = False
     p.press("Train on this map")
     while not p.app.part(Tour).result and p.app.part(Nets).training:
         p.app.jobs.titled[0].thread.join(0.1)
         p.frame(0.2)
     p.app.jobs.cancel_all()
-    p.app.patient = True
+    p.app.synchronous = True
 
 
 ACTS = (

@@ -13,7 +13,7 @@ from PIL import Image
 
 from sandbox import SandboxError, load_map
 from sandbox.content import open_scenario
-from sandbox.content.roster import Attack, Roster, UnitType
+from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.scenario import CommanderSpec, Flag, Group, Rules, Scenario, ScriptedOrder, Victory
 from sandbox.content.scenario_file import scenario_from_data, scenario_from_toml, scenario_to_data, scenario_to_toml
 from sandbox.content.settings import Settings
@@ -28,7 +28,7 @@ MUTATIONS = 100
 def scenarios(draw):
     tiles = draw(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, min_side=3), elements=st.integers(0, 7)))
     cells = st.tuples(st.integers(0, tiles.shape[1] - 1), st.integers(0, tiles.shape[0] - 1))
-    attacks = st.builds(Attack, st.just("bite"), figures, figures, figures, splash=figures)
+    attacks = st.builds(Weapon, st.just("bite"), figures, figures, figures, splash=figures)
     name, group = "bat" + draw(words), draw(words)
     unit = UnitType(
         name, draw(figures), "fur", 1.0, 2.0, flying=True, attacks=tuple(draw(st.lists(attacks, max_size=2)))

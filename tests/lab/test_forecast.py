@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import sandbox
-from sandbox.advisers.forecast import MOST_TRIALS, Prospect, best_of, forecast
+from sandbox.advisers.forecast import MAX_TRIALS, Prospect, best_of, forecast
 from sandbox.content.scenario_file import scenario_from_toml
 from sandbox.lab.plugins import load_plugin
 from sandbox.lab.running import prepared
@@ -36,7 +36,7 @@ def test_the_chance_is_close_to_the_one_that_can_be_worked_out():
     """The sniper has time for one shot of 50 to 150, which kills 3 times in 10. Otherwise it dies."""
     game = sandbox.start_game(scenario_from_toml(ONE_SHOT))
     *_, [prospect] = forecast(game, Attack((0,), (1,)), [8])
-    assert prospect.trials == MOST_TRIALS
+    assert prospect.trials == MAX_TRIALS
     assert prospect.chance == pytest.approx(0.3, abs=0.15)
     assert prospect.losses == 1 - prospect.chance
 

@@ -42,7 +42,7 @@ def test_any_moment_comes_back_as_it_was_through_any_rewinds_and_new_orders(duel
     assert all(rewound(history, tick).world.state_hash() == each for tick, each in hashes.items())
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_SNAPSHOTS", 8), ("MOST_BYTES", 40_000)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_SNAPSHOTS", 8), ("MAX_BYTES", 40_000)])
 def test_a_long_game_keeps_within_each_limit_and_still_rewinds(duel, monkeypatch, limit, value):
     monkeypatch.setattr(module, limit, value)
     game = sandbox.start_game(prepared(duel))
@@ -51,8 +51,8 @@ def test_a_long_game_keeps_within_each_limit_and_still_rewinds(duel, monkeypatch
         hashes.append(game.world.state_hash())
         game.advance(20)
         history.note(game)
-        assert len(history.snapshots) <= module.MOST_SNAPSHOTS
-        assert history.size <= module.MOST_BYTES
+        assert len(history.snapshots) <= module.MAX_SNAPSHOTS
+        assert history.size <= module.MAX_BYTES
     assert history.interval > 20
     assert [rewound(history, 20 * second).world.state_hash() for second in (0, 13, 199)] == [
         hashes[second] for second in (0, 13, 199)

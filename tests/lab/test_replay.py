@@ -6,7 +6,7 @@ import pytest
 
 import sandbox
 from sandbox.content.scenario_file import scenario_to_data
-from sandbox.content.tables import to_table
+from sandbox.content.validation import to_table
 from sandbox.lab.opening import open_game
 from sandbox.lab.running import prepared
 from sandbox.world.game import TakeOver

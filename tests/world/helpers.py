@@ -56,7 +56,7 @@ def film(game, seconds, until=None):
         events.append(game.advance())
         units = world.units
         places.append(np.column_stack([units["x"], units["y"]]))
-        quiet = quiet + 1 if ((units["mode"] == RESTING) & (units["foe"] < 0) | ~units["alive"]).all() else 0
+        quiet = quiet + 1 if ((units["mode"] == RESTING) & (units["target"] < 0) | ~units["alive"]).all() else 0
         if quiet > 6 * TICKS_PER_SECOND or (until and until()):
             break
     return Film(np.array(places), np.concatenate([each for each in events if len(each)] or events[:1]))

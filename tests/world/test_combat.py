@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sandbox.content.roster import Attack, Roster, UnitType
+from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.world.records import DEATH, HIT, TICKS_PER_SECOND
 from tests.world.helpers import open_world, put
 
@@ -21,7 +21,7 @@ def hits_of(*attacks, targets=((14, 10),), team=1, seconds=10, **dummy):
 
 
 def attack(**figures):
-    return Attack(**{"type": "arrow", "damage": 100, "range": 10, "rate": 1} | figures)
+    return Weapon(**{"type": "arrow", "damage": 100, "range": 10, "rate": 1} | figures)
 
 
 def test_armor_is_taken_off_before_the_multiplier_and_a_hit_always_hurts():

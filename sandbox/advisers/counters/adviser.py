@@ -21,10 +21,11 @@ from sandbox.advisers.counters.models import load_or_train
 from sandbox.advisers.counters.training import Viewer
 from sandbox.content import load_roster
 from sandbox.content.roster import Roster
-from sandbox.content.scenario import MOST_UNITS
+from sandbox.content.scenario import MAX_UNITS
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import CONFIDENT, WORST_ODDS, BattleObjective
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.objectives import Floats, Objective, rate
+from sandbox.tactics.objectives import Objective, rate
 from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.tactics.selection import Choice, Limits, choose
 from sandbox.tactics.sharing import share
@@ -107,7 +108,7 @@ class Counters:
     def enough(self, enemy: Group, **limits: Any) -> Proposal:
         """As `propose`, but the battle model adds units until it expects to win. No other model can tell."""
         size, proposal = int(self._enemy(enemy).sum()), self.propose(enemy, **limits)
-        most = min(WORST_ODDS * size, MOST_UNITS) if self._fitted else size
+        most = min(WORST_ODDS * size, MAX_UNITS) if self._fitted else size
         while proposal.score > CONFIDENT and sum(proposal.group.values()) == size < most:
             size = int(min(math.ceil(GROWTH * size), most))
             proposal = self.propose(enemy, size=size, **limits)
@@ -146,7 +147,7 @@ class Counters:
         return max(level for level in self.levels if wanted is None or level <= wanted)
 
     def _limits(self, stock: Floats, size: int | None, budget: float | None) -> Limits:
-        most = MOST_UNITS if size is None else figures.whole("the size", size, least=1)
+        most = MAX_UNITS if size is None else figures.whole("the size", size, least=1)
         if budget is None:
             return Limits(stock, self._costs, most)
         if not 0 <= budget < math.inf:

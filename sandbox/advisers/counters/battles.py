@@ -15,7 +15,7 @@ from sandbox.content.terrain import Terrain
 from sandbox.tactics.battle_objective import BATTLE_SECONDS
 from sandbox.world.game import Game, ticks_in
 
-LEAST_GAP, MOST_GAP = 16, 100
+MIN_GAP, MAX_GAP = 16, 100
 """Cells between the two fronts. Within these limits they start out of range of each other."""
 OFFSET = 3
 """Cells by which each side's starting place varies from battle to battle."""
@@ -45,7 +45,7 @@ def battle_scenario(roster: Roster, ours: Mapping[str, int], theirs: Mapping[str
     random = np.random.default_rng(seed)
     reach = max((attack.range for unit in roster.units for attack in unit.attacks), default=0)
     radius = math.ceil(math.sqrt(max(sum(ours.values()), sum(theirs.values())) / 2))
-    gap, margin = int(np.clip(reach + OFFSET, LEAST_GAP, MOST_GAP)), radius + OFFSET + 1
+    gap, margin = int(np.clip(reach + OFFSET, MIN_GAP, MAX_GAP)), radius + OFFSET + 1
     groups = []
     for team, (name, units) in enumerate({"ours": ours, "theirs": theirs}.items()):
         at = margin + team * (gap + 2 * radius), margin + int(random.integers(-OFFSET, OFFSET + 1))

@@ -8,15 +8,14 @@ from numpy.typing import ArrayLike
 
 from sandbox.advisers.counters.adviser import Counters
 from sandbox.advisers.counters.figures import to_group
-from sandbox.tactics.objectives import Floats
-from sandbox.tactics.search import Integers
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.settings import Value
 from sandbox.world.orders import Attack
 from sandbox.world.world import World
 
 SQUARE = 4
 """Cells. Units belong together if the squares of this size that they stand in touch."""
-MOST_ENEMIES = 8
+MAX_ENEMIES = 8
 """An army is shared among no more enemy groups than this: the nearest."""
 CAUTION = 3.0
 """A dispatched flock's SEW, as a multiple of the even fight's."""
@@ -83,7 +82,7 @@ def enemy_groups(world: World, team: int, square: int = SQUARE) -> list[Body]:
     return groups
 
 
-def nearest(bodies: Sequence[Body], point: ArrayLike, most: int = MOST_ENEMIES) -> list[Body]:
+def nearest(bodies: Sequence[Body], point: ArrayLike, most: int = MAX_ENEMIES) -> list[Body]:
     return sorted(bodies, key=lambda body: body.distance_to(point))[:most]
 
 

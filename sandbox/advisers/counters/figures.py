@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.content.roster import Attack, Roster, UnitType
-from sandbox.content.scenario import MOST_UNITS
+from sandbox.content.roster import Roster, UnitType, Weapon
+from sandbox.content.scenario import MAX_UNITS
 from sandbox.content.settings import Settings
 from sandbox.content.terrain import Terrain
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import Matchups
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.objectives import Floats, PaperObjective
+from sandbox.tactics.objectives import PaperObjective
 from sandbox.world.records import NOBODY, TICKS_PER_SECOND
 from sandbox.world.tables import make_fixtures
 
@@ -34,8 +35,8 @@ def to_group(names: Sequence[str], counts: NDArray[Any]) -> dict[str, int]:
 
 
 def whole(what: str, number: object, least: int) -> int:
-    if not (isinstance(number, Real) and least <= float(number) <= MOST_UNITS and float(number).is_integer()):
-        raise SandboxError(f"{what} must be a whole number from {least} to {MOST_UNITS}, not {number!r}")
+    if not (isinstance(number, Real) and least <= float(number) <= MAX_UNITS and float(number).is_integer()):
+        raise SandboxError(f"{what} must be a whole number from {least} to {MAX_UNITS}, not {number!r}")
     return int(float(number))
 
 
@@ -69,7 +70,7 @@ def fitting_level(roster: Roster, names: Iterable[str]) -> int:
     return max(levels, key=lambda level: len(kinds.intersection(levels[level])), default=0)
 
 
-def reaches(attack: Attack, target: UnitType) -> bool:
+def reaches(attack: Weapon, target: UnitType) -> bool:
     return ("air" if target.flying else "land") in attack.hits
 
 

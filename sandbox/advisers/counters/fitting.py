@@ -9,9 +9,10 @@ from sandbox.advisers.counters import figures
 from sandbox.advisers.counters.battles import fight
 from sandbox.advisers.counters.training import random_mix
 from sandbox.content.roster import Roster
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import LARGEST_SIDE, BattleObjective, Matchups, familiar
 from sandbox.tactics.network import Network
-from sandbox.tactics.objectives import PAPER_GROUP, Floats
+from sandbox.tactics.objectives import PAPER_GROUP
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.selection import Limits, choose
 from sandbox.tactics.som import apportion, random_mixes
@@ -33,7 +34,7 @@ BY_STRENGTH = 0.4
 """The share of battles whose sides are matched by Lanchester's square law."""
 UNEVEN = (0.0, 0.3, 0.3, 1.0)
 """Standard deviations of the logarithm of our numbers about those of a match, each as likely."""
-MOST_FOUGHT = 60
+MAX_FOUGHT = 60
 """Units on our side."""
 
 
@@ -87,12 +88,12 @@ def _pairing(
         sides = np.array([size * mix, theirs])
         our_seconds, their_seconds = matchups.threat(sides, sides[::-1]).seconds
         size *= math.sqrt(our_seconds / their_seconds) if our_seconds and their_seconds else 1
-    size = round(np.clip(size * math.exp(odds), 1, MOST_FOUGHT))
+    size = round(np.clip(size * math.exp(odds), 1, MAX_FOUGHT))
     if chooser is None:
         return apportion(mix, size), theirs
     stock = np.zeros(types)
     stock[random.choice(kinds, random.integers(len(kinds)) + 1, replace=False)] = np.inf
-    limits = Limits(stock, worth, MOST_FOUGHT, max(size * float(mix @ worth), worth[stock > 0].min()))
+    limits = Limits(stock, worth, MAX_FOUGHT, max(size * float(mix @ worth), worth[stock > 0].min()))
     return choose(random_mixes(random, (2, 2, types)), chooser, theirs, limits).group, theirs
 
 

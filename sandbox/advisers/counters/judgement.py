@@ -10,8 +10,9 @@ from sandbox.advisers.counters.adviser import Counters
 from sandbox.advisers.counters.dispatch import Body, Sortie, nearest, plan
 from sandbox.advisers.counters.recruiting import build_next, seen_so_far
 from sandbox.content.roster import Roster
-from sandbox.content.scenario import MOST_UNITS
-from sandbox.tactics.objectives import Floats, rate
+from sandbox.content.scenario import MAX_UNITS
+from sandbox.tactics.arrays import Floats
+from sandbox.tactics.objectives import rate
 from sandbox.tactics.selection import Limits
 from sandbox.tactics.som import random_mixes
 from sandbox.world.world import World
@@ -43,7 +44,7 @@ class ByStrength:
 
     def purchase(self, world: World, team: int, money: float) -> dict[str, int]:
         mixes = random_mixes(np.random.default_rng([self._seed, team, world.tick]), (1, len(self._stock)))
-        group = Limits(self._stock, figures.costs(world.roster), MOST_UNITS, money).fill(mixes)[0]
+        group = Limits(self._stock, figures.costs(world.roster), MAX_UNITS, money).fill(mixes)[0]
         return figures.to_group(world.roster.names, group)
 
     def outcome(self, ours: Floats, theirs: Floats) -> float:

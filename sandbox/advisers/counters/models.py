@@ -15,10 +15,11 @@ from sandbox.content.files import within
 from sandbox.content.model_files import SHIPPED_MODELS, fingerprint, load_model, own_models, save_model
 from sandbox.content.roster import Roster
 from sandbox.content.roster_file import roster_to_data
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import BattleObjective
 from sandbox.tactics.errors import SandboxError, unknown
 from sandbox.tactics.network import Network
-from sandbox.tactics.objectives import Floats, Objective, rate
+from sandbox.tactics.objectives import Objective, rate
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.settings import setting
 from sandbox.tactics.som import SomSettings, apportion, random_mixes

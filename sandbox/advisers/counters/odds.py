@@ -4,9 +4,8 @@ import numpy as np
 
 from sandbox.advisers.counters import figures, recruiting
 from sandbox.advisers.counters.dispatch import Sortie
-from sandbox.tactics.objectives import Floats
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.portable import length
-from sandbox.tactics.search import Integers
 from sandbox.world.victory import base
 from sandbox.world.world import World
 

@@ -15,10 +15,10 @@ from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, c
 from sandbox.advisers.counters.judgement import ByCounters, ByStrength
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Integers
 from sandbox.tactics.battle_objective import CONFIDENT
 from sandbox.tactics.portable import length
 from sandbox.tactics.progress import Watcher
-from sandbox.tactics.search import Integers
 from sandbox.tactics.settings import SettingGroup, setting
 from sandbox.world.flocks import Flock
 from sandbox.world.game import ticks_in
@@ -107,7 +107,7 @@ class Opponent:
         """Whether it is fighting, other than in retreat, or on its way to a fight that is still wanted."""
         members = world.members(flock.id)
         task = flock.tasks[0] if flock.tasks else None
-        if not isinstance(task, Move) and (world.units["foe"][members] != NOBODY).any():
+        if not isinstance(task, Move) and (world.units["target"][members] != NOBODY).any():
             return True
         if not isinstance(task, Attack):
             return False

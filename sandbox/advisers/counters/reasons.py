@@ -4,8 +4,9 @@ import numpy as np
 
 from sandbox.advisers.counters.figures import can_hit
 from sandbox.content.roster import Roster
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import BattleObjective, Matchups
-from sandbox.tactics.objectives import Floats, Objective, PaperObjective
+from sandbox.tactics.objectives import Objective, PaperObjective
 
 VERDICTS = ((-0.7, "Should win easily"), (-0.25, "Should win"), (0.25, "A close fight"), (np.inf, "Likely to lose"))
 """The battle objective's score, and what is said below it."""

@@ -8,9 +8,10 @@ import numpy as np
 from sandbox.advisers.counters.adviser import Counters, Proposal
 from sandbox.advisers.counters.figures import costs, spoken, to_counts, to_group
 from sandbox.content.placement import free_cells_near
-from sandbox.content.scenario import MOST_UNITS
+from sandbox.content.scenario import MAX_UNITS
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.objectives import PAPER_GROUP, Floats
+from sandbox.tactics.objectives import PAPER_GROUP
 from sandbox.tactics.selection import Limits
 from sandbox.tactics.som import apportion
 from sandbox.world.orders import Place
@@ -37,7 +38,7 @@ def build_next(counters: Counters, seen: Floats, budget: float | None, tech_leve
     names, prices = counters.roster.names, costs(counters.roster)
     price = float(seen @ prices)
     # Fewer than ten would misrepresent the mix.
-    size = int(np.clip(round(budget / price), PAPER_GROUP, MOST_UNITS)) if budget and price else PAPER_GROUP
+    size = int(np.clip(round(budget / price), PAPER_GROUP, MAX_UNITS)) if budget and price else PAPER_GROUP
     enemy = to_group(names, apportion(seen, size))
     if budget is None:
         return counters.propose(enemy, tech_level=tech_level)
@@ -70,4 +71,4 @@ def recruit(world: World, team: int, group: dict[str, int]) -> Place:
 
 def has_room(world: World, home: Place, group: dict[str, int]) -> bool:
     needed = sum(group.values()) + len(world.living())
-    return needed <= MOST_UNITS and len(free_cells_near(world.terrain.passable, None, home.at, needed)) == needed
+    return needed <= MAX_UNITS and len(free_cells_near(world.terrain.passable, None, home.at, needed)) == needed

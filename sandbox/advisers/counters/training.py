@@ -6,13 +6,14 @@ import numpy as np
 
 from sandbox.advisers.counters.figures import tech_levels
 from sandbox.content.roster import Roster
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.objectives import Floats, Objective
+from sandbox.tactics.objectives import Objective
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.som import SomSettings, organise
 
 PATTERNS = 1000
-MOST_PATTERN_TYPES = 3
+MAX_PATTERN_TYPES = 3
 
 
 Viewer = Callable[[Floats], object]
@@ -38,7 +39,7 @@ def train_lattice(
 ) -> Floats:
     """Nodes hold the level's types. The enemies are of any types, since a player may ask about towers too."""
     random, types = np.random.default_rng([seed, level]), len(roster.units)
-    patterns = np.array([random_mix(random, types, list(range(types)), MOST_PATTERN_TYPES) for _ in range(PATTERNS)])
+    patterns = np.array([random_mix(random, types, list(range(types)), MAX_PATTERN_TYPES) for _ in range(PATTERNS)])
     training = organise(objective, patterns[None], settings, random, tech_levels(roster)[level])
     for iteration, lattices in enumerate(training):
         watch(f"Training the SOM of tech level {level}", iteration / max(1, settings.iterations))

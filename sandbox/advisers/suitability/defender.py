@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from sandbox.advisers.suitability.nets import Net, best_inputs, load_net, shipped_net
-from sandbox.advisers.suitability.posts import MOST_POSTED, RULES, Post, area_for, best_posts, posts_by_rule
+from sandbox.advisers.suitability.posts import MAX_POSTED, RULES, Post, area_for, best_posts, posts_by_rule
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.scenario import CommanderSpec, Rules, Scenario
 from sandbox.tactics.settings import SettingGroup, setting
@@ -53,7 +53,7 @@ class Defender:
         # A missed beat means that a player has had the team, and may have moved anyone.
         self.posts = {unit: self.posts[unit] for unit in own if unit in self.posts and world.tick == self.next_tick}
         self.next_tick = world.tick + BEAT_TICKS
-        idle = [unit for unit in own if unit not in self.posts][:MOST_POSTED]
+        idle = [unit for unit in own if unit not in self.posts][:MAX_POSTED]
         if not idle:
             return []
         situation = Situation.of(world, self.team)

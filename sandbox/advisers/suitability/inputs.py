@@ -16,10 +16,10 @@ from scipy.ndimage import uniform_filter
 from sandbox.advisers.suitability.approach import likely_routes, walk_on, walks_to
 from sandbox.advisers.suitability.situation import Ground, Situation
 from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.influence import Map, make_stamps, spread, unit_strength
 from sandbox.tactics.lookouts import ANGLES, FACINGS, UNSEEN, Steps, facing_towards, first_sights
 from sandbox.tactics.portable import length
-from sandbox.tactics.search import Floats, Integers
 
 _COARSE = 5
 """The side of a coarse cell, so that nine of them make up the paper's 15x15."""

@@ -15,9 +15,9 @@ from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.files import within
 from sandbox.content.model_files import SHIPPED_MODELS, fingerprint, load_model, own_models, save_model
 from sandbox.content.scenario import Rules, Scenario
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.network import Network
-from sandbox.tactics.search import Floats, Integers
 
 _KIND = "suitability"
 

@@ -11,14 +11,14 @@ from sandbox.advisers.suitability.approach import AREA_SIDE, area_about, way_fro
 from sandbox.advisers.suitability.nets import Net
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.terrain import Cell, Terrain
+from sandbox.tactics.arrays import Integers
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.lookouts import FACINGS, facing_towards
-from sandbox.tactics.search import Integers
 from sandbox.world.orders import Move
 
 CANDIDATES = 20
 """The paper's commander rates this many random positions for each soldier."""
-MOST_POSTED = 400
+MAX_POSTED = 400
 _CELLS_PER_UNIT = 4
 _BATCHES = 16
 """A larger group than this is posted a few units at a time."""
@@ -104,8 +104,8 @@ def posts_by_rule(
 
 def best_posts(situation: Situation, units: Sequence[int], area: Integers, net: Net) -> list[Post]:
     """Each in turn takes the best cell of the whole area, given the posts that the others have taken."""
-    if len(units) > MOST_POSTED:
-        raise SandboxError(f"at most {MOST_POSTED} units can take up positions at once; select fewer")
+    if len(units) > MAX_POSTED:
+        raise SandboxError(f"at most {MAX_POSTED} units can take up positions at once; select fewer")
     ids, size = np.array(units, np.int64), math.ceil(len(units) / _BATCHES)
     kinds = situation.kinds[situation.rows(ids)]
     batches = [

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sandbox.content.terrain import Cell, Terrain
+from sandbox.tactics.arrays import Floats, Integers, Records
 from sandbox.tactics.lookouts import facing_towards
-from sandbox.tactics.neighbours import Records
-from sandbox.tactics.search import Floats, Integers
 from sandbox.world.tables import Fixtures
 from sandbox.world.world import World
 

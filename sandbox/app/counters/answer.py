@@ -12,7 +12,7 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure, px
 from sandbox.app.kit.tiles import Tile
 from sandbox.app.panels.selection import describe
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.app.view import sprites
 from sandbox.content.roster import Roster
 

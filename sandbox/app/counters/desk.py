@@ -8,10 +8,10 @@ from sandbox.advisers.counters.adviser import Counters
 from sandbox.app.jobs import Job
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.content.roster import Roster
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.objectives import Floats
 
 TAB = "Counter"
 MODEL_TIPS = {

@@ -17,20 +17,20 @@ from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Position
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.view import sprites
-from sandbox.tactics.objectives import Floats
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.selection import Choice
 from sandbox.tactics.som import SomSettings
 
 LARGE = 456
 MARGIN = 4
 """Room for the ring round a node at the edge."""
-LEAST_SPRITE = 16
+MIN_SPRITE = 16
 """Pixels. In smaller nodes the colour alone tells the type."""
-LEAST_FILL = 0.4
+MIN_FILL = 0.4
 """The side of the least suitable node's square, as a share of the best's."""
-LEAST_SHARE = 0.05
+MIN_SHARE = 0.05
 REPLAY_SECONDS = 10.0
 TIP = "The SOM. Colour is a node's main unit type; the larger and brighter, the better against this enemy."
 
@@ -102,10 +102,10 @@ class Lattice(Part):
         colours = {kind: self._colour(kind) for kind in self._leaders()}
         for (row, column), kind in np.ndenumerate(mixes.argmax(axis=-1)):
             good = float(merit[row, column])
-            side = round((pitch - 1) * (LEAST_FILL + (1 - LEAST_FILL) * good))
+            side = round((pitch - 1) * (MIN_FILL + (1 - MIN_FILL) * good))
             square = Rect(0, 0, side, side).move_to(center=middle(row, column))
             surface.fill(theme.WELL.lerp(colours[kind], 0.45 + 0.55 * good), square)
-            if pitch >= LEAST_SPRITE and side >= LEAST_SPRITE:
+            if pitch >= MIN_SPRITE and side >= MIN_SPRITE:
                 surface.blit(sprites.portrait(roster.units[kind], self.session.team, side), square)
         if choice:
             shapes.ring(surface, theme.SELECTED, middle(*choice.best_node), pitch / 2 + px(3))
@@ -119,7 +119,7 @@ class Lattice(Part):
         )
         mix, names = mixes[row, column], self.session.world.roster.names
         shares = [f"{mix[kind]:.0%} {theme.spoken(names[kind]).lower()}" for kind in np.argsort(-mix)]
-        words = f"Node {column}, {row}: " + ", ".join(shares[: max(1, int((mix >= LEAST_SHARE).sum()))])
+        words = f"Node {column}, {row}: " + ", ".join(shares[: max(1, int((mix >= MIN_SHARE).sum()))])
         if choice:
             best = " This is the best node." if choice.best_node == (row, column) else ""
             words += f"\nIt scores {choice.node_scores[row, column]:.3g}; lower is better.{best}"
@@ -162,7 +162,9 @@ class Lattice(Part):
             def show(lattice: Floats) -> None:
                 self._frame = (iteration := next(iterations)), lattice.copy()
                 # Most happens early, so each tenfold of iterations gets the same time.
-                time.sleep(0 if self.app.patient else REPLAY_SECONDS / np.log(settings.iterations) / (iteration + 2))
+                time.sleep(
+                    0 if self.app.synchronous else REPLAY_SECONDS / np.log(settings.iterations) / (iteration + 2)
+                )
 
             train_lattice(counters.roster, counters.objective, level, settings, 0, job.watch, show)
 

@@ -1,6 +1,6 @@
 """Placing a proposed group."""
 
-from sandbox.app.plugins import Pointer
+from sandbox.app.parts import Pointer
 from sandbox.app.tools.place import PlaceTool
 
 

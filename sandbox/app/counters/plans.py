@@ -18,17 +18,18 @@ from sandbox.app.keys import Action
 from sandbox.app.kit import shapes
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.view.routes import thinned
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import BattleObjective
-from sandbox.tactics.objectives import Floats, rate
+from sandbox.tactics.objectives import rate
 from sandbox.world.world import World
 
 REVIEW_SECONDS = 1.0
 COLOURS = ("#ffe45c", "#8cf5ff", "#ff9ee0", "#b8ff8c", "#ffb066", "#c9b0ff", "#ffffff", "#7fe0a3")
 CLEARANCE = 2
 """Points of a route, about a cell apart, that its arrow leaves free at each end."""
-MOST_NAMED = 2
+MAX_NAMED = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +149,7 @@ class Plans(Part):
                 shapes.path(surface, [colour] * len(points), points[:-1], px(3))
                 shapes.arrow(surface, colour, points[-3], points[-1], px(5))
                 if self.app.view.rect.collidepoint(middle := points[len(points) // 2]):
-                    words = spoken(force.mix) if len(force.mix) <= MOST_NAMED else f"{len(force.units):,} units"
+                    words = spoken(force.mix) if len(force.mix) <= MAX_NAMED else f"{len(force.units):,} units"
                     shapes.tag(surface, words, (middle[0], middle[1] - px(6)), colour)
 
 

@@ -12,9 +12,9 @@ from sandbox.advisers.counters.adviser import Counters, Proposal
 from sandbox.advisers.counters.dispatch import army_of, body_of, muster
 from sandbox.app.counters.desk import Desk
 from sandbox.app.counters.placing import PlaceGroup
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.session import NO_UNITS, Ids
-from sandbox.content.scenario import MOST_UNITS
+from sandbox.content.scenario import MAX_UNITS
 from sandbox.tactics.errors import SandboxError
 
 TIME_SHARE = 0.2
@@ -55,7 +55,7 @@ class Question(Part):
 
     def change_enemy(self, name: str, more: int) -> None:
         """Start from the mix on show, whether that was entered or selected."""
-        count = self.enemy.get(name, 0) + min(more, MOST_UNITS - sum(self.enemy.values()))
+        count = self.enemy.get(name, 0) + min(more, MAX_UNITS - sum(self.enemy.values()))
         self.enter({kind: each for kind, each in {**self.enemy, name: count}.items() if each > 0})
 
     def enter(self, mix: dict[str, int]) -> None:
@@ -72,7 +72,7 @@ class Question(Part):
         return figures.to_group(self.session.world.roster.names, np.bincount(self.session.world.units["kind"][units]))
 
     def update(self) -> None:
-        if self._asked and self.app.time < self._next_answer and not self.app.patient:
+        if self._asked and self.app.time < self._next_answer and not self.app.synchronous:
             return
         started, desk, enemies = time.perf_counter(), self.app.part(Desk), self._enemies()
         if len(enemies):

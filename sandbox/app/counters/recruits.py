@@ -14,13 +14,13 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure
 from sandbox.app.kit.tiles import GAP, Tile
 from sandbox.app.kit.widgets import Button
-from sandbox.app.plugins import Bar
+from sandbox.app.parts import Bar
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.som import apportion
 from sandbox.world.victory import base
 
 REVIEW_SECONDS = 1.0
-MOST_ACROSS = 9
+MAX_ACROSS = 9
 
 
 class Recruits(Bar):
@@ -64,7 +64,7 @@ class Recruits(Bar):
         purse = row.column(gap=0, width=120)
         purse.text(lambda: f"Funds {figure(self.money)}", "bold", theme.ACCENT, wrap=False, tip="What you can spend")
         purse.text(self._next_pay, wrap=False, tip="You are paid for as long as your base stands")
-        across = min(max(len(self._for_sale()), 1), MOST_ACROSS)
+        across = min(max(len(self._for_sale()), 1), MAX_ACROSS)
         row.tiles(self._shop, self._buy, TILE).width = across * (TILE + GAP + 1)
         self._add_button(row).width = 130
         row.text(lambda: figures.spoken(self._advised) or self._why(), "body", theme.TEXT, tip=self._why, wrap=False)

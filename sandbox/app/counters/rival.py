@@ -9,7 +9,7 @@ from sandbox.advisers.counters.opponent import KIND, OpponentSettings
 from sandbox.app.jobs import Job
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.lab.changes import changed
 from sandbox.world.game import Game
 

@@ -12,8 +12,8 @@ from sandbox.app.counters.recruits import Recruits
 from sandbox.app.counters.rival import Rival
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.tiles import Tile
-from sandbox.app.plugins import Section
-from sandbox.content.scenario import MOST_UNITS
+from sandbox.app.parts import Section
+from sandbox.content.scenario import MAX_UNITS
 
 PAGES = {
     "Answer": "The group that beats one enemy",
@@ -30,7 +30,7 @@ LIMIT_TIPS = {
 }
 TILE = 34
 SHIFT_STEP = 10
-LEAST_RANGE = 100
+MIN_RANGE = 100
 """The sliders reach this many units, or four times the enemy's."""
 
 
@@ -79,7 +79,7 @@ class CounterTab(Section):
         question = self.app.part(Question)
 
         def most() -> int:
-            return min(max(LEAST_RANGE, 4 * sum(question.enemy.values())), MOST_UNITS)
+            return min(max(MIN_RANGE, 4 * sum(question.enemy.values())), MAX_UNITS)
 
         size = partial(getattr, question, "size"), partial(setattr, question, "size")
         column.when(lambda: question.limit == "size").slider(

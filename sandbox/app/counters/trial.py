@@ -10,13 +10,13 @@ from sandbox.app.jobs import Job
 from sandbox.app.kit import cards, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Part, Pointer, Tool
+from sandbox.app.parts import Part, Pointer, Tool
 from sandbox.app.session import Session
 from sandbox.app.view.map_view import MapView
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.game import Game
 
-MOST_BATTLES, LEAST_BATTLES = 100, 5
+MAX_BATTLES, MIN_BATTLES = 100, 5
 UNITS_FOUGHT = 4000
 """Larger groups fight fewer battles, so that a test has about this many units in all."""
 LARGEST_BATTLE = 5000
@@ -52,7 +52,7 @@ class Trial(Part):
         ours, theirs = self._pairing = self._sides()
         self.app.chrome.panel.keeps_to_end = True
         roster, results = self.session.world.roster, self._results
-        battles = int(np.clip(UNITS_FOUGHT // (sum(ours.values()) + sum(theirs.values())), LEAST_BATTLES, MOST_BATTLES))
+        battles = int(np.clip(UNITS_FOUGHT // (sum(ours.values()) + sum(theirs.values())), MIN_BATTLES, MAX_BATTLES))
 
         def work(job: Job) -> None:
             for seed in range(battles):
@@ -104,12 +104,12 @@ class Arena(Tool):
         if self.app.tool is self:
             battle = self.view.session
             battle.speed, battle.paused = self.session.speed, bool(self.app.dialogs)
-            battle.advance(self.app.time - self._then, self.app.patient)
+            battle.advance(self.app.time - self._then, self.app.synchronous)
             self._then = self.app.time
 
     def draw(self, surface: Surface) -> None:
         self.view.camera.move_to(self.app.view.rect)
-        self.view.draw(surface, self.app.shown_overlays, self.app.patient)
+        self.view.draw(surface, self.app.shown_overlays, self.app.synchronous)
         game, (ours, theirs) = self.view.session.game, self._sides
         left = game.world.survivors()
         words = f"{spoken(ours)} against {spoken(theirs)}: {left[0]} to {left[1]}"

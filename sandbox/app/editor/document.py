@@ -15,7 +15,7 @@ from sandbox.content.scenario_file import save_scenario
 from sandbox.content.terrain import Cell, Terrain, Tile
 from sandbox.tactics.settings import Value
 
-MOST_HISTORY_BYTES = 256 * 2**20
+MAX_HISTORY_BYTES = 256 * 2**20
 Piece = Group | Flag
 
 
@@ -55,7 +55,7 @@ class Document:
     def commit(self) -> None:
         if self.scenario is not self.committed:
             # A terrain holds its tiles and two masks of the same size.
-            most_steps = MOST_HISTORY_BYTES // (3 * self.scenario.terrain.tiles.nbytes)
+            most_steps = MAX_HISTORY_BYTES // (3 * self.scenario.terrain.tiles.nbytes)
             self._steps = [*self._steps[: self._position + 1][-most_steps:], self.scenario]
             self._position = len(self._steps) - 1
 

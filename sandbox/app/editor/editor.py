@@ -16,7 +16,7 @@ from sandbox.app.keys import Action
 from sandbox.app.kit import cards, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Pointer, Section, Tool
+from sandbox.app.parts import Pointer, Section, Tool
 from sandbox.content.roster import UnitType
 from sandbox.content.scenario import Scenario
 from sandbox.content.scenario_checks import checked_scenario
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 TAB = "Edit"
 NEW_SIZE = {"Width": 80, "Height": 56}
-LEAST_NEW_SIDE, MOST_NEW_SIDE = 16, 2048
+MIN_NEW_SIDE, MAX_NEW_SIDE = 16, 2048
 
 
 class Editor(Tool):
@@ -113,7 +113,7 @@ class Editor(Tool):
             for side in size:
                 value, change = partial(size.__getitem__, side), partial(size.__setitem__, side)
                 looks = {"unit": "cells", "whole": True, "logarithmic": True}
-                column.slider(side, value, change, LEAST_NEW_SIDE, MOST_NEW_SIDE, f"The map's {side.lower()}", **looks)
+                column.slider(side, value, change, MIN_NEW_SIDE, MAX_NEW_SIDE, f"The map's {side.lower()}", **looks)
 
         def create() -> None:
             terrain = Terrain(np.zeros((size["Height"], size["Width"]), np.uint8))

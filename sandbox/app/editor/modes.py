@@ -11,7 +11,7 @@ from sandbox.app.editor import strokes
 from sandbox.app.editor.document import Piece
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Pointer
+from sandbox.app.parts import Pointer
 from sandbox.app.view import sprites
 from sandbox.content.scenario import Group
 from sandbox.content.terrain import Tile

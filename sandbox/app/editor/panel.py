@@ -13,14 +13,14 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.tiles import Tile as Swatch
 from sandbox.app.panels.selection import describe
-from sandbox.app.plugins import Section
-from sandbox.app.session import LEAST_SEW
+from sandbox.app.parts import Section
+from sandbox.app.session import MIN_SEW
 from sandbox.app.view import painter, sprites
 from sandbox.content.terrain import Terrain, Tile
 
 TERRAIN_SIDE, UNIT_SIDE = 70, 46
 WIDEST_BRUSH = 25
-MOST_AT_ONCE = 1000
+MAX_AT_ONCE = 1000
 _SAMPLE_CELLS = 4
 
 
@@ -84,13 +84,13 @@ class EditorPanel(Section):
         units = during(modes.Units)
         units.tiles(self._units, lambda index, _: setattr(palette, "kind", index), UNIT_SIDE)
         units.when(lambda: editor.unit_in_hand.speed).slider(
-            "How many", *bound("count"), 1, MOST_AT_ONCE, "In each group", whole=True, logarithmic=True
+            "How many", *bound("count"), 1, MAX_AT_ONCE, "In each group", whole=True, logarithmic=True
         )
         column.when(lambda: editor.preview.scout(editor.document.scenario)).slider(
             "SEW",
             self._sew,
             self._set_sew,
-            LEAST_SEW,
+            MIN_SEW,
             lambda: editor.preview.session.most_sew,
             "The SEW that the group with the route starts with",
             logarithmic=True,

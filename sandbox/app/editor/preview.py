@@ -95,4 +95,4 @@ class Preview:
 
     def draw(self, surface: Surface) -> None:
         self.view.camera = self.app.view.camera
-        self.view.draw(surface, self.app.shown_overlays, self.app.patient, self.app.stopwatch)
+        self.view.draw(surface, self.app.shown_overlays, self.app.synchronous, self.app.stopwatch)

@@ -10,7 +10,7 @@ from sandbox.app.keys import Action
 from sandbox.app.kit import theme
 from sandbox.app.library.picker import Picker, unused_path
 from sandbox.app.library.recent import remember
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.content.files import save_atomically
 from sandbox.content.map_file import save_map
 from sandbox.content.scenario_file import scenario_to_toml

@@ -12,7 +12,7 @@ from sandbox.content.shipped import ASSETS
 
 Colour = pygame.typing.ColorLike
 Arguments = ParamSpec("Arguments")
-MOST_CACHED = 16
+MAX_CACHED = 16
 
 _THEME = tomllib.loads((ASSETS / "theme.toml").read_text(encoding="utf-8"))
 TEAM_COLOURS = tuple(pygame.Color(colour) for colour in _THEME["teams"])
@@ -47,7 +47,7 @@ def cached(draw: Callable[Arguments, pygame.Surface]) -> Callable[Arguments, pyg
     def remembered(*arguments: Arguments.args, **options: Arguments.kwargs) -> pygame.Surface:
         key = repr((_scale, arguments, options))
         kept[key] = kept.pop(key) if key in kept else draw(*arguments, **options)
-        if len(kept) > MOST_CACHED:
+        if len(kept) > MAX_CACHED:
             del kept[next(iter(kept))]
         return kept[key]
 

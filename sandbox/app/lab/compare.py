@@ -15,8 +15,8 @@ from sandbox.app.kit import cards, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.lab.timeline import Timeline, clock
-from sandbox.app.plugins import Section, Tool
-from sandbox.app.session import LEAST_SEW, Session
+from sandbox.app.parts import Section, Tool
+from sandbox.app.session import MIN_SEW, Session
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.map_view import MapView
 from sandbox.content.scenario import Scenario
@@ -32,7 +32,7 @@ PRESETS: dict[str, tuple[dict[str, Value], dict[str, Value]]] = {
     "Both": ({"flocking": False, "influence": False}, {"flocking": True, "influence": True}),
 }
 CAPTION = 44
-TRAIL_TICKS, MOST_TRAILS = ticks_in(0.5), 16
+TRAIL_TICKS, MAX_TRAILS = ticks_in(0.5), 16
 """Each of the first units leaves a line, so that the last picture still shows the way they took."""
 
 
@@ -44,15 +44,15 @@ class Side:
         self.trails: dict[int, list[tuple[float, float]]] = {}
         self._noted = -TRAIL_TICKS
 
-    def advance(self, seconds: float, patient: bool) -> None:
+    def advance(self, seconds: float, synchronous: bool) -> None:
         session, world = self.session, self.session.world
         session.paused = session.game.outcome is not None
-        session.advance(seconds, patient)
+        session.advance(seconds, synchronous)
         if world.tick >= self._noted + TRAIL_TICKS:
             self._noted, own = world.tick, world.living(session.team)
             if not np.array_equal(movers := own[world.units["mobile"][own]], session.selected):
                 session.select(movers)
-            for unit in movers[:MOST_TRAILS].tolist() if not session.scenario.rules.respawn_seconds else ():
+            for unit in movers[:MAX_TRAILS].tolist() if not session.scenario.rules.respawn_seconds else ():
                 self.trails.setdefault(unit, []).append((world.units["x"][unit], world.units["y"][unit]))
 
     def draw(self, surface: Surface, name: str, area: Rect) -> None:
@@ -150,7 +150,7 @@ class Compare(Section, Tool):
             for side in self.sides:
                 waits = self.session.paused or self.app.dialogs or side.session.world.tick > slowest + 1
                 side.session.speed = self.session.speed
-                side.advance(0 if waits else seconds, self.app.patient)
+                side.advance(0 if waits else seconds, self.app.synchronous)
 
     def draw(self, surface: Surface) -> None:
         surface.fill(theme.WELL)
@@ -159,7 +159,7 @@ class Compare(Section, Tool):
             camera.move_to(_below_caption(area))
             camera.zoom, camera.centre = camera.whole_zoom * main.zoom / main.whole_zoom, main.centre
             side.view.health_bars = self.app.preferences.health_bars
-            side.view.draw(surface, self.app.shown_overlays, self.app.patient)
+            side.view.draw(surface, self.app.shown_overlays, self.app.synchronous)
             side.draw(surface, name, area)
 
     def _areas(self) -> list[Rect]:
@@ -189,9 +189,7 @@ class Compare(Section, Tool):
                 declared = FlockSettings.declarations()[key]
                 side.setting(declared, partial(self._value, index, key), partial(self._change, index, key))
             sew, change = partial(self._value, index, "sew"), partial(self._change, index, "sew")
-            side.slider(
-                "SEW", sew, change, LEAST_SEW, lambda: self.session.most_sew, "This side's SEW", logarithmic=True
-            )
+            side.slider("SEW", sew, change, MIN_SEW, lambda: self.session.most_sew, "This side's SEW", logarithmic=True)
             side.text("Other changes")
             tip = "Keys of --set, such as falloff=linear, view_angle=180 or commander.1.som=off. Enter applies them"
             typed = partial(self._typed.__getitem__, index)

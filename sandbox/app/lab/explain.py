@@ -14,11 +14,11 @@ from sandbox.app.jobs import Job
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import figure, px
 from sandbox.app.lab.considering import considered_order
-from sandbox.app.plugins import Legend, Overlay
+from sandbox.app.parts import Legend, Overlay
 from sandbox.app.view import heat, routes
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
-from sandbox.tactics.search import Floats
+from sandbox.tactics.arrays import Floats
 from sandbox.world.orders import Move
 from sandbox.world.survey import Course, Survey
 

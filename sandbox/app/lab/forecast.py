@@ -16,8 +16,8 @@ from sandbox.app.lab.considering import considered_order
 from sandbox.app.lab.forecast_chart import ForecastChart
 from sandbox.app.lab.timeline import clock
 from sandbox.app.panels.sew import PAPER_VALUES
-from sandbox.app.plugins import Section
-from sandbox.app.session import LEAST_SEW
+from sandbox.app.parts import Section
+from sandbox.app.session import MIN_SEW
 from sandbox.world.game import Game, ticks_in
 from sandbox.world.orders import Move, Task
 
@@ -35,7 +35,7 @@ TIP = (
 
 def sew_values(most: float) -> list[float]:
     """Evenly along the slider, and the paper's."""
-    spread = [float(f"{value:.2g}") for value in np.geomspace(LEAST_SEW, most, POINTS)]
+    spread = [float(f"{value:.2g}") for value in np.geomspace(MIN_SEW, most, POINTS)]
     apart = [value for value in spread if min(abs(math.log(value / paper)) for paper in PAPER_VALUES) > 0.3]
     return sorted({*apart[:-1], most, *map(float, PAPER_VALUES)})
 
@@ -115,7 +115,7 @@ class Forecast(Section):
 
         for prospects in forecast(game, run.order, sews, pause):
             run.rounds.append(prospects)
-            if self.app.patient:  # Its frames wait for every job.
+            if self.app.synchronous:  # Its frames wait for every job.
                 break
         run.finished = True
 

@@ -14,7 +14,7 @@ from pygame import Surface
 from sandbox.app.keys import Action
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.content.files import save_atomically
 
 

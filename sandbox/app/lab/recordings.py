@@ -12,8 +12,8 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.lab.timeline import Timeline, clock
 from sandbox.app.library.picker import Picker, unused_path
 from sandbox.app.library.recent import remember
-from sandbox.app.plugins import Section
-from sandbox.content import tables
+from sandbox.app.parts import Section
+from sandbox.content import validation
 from sandbox.lab.changes import typed
 from sandbox.world.replay import DRIFTED, SUFFIX, plays_as_recorded, save_replay
 
@@ -84,7 +84,7 @@ class Recordings(Section):
         number = ["1"]
 
         def go() -> None:
-            self.app.open(path, row=tables.checked(tables.Count, typed(number[0]), "The number"))
+            self.app.open(path, row=validation.checked(validation.Count, typed(number[0]), "The number"))
 
         def build(column: Column) -> None:
             column.text("Which game? Its number is in the first column of its row.", "body")

@@ -13,7 +13,7 @@ from sandbox.app.kit.controls import KNOB
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Position
-from sandbox.app.plugins import Bar
+from sandbox.app.parts import Bar
 from sandbox.world.game import Game, ticks_in
 from sandbox.world.history import History
 from sandbox.world.records import TICKS_PER_SECOND
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from sandbox.app.window import App
 
 BACK_SECONDS = 5
-LEAST_SPAN = ticks_in(30)
-MOST_MARKS = 200
+MIN_SPAN = ticks_in(30)
+MAX_MARKS = 200
 SEEKING_SECONDS = 0.008
 """Of each frame, for playing up to the moment that is sought."""
 TIP = (
@@ -81,7 +81,7 @@ class Timeline(Bar):
         if not self._seeking:
             return
         (game, tick), deadline = self._seeking, time.perf_counter() + SEEKING_SECONDS
-        while game.world.tick < tick and (self.app.patient or time.perf_counter() < deadline):
+        while game.world.tick < tick and (self.app.synchronous or time.perf_counter() < deadline):
             game.advance()
             self.history.note(game)
         if game.world.tick == tick:
@@ -108,7 +108,7 @@ class Timeline(Bar):
 
     @property
     def _pixels_a_tick(self) -> float:
-        return max(self._track.element.rect.width - 2 * px(KNOB) - 1, 1) / max(self.history.end, LEAST_SPAN)
+        return max(self._track.element.rect.width - 2 * px(KNOB) - 1, 1) / max(self.history.end, MIN_SPAN)
 
     def _drag(self, position: Position) -> None:
         self.seek(round((position[0] - px(KNOB)) / self._pixels_a_tick))
@@ -116,7 +116,7 @@ class Timeline(Bar):
     def _state(self) -> tuple[int, int, int, set[int]]:
         """Where along the track the knob, the end, the game being played up to the knob, and the orders are."""
         reached = self._seeking[0].world.tick if self._seeking else self.tick
-        marks = {self._x_of(tick) for tick, _ in self.history.orders[-MOST_MARKS:]}
+        marks = {self._x_of(tick) for tick, _ in self.history.orders[-MAX_MARKS:]}
         return self._x_of(self.tick), self._x_of(self.history.end), self._x_of(reached), marks
 
     def _draw(self, surface: Surface) -> None:

@@ -19,7 +19,7 @@ from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Canvas, Position
 from sandbox.app.library.picker import Picker
 from sandbox.app.library.recent import recent_files
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.view import painter, sprites
 from sandbox.app.view.ground import PLAIN_BELOW
 from sandbox.content import load_scenario, shipped

@@ -8,7 +8,7 @@ from platformdirs import user_state_path
 
 from sandbox.content import shipped
 from sandbox.content.files import read_text, save_atomically
-from sandbox.content.tables import checked
+from sandbox.content.validation import checked
 
 FORMAT = 1
 MOST = 5

@@ -16,11 +16,11 @@ from sandbox.app.library.picker import Picker
 from sandbox.app.library.recent import remember
 from sandbox.app.library.tuning import Tuning
 from sandbox.app.library.walls import choose_walls
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.app.view import sprites
 from sandbox.app.view.ground import PLAIN_BELOW
 from sandbox.content import load_map, load_roster, load_scenario, shipped
-from sandbox.content.opening import populated, refitted
+from sandbox.content.playable import populated, refitted
 from sandbox.content.scenario import Scenario
 from sandbox.content.settings_file import toml_kind
 from sandbox.content.terrain import Terrain

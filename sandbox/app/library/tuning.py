@@ -8,7 +8,7 @@ from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.library.picker import Picker, unused_path
 from sandbox.app.panels.flock import FlockSettingsSection
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.content.settings_file import load_settings, save_settings
 from sandbox.world.orders import Configure, Tune
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 PICTURE_HEIGHT = 440
 WALL_TINT = (255, 30, 70, 150)
-MOST_CHOICES = 40
+MAX_CHOICES = 40
 _HUE_SPREAD = (53, 97, 151)
 """Multipliers that give each tile number a colour of its own."""
 
@@ -72,7 +72,7 @@ class _Chooser:
         side.entry(lambda: self.rule, self._set_rule, "As --blocked and a scenario's blocked take it")
         side.text(lambda: self.trouble or f"{self.blocked.sum():,} of {self.blocked.size:,} cells are walls")
         side.heading("In this map")
-        for part in walls.choices(self.level)[:-1][:MOST_CHOICES]:
+        for part in walls.choices(self.level)[:-1][:MAX_CHOICES]:
             side.switch(part, partial(self._has, part), partial(self._switch, part), part)
 
     def _draw(self, surface: Surface) -> None:

@@ -11,7 +11,7 @@ from pygame.typing import Point
 
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Legend, Overlay
+from sandbox.app.parts import Legend, Overlay
 from sandbox.app.view import routes
 from sandbox.app.view.map_view import MapView
 from sandbox.app.view.stamps import Stamps
@@ -22,7 +22,7 @@ from sandbox.world.records import TRAVELLING
 TERMS = {"route": "#8cf5ff", "cohesion": "#ffe45c", "separation": "#ff6bd6"}
 CONE = (255, 255, 255, 26)
 CELLS_PER_WEIGHT = 0.7
-MOST_EXPLAINED = 48
+MAX_EXPLAINED = 48
 HEADINGS = 48
 WIDEST_CONE = 320
 """Pixels. Zoomed in further, cones would hide what they explain."""
@@ -39,7 +39,7 @@ class FlockingOverlay(Overlay):
             return np.searchsorted(crowd.ids, [unit])
         subjects = np.searchsorted(crowd.ids, view.session.subjects)
         seen = subjects[within(view.camera.all_to_screen(crowd.points[subjects]), view.rect)]
-        return seen[:: math.ceil(len(seen) / MOST_EXPLAINED) or 1]
+        return seen[:: math.ceil(len(seen) / MAX_EXPLAINED) or 1]
 
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         world, camera, which = view.session.world, view.camera, self._explained(view)
@@ -63,7 +63,7 @@ class FlockingOverlay(Overlay):
                 shapes.arrow(surface, colour, start, end, px(1.6))
         for flock in routes.flocks_of(view.session, view.session.subjects):
             for party in world.parties[list(flock.parties)]:
-                if party["together"] and party["count"]:
+                if party["flocking"] and party["count"]:
                     shapes.ring(surface, TERMS["cohesion"], camera.to_screen((party["x"], party["y"])), px(5))
 
     def legend(self) -> Legend:

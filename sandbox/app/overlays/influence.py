@@ -10,7 +10,7 @@ from pygame import Surface
 
 from sandbox.app.kit import theme
 from sandbox.app.kit.theme import figure, px
-from sandbox.app.plugins import Legend, Overlay
+from sandbox.app.parts import Legend, Overlay
 from sandbox.app.view import heat, routes
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.map_view import MapView
@@ -39,7 +39,7 @@ RAMP = np.stack(
 LEGEND_RAMP = [
     (*rgb, min(255, 70 + 2 * alpha)) for *rgb, alpha in RAMP[np.linspace(0, 2 * LEVELS, 9).astype(int)].tolist()
 ]
-MOST_SMOOTH_STRETCHES = 700
+MAX_SMOOTH_STRETCHES = 700
 
 
 class _Wash:
@@ -62,7 +62,7 @@ class _Wash:
 
     def draw(self, surface: Surface, camera: Camera) -> None:
         heat.lay(surface, camera, self.picture, self.area)
-        draw, width = pygame.draw.aaline if len(self.line[0]) <= MOST_SMOOTH_STRETCHES else pygame.draw.line, px(2)
+        draw, width = pygame.draw.aaline if len(self.line[0]) <= MAX_SMOOTH_STRETCHES else pygame.draw.line, px(2)
         for x, y, next_x, next_y in zip(*self.line, strict=True):
             draw(surface, theme.SELECTED, (x, y), (next_x, next_y), width)
 
@@ -105,7 +105,7 @@ class InfluenceOverlay(Overlay):
         if not len(survey.cells):
             yield "Select units to see their cost", ""
             return
-        yield "Flock strength c_F" if survey.together else "Unit strength c_u", figure(survey.strength)
+        yield "Flock strength c_F" if survey.flocking else "Unit strength c_u", figure(survey.strength)
         plain, paid = float(cell_costs(survey.zeta[y, x], survey.strength, survey.scale)), survey.cost[y, x]
         yield (
             f"Cost exp((ζ − c_F) / {figure(survey.scale)})",

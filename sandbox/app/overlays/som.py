@@ -16,18 +16,18 @@ from sandbox.app.counters.desk import Desk
 from sandbox.app.counters.question import Question
 from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Legend, Overlay
+from sandbox.app.parts import Legend, Overlay
 from sandbox.app.session import Session
 from sandbox.app.view import sprites
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
 
 REGROUP_TICKS = 10
-MOST_LABELS = 16
-MOST_TYPES = 3
+MAX_LABELS = 16
+MAX_TYPES = 3
 HEADLINE = 40
 """The strip along the top, where the scenario's hint would hide a label."""
-MOST_REMEMBERED = 256
+MAX_REMEMBERED = 256
 ANSWERING_SECONDS = 0.002
 """Of a frame, after which no further label is worked out."""
 Label = tuple[Proposal, Surface]
@@ -53,11 +53,11 @@ class SomOverlay(Overlay):
         if not (counters := desk.need()) or session.world.roster.names != counters.roster.names:
             return
         now = counters, desk.level, self.app.part(Question).ground_only, self.session.team, theme.scale()
-        if self._made_for != now or len(self._labels) > MOST_REMEMBERED:
+        if self._made_for != now or len(self._labels) > MAX_REMEMBERED:
             self._made_for, self._labels = now, {}
         positions, taken = session.positions(), [view.rect.move_to(height=px(HEADLINE))]
-        deadline = math.inf if self.app.patient else time.perf_counter() + ANSWERING_SECONDS
-        for enemy in nearest(self._enemies(session), view.camera.centre, MOST_LABELS):
+        deadline = math.inf if self.app.synchronous else time.perf_counter() + ANSWERING_SECONDS
+        for enemy in nearest(self._enemies(session), view.camera.centre, MAX_LABELS):
             # Where a team knows only last sightings, the true positions would give the enemy away.
             points = enemy.positions if session.world.rules.line_of_sight else positions[enemy.units]
             box = _bounds(view.camera.all_to_screen(points), view.units.side)
@@ -77,11 +77,11 @@ class SomOverlay(Overlay):
         level, roster = self.app.part(Desk).level, counters.roster
         proposal = counters.enough(enemy.mix, tech_level=level, ground_only=self.app.part(Question).ground_only)
         pieces = [theme.text("Send" if proposal.group else "No counter", "small", theme.ACCENT)]
-        for name, count in list(proposal.group.items())[:MOST_TYPES]:
+        for name, count in list(proposal.group.items())[:MAX_TYPES]:
             words = spoken({name: count}) if len(proposal.group) == 1 else str(count)
             pieces += [sprites.portrait(roster.units[roster.kind(name)], self.session.team, px(24))]
             pieces += [theme.text(words, "small")]
-        if len(proposal.group) > MOST_TYPES:
+        if len(proposal.group) > MAX_TYPES:
             pieces.append(theme.text("…", "small"))
         return proposal, cards.backed(cards.flow(pieces, px(3)), 1)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.content.settings import FlockSettings
 from sandbox.tactics.influence import CautionSettings, InfluenceSettings
 from sandbox.tactics.settings import Value

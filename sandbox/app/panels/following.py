@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from sandbox.app.keys import Action
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 
 LAG_SECONDS = 0.25
 

@@ -6,7 +6,7 @@ from sandbox.app.dialogs import Dialog
 from sandbox.app.keys import Action
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.tour.guide import Tour
 
 COLUMNS = 3

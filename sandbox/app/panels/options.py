@@ -6,7 +6,7 @@ from functools import partial
 from sandbox.app.dialogs import Dialog
 from sandbox.app.keys import Action
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.preferences import Preferences
 
 TEXT_SIZES = (85, 100, 115, 130, 150)

@@ -5,7 +5,7 @@ from functools import partial
 
 from sandbox.app.keys import Action
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Overlay, Section
+from sandbox.app.parts import Overlay, Section
 
 FIRST = ("influence", "flocking", "som")
 """The registry has the order in which overlays are drawn, but a newcomer should meet these first."""

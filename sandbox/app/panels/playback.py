@@ -11,11 +11,11 @@ from sandbox.app.keys import Action
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.tactics.errors import SandboxError
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
-MOST_SEED = 999_999_999
+MAX_SEED = 999_999_999
 NOTABLY_SLOW = 0.85
 
 
@@ -50,8 +50,8 @@ class Playback(Part):
         typed = [str(self.session.game.seed + 1)]
 
         def go() -> None:
-            if not typed[0].strip().isdecimal() or float(typed[0]) > MOST_SEED:
-                raise SandboxError(f"The seed must be a whole number from 0 to {MOST_SEED}, not '{typed[0]}'.")
+            if not typed[0].strip().isdecimal() or float(typed[0]) > MAX_SEED:
+                raise SandboxError(f"The seed must be a whole number from 0 to {MAX_SEED}, not '{typed[0]}'.")
             self.restart(int(float(typed[0])))
 
         def build(column: Column) -> None:

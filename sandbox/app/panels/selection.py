@@ -11,7 +11,7 @@ from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure, px
 from sandbox.app.kit.tiles import Tile
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.app.session import NO_UNITS, Ids
 from sandbox.app.tools.command import CommandTool
 from sandbox.app.view import sprites
@@ -93,7 +93,7 @@ class Selection(Section):
             return " · ".join(f"{theme.TEAM_NAMES[team]} {count:,}" for team, count in survivors.items()) or "No units"
         words = f"{len(session.selected):,} selected · {figure(session.world.units['hp'][session.selected].sum())} HP"
         if survey and len(survey.cells):
-            words += f" · strength {'c_F' if survey.together else 'c_u'} {figure(survey.strength)}"
+            words += f" · strength {'c_F' if survey.flocking else 'c_u'} {figure(survey.strength)}"
         return words
 
 

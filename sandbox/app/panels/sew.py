@@ -4,8 +4,8 @@ from functools import partial
 
 from sandbox.app.kit.controls import Slider
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Section
-from sandbox.app.session import LEAST_SEW
+from sandbox.app.parts import Section
+from sandbox.app.session import MIN_SEW
 
 PAPER_VALUES = (4, 8, 12)
 TIP = (
@@ -26,7 +26,7 @@ class Sew(Section):
             "SEW",
             lambda: self.session.settings.sew,
             partial(self.session.tune, "sew"),
-            LEAST_SEW,
+            MIN_SEW,
             lambda: self.session.most_sew,
             TIP,
             logarithmic=True,

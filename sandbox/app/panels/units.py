@@ -10,14 +10,14 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.tiles import Tile
 from sandbox.app.panels.selection import describe
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.app.tools.place import PlaceTool
 from sandbox.app.tools.remove import RemoveTool
 from sandbox.app.view import sprites
 from sandbox.world.orders import Remove
 
 TILE = 56
-MOST_AT_ONCE = 1000
+MAX_AT_ONCE = 1000
 
 
 class Units(Section):
@@ -38,7 +38,7 @@ class Units(Section):
         column.tiles(self._palette, self._pick, TILE)
         tip = "How many each click places, as one flock"
         column.slider(
-            "How many", lambda: self.count, self._set_count, 1, MOST_AT_ONCE, tip, whole=True, logarithmic=True
+            "How many", lambda: self.count, self._set_count, 1, MAX_AT_ONCE, tip, whole=True, logarithmic=True
         )
         column.heading("Remove")
         row, eraser = column.row(), self.app.part(RemoveTool)

@@ -9,7 +9,7 @@ from pygame import Surface
 from sandbox.app.keys import Action
 from sandbox.app.kit import cards
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.stopwatch import Stopwatch
 
 TIMINGS_SECONDS = 0.5

@@ -11,19 +11,19 @@ from pygame import Rect
 from sandbox.advisers.suitability.maps import SuitabilityMap, rate_ground
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.app.jobs import Job
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.session import Session
 from sandbox.app.suitability.nets import Nets
-from sandbox.tactics.search import Floats
+from sandbox.tactics.arrays import Floats
 from sandbox.world.records import DEATH
 
-MOST_CELLS = 20_000
+MAX_CELLS = 20_000
 """Of one map. Past it, only every so many cells are rated. A net that weighs facings gets a quarter as many."""
 REFRESH_TICKS = 10
 REST = 4.0
 """After rating the ground, wait this many times as long as that took, so that the window keeps its frame rate."""
-MOST_MARKS, MOST_REMEMBERED = 120, 20_000
-LEAST_SPAN = 0.2
+MAX_MARKS, MAX_REMEMBERED = 120, 20_000
+MIN_SPAN = 0.2
 """Of the colour scale, so that a net that knows nothing does not look as if it did."""
 
 
@@ -59,9 +59,9 @@ class Charts(Part):
     def marks(self, session: Session) -> Floats:
         """Rows of x, y, and 1 for a kill or 0 for a death: the team's latest or, during training, the samples."""
         if (samples := self.app.part(Nets).lesson_marks) is not None:
-            return samples[-MOST_MARKS:]
+            return samples[-MAX_MARKS:]
         marks = self._note(session).marks
-        return marks[marks[:, 1] == session.team, 2:][-MOST_MARKS:]
+        return marks[marks[:, 1] == session.team, 2:][-MAX_MARKS:]
 
     def tally(self, session: Session) -> tuple[int, int]:
         """The team's kills and deaths."""
@@ -74,12 +74,12 @@ class Charts(Part):
         following, net, world = self._note(session), self.app.part(Nets).net, session.world
         if net is None:
             return None
-        most = MOST_CELLS // (4 if world.rules.line_of_sight else 1)
+        most = MAX_CELLS // (4 if world.rules.line_of_sight else 1)
         everything = _spaced(Rect(0, 0, world.terrain.width, world.terrain.height), most)
         part = _spaced(seen, most) if everything[0].step > 1 and seen else everything
         asked = (net, world, session.edits, world.tick // REFRESH_TICKS, part)
         idle = not (following.job and following.job.running)
-        urgent = self.app.patient or not following.chart or following.chart.whole.net is not net
+        urgent = self.app.synchronous or not following.chart or following.chart.whole.net is not net
         if asked != following.asked and idle and (urgent or time.monotonic() >= following.rested_at):
             situation = Situation.of(world, session.team)
             kinds = world.units["kind"][session.movers]
@@ -108,7 +108,7 @@ class Charts(Part):
                 killer, victim, ones = teams[new["unit"]], teams[new["other"]], np.ones(len(new))
                 kills = np.column_stack([new["tick"], killer, new["x"], new["y"], ones])[killer != victim]
                 deaths = np.column_stack([new["tick"], victim, new["other_x"], new["other_y"], 0 * ones])
-                following.marks = np.vstack([following.marks, kills, deaths])[-MOST_REMEMBERED:]
+                following.marks = np.vstack([following.marks, kills, deaths])[-MAX_REMEMBERED:]
         following.noted = world.tick
         return following
 
@@ -125,5 +125,5 @@ def _scale(*maps: SuitabilityMap) -> tuple[float, float]:
     if not len(values):
         return 0.0, 1.0
     low, high = np.quantile(values, (0.03, 0.995))
-    low = min(max(math.ceil(low * 10) - 1, 0) / 10, 1 - LEAST_SPAN)
-    return low, max(math.ceil(high * 10) / 10, low + LEAST_SPAN)
+    low = min(max(math.ceil(low * 10) - 1, 0) / 10, 1 - MIN_SPAN)
+    return low, max(math.ceil(high * 10) / 10, low + MIN_SPAN)

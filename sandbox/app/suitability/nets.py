@@ -9,13 +9,13 @@ from sandbox.advisers.suitability.inputs import INPUTS
 from sandbox.advisers.suitability.nets import Net, load_net, own_net_path, shipped_net, usable_inputs
 from sandbox.app.jobs import Job
 from sandbox.app.kit import theme
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.lab.suitability.games import Samples
 from sandbox.lab.suitability.training import train_suitability
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.network import Network
-from sandbox.tactics.search import Floats
 
 LESSON = {"samples": 2000, "nets": 2, "trials": 3}
 """A shorter recipe than the command's, as somebody is waiting."""

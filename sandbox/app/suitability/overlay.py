@@ -14,14 +14,14 @@ from sandbox.advisers.suitability.inputs import INPUTS
 from sandbox.advisers.suitability.maps import SuitabilityMap
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Legend, Overlay
+from sandbox.app.parts import Legend, Overlay
 from sandbox.app.suitability.charts import Chart, Charts
 from sandbox.app.suitability.nets import Nets
 from sandbox.app.view import heat
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
-from sandbox.tactics.search import Floats
+from sandbox.tactics.arrays import Floats
 
 STOPS = np.array(
     [(12, 8, 40, 205), (62, 34, 104, 175), (160, 88, 128, 150), (250, 184, 120, 170), (255, 252, 214, 215)]

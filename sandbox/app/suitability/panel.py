@@ -13,7 +13,7 @@ from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Position
-from sandbox.app.plugins import Section
+from sandbox.app.parts import Section
 from sandbox.app.suitability.charts import Chart, Charts
 from sandbox.app.suitability.nets import Nets, defence_of
 from sandbox.app.suitability.overlay import RAMP, SuitabilityOverlay, draw_marks, scale_ends, wash

@@ -4,7 +4,7 @@ import math
 
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.plugins import Bar
+from sandbox.app.parts import Bar
 from sandbox.world.game import TakeOver
 
 WATCH = -1

@@ -8,13 +8,13 @@ from pygame import Rect, Surface, Vector2
 
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Part
+from sandbox.app.parts import Part
 from sandbox.app.view import sprites
-from sandbox.tactics.search import Floats, Integers
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.world.records import RESTING, TICKS_PER_SECOND
 from sandbox.world.world import World
 
-MOST_DRAWN = 60
+MAX_DRAWN = 60
 RAYS, RAY_STEPS = 15, 40
 CONE_OPACITY, EDGE_OPACITY, GHOST_OPACITY = 36, 130, 130
 
@@ -43,7 +43,7 @@ class Sight(Part):
 
     def _draw_cones(self, surface: Surface) -> None:
         world, crowd, camera = self.session.world, self.app.view.crowd, self.app.view.camera
-        ids, points = crowd.ids[:MOST_DRAWN], crowd.points[:MOST_DRAWN]
+        ids, points = crowd.ids[:MAX_DRAWN], crowd.points[:MAX_DRAWN]
         outlines = camera.all_to_screen(np.concatenate([points[:, None], cone_edges(world, ids, points)], axis=1))
         corners = outlines.reshape(-1, 2)
         box = Rect(corners.min(axis=0), np.ptp(corners, axis=0) + 2).clip(camera.rect)
@@ -60,7 +60,7 @@ class Sight(Part):
         known, x, y = world.known_to(session.team)
         ages = world.tick - world.state.sightings["tick"][session.team]
         side, truth = max(view.units.side, px(16)), session.positions()
-        for unit in np.flatnonzero(known & (world.units["team"] != session.team) & (ages > 1))[:MOST_DRAWN]:
+        for unit in np.flatnonzero(known & (world.units["team"] != session.team) & (ages > 1))[:MAX_DRAWN]:
             kind, team = world.units[["kind", "team"]][unit].item()
             at, colour = Vector2(view.camera.to_screen((x[unit], y[unit]))), theme.TEAM_COLOURS[team]
             if not session.fog:

@@ -13,14 +13,14 @@ from sandbox.advisers.suitability.situation import Situation
 from sandbox.app.keys import Action
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Pointer, Tool
+from sandbox.app.parts import Pointer, Tool
 from sandbox.app.suitability.nets import Nets
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.lookouts import ANGLES
 from sandbox.world.orders import Move, Stop
 
 SHOWN_SECONDS = 5.0
-LEAST_DRAG = 8
+MIN_DRAG = 8
 AT_POST = 0.5
 
 
@@ -126,7 +126,7 @@ class FacingTool(_OrderTool):
 
     def release(self, pointer: Pointer) -> None:
         session, start = self.session, self._from
-        if start and math.dist(start.position, pointer.position) >= px(LEAST_DRAG):
+        if start and math.dist(start.position, pointer.position) >= px(MIN_DRAG):
             facing = _bearing(start.point, pointer.point)
             session.order(Move(tuple(session.movers.tolist()), start.cell, run=True, facing=facing))
         elif start:

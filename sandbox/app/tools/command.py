@@ -9,15 +9,15 @@ from pygame import Rect, Surface, Vector2
 from sandbox.app.keys import Action
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import Colour, px
-from sandbox.app.plugins import Pointer, Tool
+from sandbox.app.parts import Pointer, Tool
 from sandbox.app.session import NO_UNITS, Ids
 from sandbox.content.terrain import Cell
 from sandbox.world.orders import Attack, Move, Stop
 
-LEAST_DRAG = 6
+MIN_DRAG = 6
 RIPPLE_SECONDS = 0.5
 REST_SECONDS = 0.2
-LEAST_SWEEP = 3
+MIN_SWEEP = 3
 """Moves without a rest, after which the pointer is only passing over the map."""
 
 
@@ -57,7 +57,7 @@ class CommandTool(Tool):
                 self._rested_on, self._moves = self.session.target, 0
         elif self._box:
             self.session.target = self._rested_on = None
-        elif self._moves >= LEAST_SWEEP and self._rested_on:
+        elif self._moves >= MIN_SWEEP and self._rested_on:
             self.session.target, self._moves = self._rested_on, 0
 
     def _target(self, pointer: Pointer) -> Cell:
@@ -80,7 +80,7 @@ class CommandTool(Tool):
     def drag(self, pointer: Pointer) -> None:
         if self._anchor:
             corner = Vector2(self.app.view.camera.to_screen(self._anchor))
-            if self._box or corner.distance_to(pointer.position) >= px(LEAST_DRAG):
+            if self._box or corner.distance_to(pointer.position) >= px(MIN_DRAG):
                 self._box = Rect(corner, pointer.position - corner)
                 self._box.normalize()
                 self._box.inflate_ip(2, 2)

@@ -7,11 +7,11 @@ from pygame import Surface
 
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Pointer, Tool
+from sandbox.app.parts import Pointer, Tool
 from sandbox.app.view import sprites
 from sandbox.world.orders import Place
 
-MOST_PICTURED = 4
+MAX_PICTURED = 4
 
 
 class PlaceTool(Tool):
@@ -41,7 +41,7 @@ class PlaceTool(Tool):
             roster, side = self.session.world.roster, max(self.app.view.units.side, px(28))
             x, y = self.app.view.camera.to_screen((hover.cell[0] + 0.5, hover.cell[1] + 0.5))
             shapes.ring(surface, theme.TEAM_COLOURS[self.team], (x, y), px(8))
-            for index, name in enumerate(list(self.units)[:MOST_PICTURED]):
+            for index, name in enumerate(list(self.units)[:MAX_PICTURED]):
                 ghost = sprites.portrait(roster.units[roster.kind(name)], self.team, side).copy()
                 ghost.set_alpha(190)
                 surface.blit(ghost, (x + side * (0.6 * index - 0.5), y - side * sprites.FEET))

@@ -5,7 +5,7 @@ from pygame import Rect, Surface
 
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.plugins import Pointer, Tool
+from sandbox.app.parts import Pointer, Tool
 from sandbox.world.orders import Remove
 
 REACH = 14

@@ -7,9 +7,9 @@ from sandbox.app.jobs import Job
 from sandbox.app.keys import Action
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.opening import load_game
+from sandbox.app.loading import load_game
 from sandbox.app.panels.following import Following
-from sandbox.app.plugins import Bar
+from sandbox.app.parts import Bar
 from sandbox.app.tour.steps import STEPS, Step, mistake
 from sandbox.content.terrain import Terrain
 from sandbox.world.game import Game

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from pygame import Rect
 from pygame.typing import Point
 
-MOST_ZOOM = 96.0
+MAX_ZOOM = 96.0
 ZOOM_STEP = 2 ** (1 / 4)
 
 
@@ -35,7 +35,7 @@ class Camera:
 
     @property
     def whole_zoom(self) -> float:
-        return min(self.rect.width / self.size[0], self.rect.height / self.size[1], MOST_ZOOM)
+        return min(self.rect.width / self.size[0], self.rect.height / self.size[1], MAX_ZOOM)
 
     def to_screen(self, point: Point) -> tuple[float, float]:
         left, top = self.origin
@@ -81,7 +81,7 @@ class Camera:
     def zoom_about(self, position: Point, steps: float) -> None:
         """Zoom in, or out for negative steps, keeping the point under `position` where it is."""
         x, y = self.to_map(position)
-        self.zoom = min(max(self.zoom * ZOOM_STEP**steps, self.whole_zoom / ZOOM_STEP), MOST_ZOOM)
+        self.zoom = min(max(self.zoom * ZOOM_STEP**steps, self.whole_zoom / ZOOM_STEP), MAX_ZOOM)
         self.look_at(
             (x - (position[0] - self.rect.centerx) / self.zoom, y - (position[1] - self.rect.centery) / self.zoom)
         )

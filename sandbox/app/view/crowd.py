@@ -11,7 +11,7 @@ STILL = 0.02
 TURNED = 0.25
 """A figure faces left only when heading this clearly west, so that one going north does not flicker."""
 FADING_TICKS = 160
-MOST_REMAINS = 400
+MAX_REMAINS = 400
 
 
 class Crowd:
@@ -39,7 +39,7 @@ class Crowd:
 
         dead = np.flatnonzero(~alive)
         dead = dead[(units["hp"][dead] <= 0) & ((since_hurt[dead] < FADING_TICKS) | ~units["mobile"][dead])]
-        dead = dead[:MOST_REMAINS]
+        dead = dead[:MAX_REMAINS]
         stages = np.minimum(since_hurt[dead] * sprites.FADING_STAGES // FADING_TICKS, sprites.FADING_STAGES - 1)
         self.remains = np.column_stack((units["x"][dead], units["y"][dead]))
         """Where the lately fallen lie, and the rubble of buildings."""

@@ -25,7 +25,7 @@ BURST_COLOURS = ("#ffffff", "#ffd95e", "#ff9d3c", "#e6e2da")
 MISSILE_SIZE, ARC = 1.5, 0.3
 """In figures; and a missile's climb at the start, for each pixel that it has to go."""
 DIRECTIONS, STAGES = 32, 6
-MOST_SHOWN = 600
+MAX_SHOWN = 600
 MELEE_RANGE = 2.0
 _EFFECT = np.dtype([("born", "f8"), ("start", "f8", 2), ("end", "f8", 2), ("look", "i8")])
 _GRAIN = 64
@@ -41,9 +41,9 @@ class EffectPainter:
         types, ends = events["type"], np.column_stack((events["other_x"], events["other_y"]))
         seen = within(camera.all_to_screen(ends), camera.rect.inflate(camera.rect.size))
         chosen = np.flatnonzero(((types == SHOT) | (types == DEATH)) & seen)
-        if len(chosen) > MOST_SHOWN:
+        if len(chosen) > MAX_SHOWN:
             # Thinning by a hash keeps the same ones from frame to frame.
-            chosen = chosen[events["unit"][chosen] * 0.618 % 1 < MOST_SHOWN / len(chosen)]
+            chosen = chosen[events["unit"][chosen] * 0.618 % 1 < MAX_SHOWN / len(chosen)]
         events, attacks = events[chosen], session.world.fixtures.tables.attacks
         looks = np.where(attacks["splash"] > 0, BLAST, np.where(attacks["range"] > MELEE_RANGE, MISSILE, BLOW))
         self._effects = effects = np.zeros(len(events), _EFFECT)

@@ -17,7 +17,7 @@ from sandbox.app.view.camera import Camera
 from sandbox.content.terrain import Terrain
 
 SQUARE = 160
-MOST_SQUARES = 800
+MAX_SQUARES = 800
 """Enough for a 4K window twice over, in 80 MB."""
 PLAIN_BELOW = 2.5
 """Pixels a cell under which the map is drawn in flat colours."""
@@ -83,7 +83,7 @@ class Ground:
             paint = partial(painter.cut, self._art) if self._art else painter.paint
             self._squares[key] = paint(self.terrain, zoom, area)
             self._lay(key)
-            if len(self._squares) > MOST_SQUARES:
+            if len(self._squares) > MAX_SQUARES:
                 self._squares.popitem(last=False)
 
     def _compose(self, camera: Camera) -> None:

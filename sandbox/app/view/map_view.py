@@ -19,14 +19,14 @@ from sandbox.app.view.ground import Ground
 from sandbox.app.view.units import UnitPainter, within
 
 if TYPE_CHECKING:
-    from sandbox.app.plugins import Overlay
+    from sandbox.app.parts import Overlay
 
 PAINTING_SECONDS = 0.005
 """Of each frame, for ground that has not been painted yet."""
 FIRST_PAINTING = 0.15
 """Seconds, so that a new map does not open in blocks."""
 FLAG_SIZE = 1.5
-LEAST_EFFECT = 10
+MIN_EFFECT = 10
 
 
 class MapView:
@@ -66,7 +66,7 @@ class MapView:
         self,
         surface: Surface,
         overlays: Sequence["Overlay"] = (),
-        patient: bool = False,
+        synchronous: bool = False,
         stopwatch: Stopwatch | None = None,
     ) -> None:
         timing, session, clip = (stopwatch or Stopwatch()).timing, self.session, surface.get_clip()
@@ -75,11 +75,11 @@ class MapView:
             self._catch_up()
         with timing("Ground"):
             self.ground.update(
-                self.camera, math.inf if patient else PAINTING_SECONDS if self.ground.version else FIRST_PAINTING
+                self.camera, math.inf if synchronous else PAINTING_SECONDS if self.ground.version else FIRST_PAINTING
             )
             surface.blit(self.ground.picture, self.rect)
         with timing("Overlays"):
-            session.outlook.update(session, patient)
+            session.outlook.update(session, synchronous)
             for overlay in overlays:
                 overlay.draw_under_units(surface, self)
             routes.draw_goals(surface, self)
@@ -89,7 +89,7 @@ class MapView:
             self.units.draw(surface, self.camera, self.crowd, marked, self.health_bars)
             self._draw_flags(surface)
         with timing("Effects"):
-            self._effects.draw(surface, self.camera, session, max(self.units.side, LEAST_EFFECT))
+            self._effects.draw(surface, self.camera, session, max(self.units.side, MIN_EFFECT))
         with timing("Overlays"):
             for overlay in overlays:
                 overlay.draw_over_units(surface, self)
@@ -97,7 +97,7 @@ class MapView:
         surface.set_clip(clip)
 
     def _draw_flags(self, surface: Surface) -> None:
-        side = round(max(self.units.side, theme.px(LEAST_EFFECT)) * FLAG_SIZE)
+        side = round(max(self.units.side, theme.px(MIN_EFFECT)) * FLAG_SIZE)
         for flag in self.session.world.flags:
             x, y = self.camera.to_screen((flag["x"], flag["y"]))
             surface.blit(sprites.flag(int(flag["team"]), side), (x - side / 2, y - side * sprites.FEET))

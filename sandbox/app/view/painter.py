@@ -36,7 +36,7 @@ RAGGED = 0.3
 """Corners for each cell of a wall's outline, above which it is rock."""
 CONIFERS_FROM, TREE_SIDE = 3, 1.9
 SCATTER = {Tile.GROUND: ("tuft",) * 7 + ("flowers", "pebbles"), Tile.ROAD: ("pebbles",), Tile.FORD: ("pebbles",) * 4}
-SCATTER_SLOTS, LEAST_SCATTER_ZOOM = 64, 9
+SCATTER_SLOTS, MIN_SCATTER_ZOOM = 64, 9
 """Each of a tile's `SCATTER` stands on one cell in so many, once a cell has so many pixels."""
 REACH = 4
 """Cells: how far away a tile can change a pixel."""
@@ -186,7 +186,7 @@ class _Square:
             self.rocks()
         channels = self.pixels.clip(0, 255, out=self.pixels).astype(np.uint8)
         picture = pygame.image.frombuffer(np.stack(list(channels), axis=-1).data, self.area.size, "RGB").convert(32)
-        if self.zoom >= LEAST_SCATTER_ZOOM:
+        if self.zoom >= MIN_SCATTER_ZOOM:
             self.scatter(picture)
         self.trees(picture)
         return picture

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 SAFE, CONTESTED, OUTMATCHED = range(3)
 COLOURS = (pygame.Color("#d8f6ff"), pygame.Color("#ffc233"), pygame.Color("#ff2e4d"))
 VERDICTS = ("clear of the enemy", "meets weaker enemies", "outmatched on the way")
-MOST_STRETCHES = 100
-MOST_FLOCKS = 12
+MAX_STRETCHES = 100
+MAX_FLOCKS = 12
 
 
 def grades(survey: Survey, course: Course) -> NDArray[np.intp]:
@@ -32,13 +32,13 @@ def grades(survey: Survey, course: Course) -> NDArray[np.intp]:
 
 def thinned(count: int) -> NDArray[np.intp]:
     """Few enough of a line's points to draw one by one, with both ends."""
-    return np.linspace(0, count - 1, min(count, MOST_STRETCHES)).round().astype(np.intp)
+    return np.linspace(0, count - 1, min(count, MAX_STRETCHES)).round().astype(np.intp)
 
 
 def flocks_of(session: Session, units: NDArray[np.int64]) -> list[Flock]:
     """The largest of the flocks that these units are in."""
     counts = np.bincount(session.world.units["flock"][units])
-    return [session.world.flocks[flock] for flock in np.argsort(-counts)[:MOST_FLOCKS].tolist() if counts[flock]]
+    return [session.world.flocks[flock] for flock in np.argsort(-counts)[:MAX_FLOCKS].tolist() if counts[flock]]
 
 
 def _previewed(view: "MapView") -> tuple[Survey, Course] | None:

@@ -15,13 +15,13 @@ from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS
 
 USUAL_RADIUS = 0.4
-LEAST_FIGURE = 21
-"""Figures stay this large, for as long as they are few and the zoom is at least `LEAST_ZOOM`."""
-LEAST_ZOOM, MOST_CELLS_TALL = 2.0, 6
-FEW, MOST_FIGURES = 500, 8000
-LEAST_CROWD_FIGURE = 12
+MIN_FIGURE = 21
+"""Figures stay this large, for as long as they are few and the zoom is at least `MIN_ZOOM`."""
+MIN_ZOOM, MAX_CELLS_TALL = 2.0, 6
+FEW, MAX_FIGURES = 500, 8000
+MIN_CROWD_FIGURE = 12
 HEALTH_LEVELS = 16
-LEAST_BARRED = 18
+MIN_BARRED = 18
 """Figures smaller than this have a bar only when half dead, since more would hide the fight."""
 BAR_COLOURS = ("#ff4f3a", "#ffc93c", "#6fe06f")
 
@@ -81,7 +81,7 @@ class UnitPainter:
         depth = places[seen, 1] - camera.rect.top + (self._lifts[crowd.kinds[seen]] > 0) * camera.rect.height
         seen = seen[np.argsort(depth.astype(np.int16), kind="stable")]
         index = (each[seen] for each in (crowd.kinds, crowd.teams, crowd.poses, crowd.leftward, selected))
-        barred = seen if all_bars else seen[crowd.health[seen] < (1 if self.side >= LEAST_BARRED else 0.5)]
+        barred = seen if all_bars else seen[crowd.health[seen] < (1 if self.side >= MIN_BARRED else 0.5)]
         levels = np.ceil(crowd.health[barred].clip(0, 1) * HEALTH_LEVELS).astype(int)
         bars = self._bars.pick(len(barred), crowd.kinds[barred], levels)
         self._batches = [(self._figures.pick(len(seen), *index), seen), (bars, barred)]
@@ -89,9 +89,9 @@ class UnitPainter:
     def _choose_size(self, zoom: float, count: int) -> None:
         # Figures grow more slowly than the map, so that they are large from afar and do not pile up close to.
         side = round(2.9 * zoom**0.84)
-        if count <= FEW and zoom >= LEAST_ZOOM:
-            side = max(side, min(px(LEAST_FIGURE), round(zoom * MOST_CELLS_TALL)))
-        elif side < LEAST_CROWD_FIGURE or count > MOST_FIGURES:
+        if count <= FEW and zoom >= MIN_ZOOM:
+            side = max(side, min(px(MIN_FIGURE), round(zoom * MAX_CELLS_TALL)))
+        elif side < MIN_CROWD_FIGURE or count > MAX_FIGURES:
             side = 0
         marker_side = max(round(zoom * 1.3), px(8) if count <= FEW else 4)
         if (side, marker_side) != (self.side, self._marker_side):

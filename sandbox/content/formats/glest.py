@@ -9,7 +9,7 @@ from sandbox.content.terrain import Terrain, Tile, check_size
 from sandbox.tactics.errors import SandboxError
 
 _HEADER = struct.Struct("<6i128s260xi120x")
-_MOST_PLAYERS = 64
+_MAX_PLAYERS = 64
 _WADING_DEPTH = 1.51
 _SURFACES = {3: Tile.ROAD, 4: Tile.SAND}
 _TREE_OBJECTS = (1, 2, 6)
@@ -22,7 +22,7 @@ def parse(data: bytes) -> Terrain:
     version, players, width, height, factor, water_level, title, cliff_level = _HEADER.unpack_from(data)
     if version not in (1, 2):
         raise SandboxError(f"this is not a Glest map of version 1 or 2 (it says {version})")
-    if not 0 <= players <= _MOST_PLAYERS or factor <= 0:
+    if not 0 <= players <= _MAX_PLAYERS or factor <= 0:
         raise SandboxError(f"the header is damaged: {players} players, height factor {factor}")
     check_size(2 * width, 2 * height)
     area, body = width * height, _HEADER.size + 8 * players

@@ -16,8 +16,8 @@ import numpy as np
 import tomli_w
 from numpy.typing import NDArray
 
-from sandbox.content.tables import check_format, checked, known_keys, parse_toml
 from sandbox.content.terrain import Cell, Terrain, Tile, check_size
+from sandbox.content.validation import check_format, checked, known_keys, parse_toml
 from sandbox.tactics.errors import SandboxError
 
 FORMAT = 1

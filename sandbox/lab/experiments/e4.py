@@ -15,7 +15,8 @@ from sandbox.content.roster import Roster
 from sandbox.lab import intervals
 from sandbox.lab.experiments.factorial import SIGNIFICANT, Faction
 from sandbox.lab.findings import Bench, Claim, Findings, Plot, Row, Table
-from sandbox.tactics.objectives import PAPER_GROUP, Floats, Objective, rate
+from sandbox.tactics.arrays import Floats
+from sandbox.tactics.objectives import PAPER_GROUP, Objective, rate
 from sandbox.tactics.som import apportion, random_mixes, train_som
 
 if TYPE_CHECKING:

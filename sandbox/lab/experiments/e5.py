@@ -9,7 +9,8 @@ from sandbox.advisers.counters.figures import TYPE_COLOURS
 from sandbox.lab import intervals
 from sandbox.lab.experiments.factorial import COLUMNS, DESIGNS, Design, Faction, effect_exhibits, main_effects
 from sandbox.lab.findings import Bench, Claim, Findings, Plot, Row, Table
-from sandbox.tactics.objectives import Floats, every_group, rate, relative_quality
+from sandbox.tactics.arrays import Floats
+from sandbox.tactics.objectives import every_group, rate, relative_quality
 from sandbox.tactics.som import trained
 
 if TYPE_CHECKING:

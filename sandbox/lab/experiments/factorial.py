@@ -12,7 +12,8 @@ from scipy import stats
 from sandbox.advisers.counters.figures import paper_objective, tech_levels
 from sandbox.content import load_roster
 from sandbox.lab.findings import Plot, Row, Table
-from sandbox.tactics.objectives import PAPER_GROUP, Floats, PaperObjective, paper_enemies, rate
+from sandbox.tactics.arrays import Floats
+from sandbox.tactics.objectives import PAPER_GROUP, PaperObjective, paper_enemies, rate
 from sandbox.tactics.som import SomSettings, apportion, organise, random_mixes
 
 if TYPE_CHECKING:

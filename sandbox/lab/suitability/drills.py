@@ -25,7 +25,7 @@ _WALK = 32.0, 48.0
 _CLEAR = 26.0
 """Cells between the two sides as the crow flies, so that nobody is seen before the posts are taken."""
 _SIZES = 8, 16
-_MOST_KINDS = 3
+_MAX_KINDS = 3
 READY_SECONDS, _SECONDS = 12.0, 120.0
 _TRIES = 200
 
@@ -66,7 +66,7 @@ def _drill(scenario: Scenario, random: np.random.Generator) -> tuple[Scenario, C
     if not fighters:
         raise SandboxError("training needs a type of unit that walks and can hit others that walk")
     terrain, corner, site, origin = _site(scenario.terrain, random)
-    kinds = random.choice(fighters, _MOST_KINDS)
+    kinds = random.choice(fighters, _MAX_KINDS)
     army = dict(Counter(random.choice(kinds, random.integers(*_SIZES, endpoint=True)).tolist()))
     # Attackers that know of no enemy cannot be sent at one.
     to, attack = (site, None) if scenario.rules.line_of_sight else (None, "defenders")

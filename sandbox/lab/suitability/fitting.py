@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from sandbox.advisers.suitability.nets import Net
 from sandbox.lab.suitability.games import Samples
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.network import Network
-from sandbox.tactics.search import Floats, Integers
 
 VALIDATION_SHARE = 0.3
 """The paper's 1,500 of 5,000."""

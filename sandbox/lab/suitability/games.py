@@ -13,7 +13,7 @@ from sandbox.advisers.suitability.nets import Net
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.lab.suitability.drills import READY_SECONDS, staged
-from sandbox.tactics.search import Floats, Integers
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.world.game import Game
 from sandbox.world.records import DEATH
 from sandbox.world.upkeep import BEAT_TICKS

@@ -7,9 +7,10 @@ taken.
 
 import math
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_int64, inner
 from sandbox.tactics.fields import OFF_FIELD, STEP_BITS, Packed, field_at
-from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
+from sandbox.tactics.neighbours import Grid, rows_near, span_near
 from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
@@ -25,7 +26,7 @@ _SWAP_GAIN = 0.3
 """Half the least fall in summed squared distances that is worth a swap."""
 _BARRED_THINKS = 3
 _WEDGED_TICKS = 15
-_MOST_WRIGGLES = 3
+_MAX_WRIGGLES = 3
 """So that a crowd with no room at all still comes to rest."""
 
 
@@ -37,7 +38,7 @@ def settle_here(unit: Record) -> None:
 @inner
 def wriggle(clearance: Clearance, unit: Record) -> None:
     """Walls can hold a few units jammed into each other. One that stays so walks off, another way each time."""
-    if unit["wedged"] < _WEDGED_TICKS or unit["wriggles"] >= _MOST_WRIGGLES:
+    if unit["wedged"] < _WEDGED_TICKS or unit["wriggles"] >= _MAX_WRIGGLES:
         return
     for turn in range(len(STEP_X)):
         way = (turn + unit["wriggles"]) % len(STEP_X)

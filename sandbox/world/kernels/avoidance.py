@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_int64, inner
-from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
+from sandbox.tactics.neighbours import Grid, rows_near, span_near
 from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
@@ -19,7 +20,7 @@ _LOOK = 1.9
 """Cells to the centre of the farthest unit that is gone round."""
 _ELBOW_ROOM = 0.9
 """Of the two radii together: less than 1 lets a unit brush through a gap."""
-_LEAST_ELBOW_ROOM, _WEDGE_THINKS = 0.45, 12
+_MIN_ELBOW_ROOM, _WEDGE_THINKS = 0.45, 12
 """A fighter that has been kept from its foe for this many thinks wedges into gaps this narrow between friends."""
 _OUTRANGES = 2.0
 _QUEUE_GAP = 0.1
@@ -56,10 +57,10 @@ def go_round(
     """
     unit = units[index]
     x, y, barred, oncoming, lean = unit["x"], unit["y"], 0, False, 0.0
-    radius, file = unit["radius"], unit["party"] if unit["foe"] == NOBODY else NOBODY
+    radius, file = unit["radius"], unit["party"] if unit["target"] == NOBODY else NOBODY
     # At the mouth of a gap, holding back would leave holes in the file.
     queues = clearance[int(y), int(x)] > 2
-    queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _LEAST_ELBOW_ROOM)
+    queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _MIN_ELBOW_ROOM)
     for row in range(*rows_near(grid, y, _LOOK)):
         for slot in range(*span_near(grid, as_int64(unit["flying"]), row, x, _LOOK)):
             body = grid.bodies[slot]
@@ -76,10 +77,10 @@ def go_round(
                         pressing = max(_PRESSING + _QUEUE_CLOSING * gap, _CREEP) * unit["top_speed"]
                         queue_speed = min(queue_speed, other["headway"] + pressing)
                 continue
-            if body["id"] == unit["foe"]:
+            if body["id"] == unit["target"]:
                 continue
             other = units[body["id"]]
-            meeting = other["wish_x"] * way[0] + other["wish_y"] * way[1] < -0.3 * other["top_speed"]
+            meeting = other["desired_x"] * way[0] + other["desired_y"] * way[1] < -0.3 * other["top_speed"]
             if not (meeting or stands_firm(other, unit) or other["team"] != unit["team"]):
                 continue
             yields = other["mobile"] and other["team"] == unit["team"]

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_float64, as_int64, inner
-from sandbox.tactics.neighbours import Grid, Records, span_near
+from sandbox.tactics.neighbours import Grid, span_near
 from sandbox.tactics.steering import Vector
 from sandbox.world.kernels.arrival import settle_here
 from sandbox.world.kernels.avoidance import stands_firm
@@ -25,7 +26,7 @@ _SQUEEZE_AFTER, _SQUEEZE_THINKS = 8, 20
 
 @inner
 def is_going(unit: Record) -> bool:
-    return unit["wish_x"] != 0 or unit["wish_y"] != 0
+    return unit["desired_x"] != 0 or unit["desired_y"] != 0
 
 
 @inner
@@ -37,7 +38,7 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
     if friends and unit["party"] != other["party"]:
         # The last resort, which rules out deadlock.
         stalled = max(
-            unit["stalled"] if unit["foe"] == NOBODY else 0, other["stalled"] if other["foe"] == NOBODY else 0
+            unit["stalled"] if unit["target"] == NOBODY else 0, other["stalled"] if other["target"] == NOBODY else 0
         )
         apart *= min(max(1 - (stalled - _SQUEEZE_AFTER) / _SQUEEZE_THINKS, 0.0), 1.0)
     overlap = (apart - distance) * _STIFFNESS
@@ -56,9 +57,9 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
         elif going:
             share = 1 - _GIVES_WAY
             off_spot = (unit["spot_x"] - unit["x"]) ** 2 + (unit["spot_y"] - unit["y"]) ** 2
-            if unit["mode"] == RETURNING and unit["foe"] == NOBODY and off_spot < apart * apart:
+            if unit["mode"] == RETURNING and unit["target"] == NOBODY and off_spot < apart * apart:
                 settle_here(unit)  # Two that both had a claim to this ground would jostle for ever.
-                unit["wish_x"] = unit["wish_y"] = unit["velocity_x"] = unit["velocity_y"] = 0.0
+                unit["desired_x"] = unit["desired_y"] = unit["velocity_x"] = unit["velocity_y"] = 0.0
         else:
             share, unit["nudged"] = _GIVES_WAY, tick
             if unit["party"] != other["party"] or unit["firm"]:

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_int64, inner
-from sandbox.tactics.neighbours import Grid, Records, rows_near, span_near
+from sandbox.tactics.neighbours import Grid, rows_near, span_near
 from sandbox.world.kernels.perception import distance_between
 from sandbox.world.records import DEATH, HIT, NEVER, NOBODY, SHOT, TICK_SECONDS, Record, State, Tables
 
@@ -73,9 +74,9 @@ def fight(state: State, tables: Tables, grid: Grid, events: Records) -> None:
     deaths = clock["deaths"]
     for index in range(clock["count"]):
         unit = units[index]
-        if not unit["alive"] or unit["foe"] == NOBODY or clock["tick"] < max(unit["ready"], unit["aimed"]):
+        if not unit["alive"] or unit["target"] == NOBODY or clock["tick"] < max(unit["ready"], unit["aimed"]):
             continue
-        target = as_int64(unit["foe"])
+        target = as_int64(unit["target"])
         foe = units[target]
         number = _pick_attack(tables, unit, foe)
         if number == NOBODY or foe["hp"] <= 0:

@@ -92,7 +92,10 @@ def take_census(state: State, tables: Tables) -> None:
                 party["nearest"], party["nearest_distance"] = index, distance
             if party["spotter"] == NOBODY or (index + turn) % party["count"] == 0:
                 party["spotter"] = index
-            if party["prey"] != NOBODY and distance_between(units[unit["seen"]], units[party["prey"]]) < _SAME_FIGHT:
+            if (
+                party["ordered_target"] != NOBODY
+                and distance_between(units[unit["seen"]], units[party["ordered_target"]]) < _SAME_FIGHT
+            ):
                 party["hunter"] = index
     for number in range(len(parties)):
         party = parties[number]
@@ -108,32 +111,35 @@ def _worth_fighting(state: State, tables: Tables, grid: Grid, member: int, targe
     party = state.parties[unit["party"]]
     if not enemy["alive"] or tables.best[unit["kind"], enemy["kind"]] == NOBODY:
         return False
-    if party["prey"] != NOBODY and distance_between(enemy, state.units[party["prey"]]) < _SAME_FIGHT:
+    if (
+        party["ordered_target"] != NOBODY
+        and distance_between(enemy, state.units[party["ordered_target"]]) < _SAME_FIGHT
+    ):
         return True
     within_reach, provoked = in_range(tables, unit, enemy), unit["attacker"] == target
     if not within_reach:
         region = tables.regions[int(unit["y"]), int(unit["x"])]
-        way_round = (provoked or target == party["quarry"]) and region == tables.regions[
+        way_round = (provoked or target == party["flock_target"]) and region == tables.regions[
             int(enemy["y"]), int(enemy["x"])
         ]
         if not (party["pursues"] and (way_round or can_close_in(tables, unit, enemy))):
             return False
         # A building lures nobody away, so a flock on the march takes a row of towers one after another.
-        if not party["moving"] or (party["quarry"] != NOBODY and enemy["mobile"]):
+        if not party["moving"] or (party["flock_target"] != NOBODY and enemy["mobile"]):
             from_post = math.sqrt((enemy["x"] - party["post_x"]) ** 2 + (enemy["y"] - party["post_y"]) ** 2)
-            if from_post > _LEASH + flock_radius(party["count"]) and (party["together"] or not party["moving"]):
-                if target == party["quarry"]:
+            if from_post > _LEASH + flock_radius(party["count"]) and (party["flocking"] or not party["moving"]):
+                if target == party["flock_target"]:
                     party["calm_until"] = clock["tick"] + _CALM_TICKS
                 return False
     if provoked:
-        pace = party["pace"] if party["together"] else unit["top_speed"]
+        pace = party["pace"] if party["flocking"] else unit["top_speed"]
         if not party["moving"] or enemy["top_speed"] >= pace or unit["stalled"] >= _TRAPPED_THINKS:
             return True
     if clock["tick"] < party["calm_until"] and not within_reach:
         return False
-    if not party["wary"] or (not party["together"] and unit["foe"] == target and party["resolve"] > 0):
+    if not party["influence"] or (not party["flocking"] and unit["target"] == target and party["resolve"] > 0):
         return True
-    if party["together"]:
+    if party["flocking"]:
         # A flock sees a fight through: it breaks off only if the enemy outgrows what it first took on.
         strength = max(party["strength"], party["resolve"])
     else:
@@ -146,9 +152,9 @@ def choose_quarries(state: State, tables: Tables, grid: Grid) -> None:
     units = state.units
     for number in range(len(state.parties)):
         party = state.parties[number]
-        if party["count"] == 0 or not (party["together"] and party["pursues"]):
+        if party["count"] == 0 or not (party["flocking"] and party["pursues"]):
             continue
-        quarry, chosen = party["quarry"], NOBODY
+        quarry, chosen = party["flock_target"], NOBODY
         for proposal in range(5):
             member = (party["nearest"], party["hunter"], party["nearest"], party["victim"], party["spotter"])[proposal]
             if member == NOBODY:
@@ -169,7 +175,7 @@ def choose_quarries(state: State, tables: Tables, grid: Grid) -> None:
                 party["post_x"], party["post_y"] = party["x"], party["y"]
         elif quarry != NOBODY:
             party["resolve"], party["lost"] = 0.0, party["moving"] or party["detouring"]
-        party["quarry"] = chosen
+        party["flock_target"] = chosen
 
 
 @inner
@@ -181,14 +187,14 @@ def choose_foes(state: State, tables: Tables, grid: Grid) -> None:
         if not unit["alive"]:
             continue
         party, seen, foe = state.parties[unit["party"]], as_int64(unit["seen"]), NOBODY
-        quarry = party["quarry"]
+        quarry = party["flock_target"]
         if seen == NOBODY and quarry == NOBODY and unit["attacker"] == NOBODY:
-            unit["foe"] = NOBODY
+            unit["target"] = NOBODY
             continue
         seen_in_range = seen != NOBODY and in_range(tables, unit, units[seen])
         if not unit["mobile"]:
             foe = seen
-        elif party["together"] and party["pursues"] and quarry != NOBODY:
+        elif party["flocking"] and party["pursues"] and quarry != NOBODY:
             can_hit = tables.best[unit["kind"], units[quarry]["kind"]] != NOBODY
             if in_range(tables, unit, units[quarry]):
                 foe = quarry
@@ -198,7 +204,7 @@ def choose_foes(state: State, tables: Tables, grid: Grid) -> None:
                 foe = quarry
         elif seen_in_range and not party["moving"]:
             foe = seen
-        elif not (party["together"] and party["pursues"]):
+        elif not (party["flocking"] and party["pursues"]):
             for target in (seen, as_int64(unit["attacker"])):
                 if foe == NOBODY and target != NOBODY and _worth_fighting(state, tables, grid, index, target):
                     foe = target
@@ -206,9 +212,9 @@ def choose_foes(state: State, tables: Tables, grid: Grid) -> None:
         if foe != NOBODY:
             if clock["line_of_sight"] and foe != seen:
                 foe = seen  # No unit acts on an enemy that it cannot see.
-            if foe != NOBODY and (foe != unit["foe"] or not in_range(tables, unit, units[foe])):
+            if foe != NOBODY and (foe != unit["target"] or not in_range(tables, unit, units[foe])):
                 attack = tables.attacks[tables.best[unit["kind"], units[foe]["kind"]]]
                 unit["aimed"] = clock["tick"] + attack["aim"]
                 if unit["mode"] != RESTING:
                     unit["aimed"] += attack["aim_running"] if party["running"] else attack["aim_walking"]
-        unit["foe"] = foe
+        unit["target"] = foe

@@ -1,7 +1,7 @@
 """Capture the flag."""
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_int64, inner
-from sandbox.tactics.neighbours import Records
 from sandbox.world.kernels.combat import report
 from sandbox.world.records import (
     FLAG_CAPTURED,

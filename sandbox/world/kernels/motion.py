@@ -16,7 +16,7 @@ _LONGEST_STEP = 0.3
 """Shorter than `WALL_GAP`, so that no step can cross into a wall."""
 _RESPONSE = 0.35
 """The share of the way from its velocity to its wish that a unit goes in a tick."""
-_MOST_SHOVE = 1.35
+_MAX_SHOVE = 1.35
 """Of a unit's speed: how fast it can move when pushed."""
 _TURN_COSINE, _TURN_SINE = direction(25.8)
 """The most that a unit turns in a tick."""
@@ -31,18 +31,21 @@ def stride(state: State, grid: Grid) -> None:
         unit = state.units[index]
         if not unit["alive"]:
             continue
-        wish_x, wish_y = unit["wish_x"], unit["wish_y"]
-        if (unit["mode"] == ARRIVING or unit["mode"] == RETURNING) and unit["foe"] == NOBODY:
+        desired_x, desired_y = unit["desired_x"], unit["desired_y"]
+        if (unit["mode"] == ARRIVING or unit["mode"] == RETURNING) and unit["target"] == NOBODY:
             to_x, to_y = unit["spot_x"] - unit["x"], unit["spot_y"] - unit["y"]
-            distance, speed = math.sqrt(to_x * to_x + to_y * to_y), math.sqrt(wish_x * wish_x + wish_y * wish_y)
+            distance, speed = (
+                math.sqrt(to_x * to_x + to_y * to_y),
+                math.sqrt(desired_x * desired_x + desired_y * desired_y),
+            )
             braking = TICK_SECONDS / _RESPONSE * 2
             if distance < _ON_SPOT:
-                unit["mode"], unit["stalled"], unit["wish_x"], unit["wish_y"] = RESTING, 0, 0.0, 0.0
-                wish_x = wish_y = unit["velocity_x"] = unit["velocity_y"] = 0.0
+                unit["mode"], unit["stalled"], unit["desired_x"], unit["desired_y"] = RESTING, 0, 0.0, 0.0
+                desired_x = desired_y = unit["velocity_x"] = unit["velocity_y"] = 0.0
             elif distance < speed * braking:
-                wish_x, wish_y = to_x / braking, to_y / braking
-        unit["velocity_x"] += _RESPONSE * (wish_x - unit["velocity_x"])
-        unit["velocity_y"] += _RESPONSE * (wish_y - unit["velocity_y"])
+                desired_x, desired_y = to_x / braking, to_y / braking
+        unit["velocity_x"] += _RESPONSE * (desired_x - unit["velocity_x"])
+        unit["velocity_y"] += _RESPONSE * (desired_y - unit["velocity_y"])
         if abs(unit["velocity_x"]) + abs(unit["velocity_y"]) < 1e-3 * unit["top_speed"]:
             unit["velocity_x"] = unit["velocity_y"] = 0.0
         body = grid.loose[living]
@@ -98,7 +101,7 @@ def move(state: State, tables: Tables) -> None:
         down = unit["velocity_y"] * TICK_SECONDS + unit["shove_y"]
         unit["wedged"] = min(unit["wedged"] + 1, 1000) if unit["pinched"] else 0
         unit["shove_x"], unit["shove_y"], unit["pinched"] = 0.0, 0.0, False
-        length, limit = math.sqrt(across * across + down * down), _MOST_SHOVE * unit["top_speed"] * TICK_SECONDS
+        length, limit = math.sqrt(across * across + down * down), _MAX_SHOVE * unit["top_speed"] * TICK_SECONDS
         if length > 1e-5:
             steps, scale = 1, 1.0
             if length >= min(limit, _LONGEST_STEP):  # Most steps are short, and so need not wait for the divisions.
@@ -114,8 +117,8 @@ def move(state: State, tables: Tables) -> None:
         # Facing follows what the unit means to do, not how it is jostled.
         if abs(unit["velocity_x"]) + abs(unit["velocity_y"]) > 0.25 * unit["top_speed"] and is_going(unit):
             _turn(unit, as_float64(unit["velocity_x"]), as_float64(unit["velocity_y"]))
-        elif unit["foe"] != NOBODY:
-            _turn(unit, units[unit["foe"]]["x"] - unit["x"], units[unit["foe"]]["y"] - unit["y"] + 1e-6)
+        elif unit["target"] != NOBODY:
+            _turn(unit, units[unit["target"]]["x"] - unit["x"], units[unit["target"]]["y"] - unit["y"] + 1e-6)
         elif unit["mode"] == RESTING:
             party = state.parties[unit["party"]]
             if party["facing_x"] != 0 or party["facing_y"] != 0:

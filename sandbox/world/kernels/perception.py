@@ -2,8 +2,9 @@
 
 import math
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import inner
-from sandbox.tactics.neighbours import Grid, Records, bucket_at, rows_near, sort_bodies, span_near
+from sandbox.tactics.neighbours import Grid, bucket_at, rows_near, sort_bodies, span_near
 from sandbox.tactics.sightlines import line_is_clear
 from sandbox.world.records import NOBODY, RESTING, THINK_TICKS, Record, State, Tables
 
@@ -57,7 +58,7 @@ def look(state: State, tables: Tables, grid: Grid) -> None:
                         continue
                     other = units[body["id"]]
                     ahead = (body["x"] - x) * unit["heading_x"] + (body["y"] - y) * unit["heading_y"]
-                    if cosine > -1 and ahead < rank * cosine and body["id"] != unit["foe"]:
+                    if cosine > -1 and ahead < rank * cosine and body["id"] != unit["target"]:
                         continue
                     if clock["line_of_sight"]:
                         if not line_is_clear(tables.sight_clearance, x, y, body["x"], body["y"]):
@@ -71,7 +72,7 @@ def look(state: State, tables: Tables, grid: Grid) -> None:
                     if rank <= tables.attacks[attack]["range"] + other["radius"]:
                         if weakest_first:
                             rank = -1 / other["hp"]
-                        elif body["id"] == unit["foe"] and tables.attacks[attack]["aim"] > 0:
+                        elif body["id"] == unit["target"] and tables.attacks[attack]["aim"] > 0:
                             rank = -1.0  # A new target would have to be aimed at afresh.
                     if rank < best_rank:
                         best, best_rank = body["id"], rank
@@ -94,7 +95,7 @@ def zeta_at(state: State, tables: Tables, grid: Grid, asker: int, where: Record)
                     continue
                 other = state.units[body["id"]]
                 if team == unit["team"]:
-                    if body["id"] == asker or (party["together"] and other["flock"] == unit["flock"]):
+                    if body["id"] == asker or (party["flocking"] and other["flock"] == unit["flock"]):
                         continue
                 elif clock["line_of_sight"] and state.sightings[unit["team"], body["id"]]["tick"] < clock["tick"]:
                     continue

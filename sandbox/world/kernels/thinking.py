@@ -11,7 +11,7 @@ from sandbox.world.kernels.arrival import claim_spot, settle_here, swap_spots, w
 from sandbox.world.kernels.avoidance import go_round
 from sandbox.world.kernels.engagement import can_close_in
 from sandbox.world.kernels.perception import distance_between
-from sandbox.world.kernels.wayfinding import note_wavering, way_on
+from sandbox.world.kernels.wayfinding import note_wavering, route_direction
 from sandbox.world.records import (
     ARRIVING,
     NOBODY,
@@ -66,9 +66,9 @@ def think(state: State, tables: Tables, grid: Grid) -> None:
         unit["route_x"] = unit["route_y"] = unit["cohesion_x"] = unit["cohesion_y"] = 0.0
         unit["separation_x"] = unit["separation_y"] = 0.0
         way, speed, room = (0.0, 0.0), as_float64(unit["top_speed"]), math.inf
-        if unit["foe"] != NOBODY:
+        if unit["target"] != NOBODY:
             way, room = _close_in(state, tables, unit)
-        elif party["quarry"] != NOBODY:
+        elif party["flock_target"] != NOBODY:
             speed = 0.0  # It has no weapon for this fight, and waits for the rest.
         else:
             unit["blocked"] = 0
@@ -79,24 +79,24 @@ def think(state: State, tables: Tables, grid: Grid) -> None:
                 note_wavering(unit, before)
             else:
                 way, room = _take_spot(state, tables, grid, index)
-                if party["together"] and party["moving"]:
+                if party["flocking"] and party["moving"]:
                     speed = min(speed, party["pace"] * (_HURRY if party["resting"] else 1.0))
         if way[0] == 0 and way[1] == 0:
             speed = 0.0
         if speed > 0:
             way, barred, queue_speed = go_round(units, grid, tables.clearance, index, way, room)
             speed = min(speed, queue_speed)
-            if unit["foe"] != NOBODY:
+            if unit["target"] != NOBODY:
                 unit["blocked"] = unit["blocked"] + 1 if barred else max(min(unit["blocked"], _CIRCLE_THINKS) - 1, 0)
                 if unit["blocked"] > _CIRCLE_THINKS:
                     speed, unit["firm"] = 0.0, True
-        unit["wish_x"], unit["wish_y"] = way[0] * speed, way[1] * speed
+        unit["desired_x"], unit["desired_y"] = way[0] * speed, way[1] * speed
 
 
 @inner
 def _note_headway(unit: Record) -> None:
-    wished = unit["wish_x"] ** 2 + unit["wish_y"] ** 2
-    made = (unit["x"] - unit["last_x"]) * unit["wish_x"] + (unit["y"] - unit["last_y"]) * unit["wish_y"]
+    wished = unit["desired_x"] ** 2 + unit["desired_y"] ** 2
+    made = (unit["x"] - unit["last_x"]) * unit["desired_x"] + (unit["y"] - unit["last_y"]) * unit["desired_y"]
     stalled = made < _HEADWAY * wished * _THINK_SECONDS
     unit["stalled"] = min(unit["stalled"] + 1, 1000) if stalled else max(min(unit["stalled"], _GIVE_UP_FAR) - 2, 0)
     unit["headway"] = max(made, 0.0) / (_THINK_SECONDS * math.sqrt(wished) + 1e-12)
@@ -106,7 +106,7 @@ def _note_headway(unit: Record) -> None:
 @inner
 def _close_in(state: State, tables: Tables, unit: Record) -> tuple[Vector, float]:
     """The way to the foe, and how far along it the foe comes into range."""
-    foe, party = state.units[unit["foe"]], state.parties[unit["party"]]
+    foe, party = state.units[unit["target"]], state.parties[unit["party"]]
     reach = tables.attacks[tables.best[unit["kind"], foe["kind"]]]["range"] + foe["radius"]
     distance = distance_between(unit, foe)
     way = unit_vector(foe["x"] - unit["x"], foe["y"] - unit["y"])
@@ -120,10 +120,10 @@ def _close_in(state: State, tables: Tables, unit: Record) -> tuple[Vector, float
         return (0.0, 0.0), 0.0
     if can_close_in(tables, unit, foe):
         return way, distance - reach
-    if party["prey"] == NOBODY and not party["detouring"]:
+    if party["ordered_target"] == NOBODY and not party["detouring"]:
         party["cut_off"] = True
         return (0.0, 0.0), 0.0
-    return way_on(state.store, tables.clearance, party, unit)[0], math.inf
+    return route_direction(state.store, tables.clearance, party, unit)[0], math.inf
 
 
 @inner
@@ -132,9 +132,9 @@ def _travel(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Vecto
     unit = state.units[index]
     party, x, y = state.parties[unit["party"]], unit["x"], unit["y"]
     weights = party["weights"]
-    route, roomy = way_on(state.store, tables.clearance, party, unit)
+    route, roomy = route_direction(state.store, tables.clearance, party, unit)
     unit["route_x"], unit["route_y"] = weights["route"] * route[0], weights["route"] * route[1]
-    if not party["together"]:
+    if not party["flocking"]:
         return route, as_float64(unit["top_speed"])
 
     # Along the route, the centre is where the flock has got to on average, which holds round corners too.
@@ -182,7 +182,7 @@ def _take_spot(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Ve
     if unit["mode"] == ARRIVING:
         (to_x, to_y), inside = way_to_spot(state.store, tables.clearance, party, unit)
         if not inside:
-            return way_on(state.store, tables.clearance, party, unit)[0], math.inf
+            return route_direction(state.store, tables.clearance, party, unit)[0], math.inf
     else:
         if distance <= _OFF_SPOT and unit["mode"] == RESTING:
             if tables.clearance[int(y), int(x)] == 1:

@@ -42,7 +42,7 @@ def follow_steps(store: Packed, field: int, clearance: Clearance, unit: Record) 
 
 
 @inner
-def way_on(store: Packed, clearance: Clearance, party: Record, unit: Record) -> tuple[Vector, bool]:
+def route_direction(store: Packed, clearance: Clearance, party: Record, unit: Record) -> tuple[Vector, bool]:
     """The direction to take, and whether there is room to keep station beside the route. Updates `remaining`."""
     field, x, y = party["field"], unit["x"], unit["y"]
     cell = field_at(store, field, x, y)

@@ -12,8 +12,8 @@ from sandbox.content.formats.tiled.model import ID_BITS, Object, Tileset
 from sandbox.content.formats.tiled.walls import COLLISION_NAME
 from sandbox.tactics.errors import SandboxError
 
-MOST_PIXELS = 2**25
-_LEAST_CELL_PIXELS = 6
+MAX_PIXELS = 2**25
+_MIN_CELL_PIXELS = 6
 _BACKGROUND = (24, 26, 30)
 _FLIPS = (
     (1 << 29, Image.Transpose.TRANSPOSE),
@@ -44,7 +44,7 @@ def _opened(path: Path, transparent: str = "") -> Image.Image:
 
 
 def _check_area(width: float, height: float) -> None:
-    if width * height > MOST_PIXELS:
+    if width * height > MAX_PIXELS:
         raise SandboxError("the picture is too large")
 
 
@@ -52,8 +52,8 @@ class _Painter:
     def __init__(self, level: Level) -> None:
         self.level = level
         own = max(level.map.tilewidth, level.map.tileheight)
-        self.cell = min(own, math.isqrt(MOST_PIXELS // (level.width * level.height)))
-        if self.cell < min(own, _LEAST_CELL_PIXELS):
+        self.cell = min(own, math.isqrt(MAX_PIXELS // (level.width * level.height)))
+        if self.cell < min(own, _MIN_CELL_PIXELS):
             raise SandboxError("the map is too large for its tiles to be made out")
         self.scale_x, self.scale_y = self.cell / level.map.tilewidth, self.cell / level.map.tileheight
         self.canvas = Image.new("RGB", (level.width * self.cell, level.height * self.cell), _BACKGROUND)

@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from sandbox.content.files import read_bytes, read_text, within
 from sandbox.content.formats.tiled.model import Map, Tileset
-from sandbox.content.tables import Table, checked
+from sandbox.content.validation import Table, checked
 from sandbox.tactics.errors import SandboxError
 
 _XML_SUFFIXES = (".tmx", ".tsx", ".tx", ".xml")

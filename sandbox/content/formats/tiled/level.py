@@ -18,7 +18,7 @@ from sandbox.content.formats.tiled.model import ID_BITS, Chunk, Layer, Map, Obje
 from sandbox.content.terrain import check_size
 from sandbox.tactics.errors import SandboxError
 
-MOST_LAYER_CELLS = 2**26
+MAX_LAYER_CELLS = 2**26
 """Over all tile layers: sixteen of them at 2048x2048."""
 _ELLIPSE_CORNERS = 32
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
@@ -50,8 +50,8 @@ class Level:
         self.height = max((chunk.y + chunk.height for chunk in chunks), default=self.map.height) - self.top
         check_size(self.width, self.height)
         cells = self.width * self.height * sum(layer.type == "tilelayer" for layer, _ in layers)
-        if max(cells, sum(chunk.width * chunk.height for chunk in chunks)) > MOST_LAYER_CELLS:
-            raise SandboxError(f"its tile layers pass the limit of {MOST_LAYER_CELLS:,} cells in all; merge some")
+        if max(cells, sum(chunk.width * chunk.height for chunk in chunks)) > MAX_LAYER_CELLS:
+            raise SandboxError(f"its tile layers pass the limit of {MAX_LAYER_CELLS:,} cells in all; merge some")
         self.sheets = [Sheet(layer, names, self._grid(layer, bool(chunks))) for layer, names in layers]
         self.patches: dict[int, Patch] = {
             tileset.firstgid + patch.id: patch for tileset in self.map.tilesets for patch in tileset.tiles

@@ -7,14 +7,12 @@ import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sandbox.content.formats.tiled.level import Level, Sheet
 from sandbox.content.formats.tiled.model import ID_BITS, Object
 from sandbox.content.formats.tiled.shapes import cover
+from sandbox.tactics.arrays import Mask
 from sandbox.tactics.errors import SandboxError, unknown
-
-Mask = NDArray[np.bool_]
 
 NO_WALLS = "none"
 COLLISION_NAME = re.compile(

@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from sandbox.content.roster import Roster
-from sandbox.content.tables import Amount, Number
+from sandbox.content.validation import Amount, Number
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.influence import FALLOFFS, make_stamps, register_falloff
-from sandbox.tactics.search import Floats
 from sandbox.world.orders import Order
 from sandbox.world.world import World
 
@@ -71,7 +71,7 @@ def curves_of(name: str, roster: Roster) -> list[Curve]:
     return list(curves.values())
 
 
-def stand_in_for_falloff(name: str, curves: Sequence[Curve]) -> None:
+def fall_back_on_curves(name: str, curves: Sequence[Curve]) -> None:
     """The real one is kept, if it is there."""
     if name not in FALLOFFS or isinstance(FALLOFFS[name], RecordedFalloff):
         register_falloff(name, RecordedFalloff(tuple(curves)))
