@@ -6,10 +6,10 @@ import numpy as np
 import pygame
 
 from benchmarks.timing import print_row
-from sandbox.app.lab.forecast import Forecast
+from sandbox.app.features.lab.forecast import Forecast
 from sandbox.app.launch import FRAMES_A_SECOND, keep_frames_even
+from sandbox.app.shell.window import App
 from sandbox.app.shot import unseen_app
-from sandbox.app.window import App
 from sandbox.lab.opening import open_game
 
 FRAMES, ROUNDS = 240, 3

@@ -15,8 +15,8 @@ from scipy.ndimage import uniform_filter
 
 from benchmarks.timing import print_row, timed
 from sandbox.app.launch import FRAMES_A_SECOND, keep_frames_even
+from sandbox.app.shell.window import App
 from sandbox.app.shot import unseen_app
-from sandbox.app.window import App
 from sandbox.content import load_roster
 from sandbox.content.scenario import Group, Scenario, ScriptedOrder
 from sandbox.content.terrain import Terrain, Tile

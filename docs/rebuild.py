@@ -9,11 +9,11 @@ import pygame
 from PIL import Image
 from pygame import Vector2
 
-from sandbox.app.lab.pictures import save_picture
-from sandbox.app.loading import load_game
-from sandbox.app.panels.help import topics
+from sandbox.app.features.lab.pictures import save_picture
+from sandbox.app.features.play.help import topics
+from sandbox.app.session.loading import load_game
+from sandbox.app.shell.window import App
 from sandbox.app.shot import unseen_app
-from sandbox.app.window import App
 
 DOCS = Path(__file__).parent
 SIZE, CLIP_SIZE = (1280, 720), (880, 495)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sandbox.tactics.errors import SandboxError
 
 if TYPE_CHECKING:
-    from sandbox.app.window import App
+    from sandbox.app.shell.window import App
 
 FRAMES_A_SECOND = 60
 LONGEST_FRAME = 0.1
@@ -48,8 +48,8 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
     require_pygame_ce()
     import pygame
 
-    from sandbox.app import splash
-    from sandbox.app.preferences import load_preferences, save_preferences
+    from sandbox.app.shell import splash
+    from sandbox.app.shell.preferences import load_preferences, save_preferences
 
     try:
         pygame.display.init()
@@ -63,9 +63,10 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
     game = splash.load(screen, name, blocked, **choices)
     if game is None:
         return
-    from sandbox.app.window import App
+    from sandbox.app.registry import PARTS
+    from sandbox.app.shell.window import App
 
-    app = App(screen, game, preferences)
+    app = App(screen, game, PARTS, preferences)
     try:
         run(app)
     finally:

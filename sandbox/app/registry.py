@@ -1,52 +1,52 @@
-"""Every part of the window. The order here is that of the toolbar's buttons, the tabs, and the sections in a tab."""
+"""Every part of the window. The order here is only the order on screen: of overlays, sections, buttons and bars."""
 
-from sandbox.app.counters.answer import CounterAnswer
-from sandbox.app.counters.desk import Desk
-from sandbox.app.counters.lattice import Lattice
-from sandbox.app.counters.placing import PlaceGroup
-from sandbox.app.counters.plans import Plans
-from sandbox.app.counters.question import Question
-from sandbox.app.counters.recruits import Recruits
-from sandbox.app.counters.rival import Rival
-from sandbox.app.counters.tab import CounterTab
-from sandbox.app.counters.trial import Arena, Trial
-from sandbox.app.editor.editor import Editor
-from sandbox.app.editor.panel import EditorPanel
-from sandbox.app.editor.saving import Saving
-from sandbox.app.lab.compare import Compare
-from sandbox.app.lab.explain import SearchOverlay
-from sandbox.app.lab.forecast import Forecast
-from sandbox.app.lab.pictures import Pictures
-from sandbox.app.lab.recordings import Recordings
-from sandbox.app.lab.timeline import Timeline
-from sandbox.app.library.gallery import Gallery
-from sandbox.app.library.sources import Sources
-from sandbox.app.library.tuning import Tuning
-from sandbox.app.overlays.flocking import FlockingOverlay
-from sandbox.app.overlays.influence import InfluenceOverlay
-from sandbox.app.overlays.som import SomOverlay
-from sandbox.app.panels.flock import FlockSettingsSection
-from sandbox.app.panels.following import Following
-from sandbox.app.panels.help import Help
-from sandbox.app.panels.options import Options
-from sandbox.app.panels.overlay_switches import OverlaySwitches
-from sandbox.app.panels.playback import Playback
-from sandbox.app.panels.selection import Selection
-from sandbox.app.panels.sew import Sew
-from sandbox.app.panels.units import Units
-from sandbox.app.panels.viewing import Viewing
-from sandbox.app.parts import Part
-from sandbox.app.suitability.charts import Charts
-from sandbox.app.suitability.nets import Nets
-from sandbox.app.suitability.overlay import SuitabilityOverlay
-from sandbox.app.suitability.panel import LearnTab
-from sandbox.app.suitability.scoreboard import Scoreboard
-from sandbox.app.suitability.sight import Sight
-from sandbox.app.suitability.tools import FacingTool, PositionsTool
-from sandbox.app.tools.command import CommandTool
-from sandbox.app.tools.place import PlaceTool
-from sandbox.app.tools.remove import RemoveTool
-from sandbox.app.tour.guide import Tour
+from sandbox.app.features.counters.answer import CounterAnswer
+from sandbox.app.features.counters.lattice import Lattice
+from sandbox.app.features.counters.model import CounterModel
+from sandbox.app.features.counters.opponent import OpponentPage
+from sandbox.app.features.counters.overlay import SomOverlay
+from sandbox.app.features.counters.placing import PlaceGroup
+from sandbox.app.features.counters.plans import Plans
+from sandbox.app.features.counters.question import Question
+from sandbox.app.features.counters.recruits import Recruits
+from sandbox.app.features.counters.tab import CounterTab
+from sandbox.app.features.counters.trial import Arena, Trial
+from sandbox.app.features.editor.editor import Editor
+from sandbox.app.features.editor.panel import EditorPanel
+from sandbox.app.features.editor.saving import Saving
+from sandbox.app.features.files.gallery import Gallery
+from sandbox.app.features.files.sources import Sources
+from sandbox.app.features.files.tuning import Tuning
+from sandbox.app.features.lab.compare import Compare
+from sandbox.app.features.lab.explain import SearchOverlay
+from sandbox.app.features.lab.forecast import Forecast
+from sandbox.app.features.lab.pictures import Pictures
+from sandbox.app.features.lab.recordings import Recordings
+from sandbox.app.features.lab.timeline import Timeline
+from sandbox.app.features.lessons.guide import Tour
+from sandbox.app.features.play.command import CommandTool
+from sandbox.app.features.play.flock_settings import FlockSettingsSection
+from sandbox.app.features.play.flocking_overlay import FlockingOverlay
+from sandbox.app.features.play.following import Following
+from sandbox.app.features.play.help import Help
+from sandbox.app.features.play.influence_overlay import InfluenceOverlay
+from sandbox.app.features.play.options import Options
+from sandbox.app.features.play.overlay_switches import OverlaySwitches
+from sandbox.app.features.play.place import PlaceTool
+from sandbox.app.features.play.playback import Playback
+from sandbox.app.features.play.remove import RemoveTool
+from sandbox.app.features.play.selection import Selection
+from sandbox.app.features.play.sew import Sew
+from sandbox.app.features.play.units import Units
+from sandbox.app.features.play.viewing import Viewing
+from sandbox.app.features.suitability.charts import Charts
+from sandbox.app.features.suitability.nets import Nets
+from sandbox.app.features.suitability.overlay import SuitabilityOverlay
+from sandbox.app.features.suitability.panel import GroundTab
+from sandbox.app.features.suitability.scoreboard import Scoreboard
+from sandbox.app.features.suitability.sight import Sight
+from sandbox.app.features.suitability.tools import FacingTool, PositionsTool
+from sandbox.app.shell.parts import Part
 
 PARTS: list[type[Part]] = [
     # Mouse tools
@@ -69,7 +69,7 @@ PARTS: list[type[Part]] = [
     CounterAnswer,
     # The Counter tab, and what lies behind it
     CounterTab,
-    Desk,
+    CounterModel,
     Question,
     Lattice,
     Trial,
@@ -77,19 +77,19 @@ PARTS: list[type[Part]] = [
     PlaceGroup,
     Plans,
     Recruits,
-    Rival,
+    OpponentPage,
     # The other tabs
     FlockSettingsSection,
     Tuning,
-    Units,
     Compare,
     Recordings,
     Pictures,
-    LearnTab,
+    GroundTab,
     Nets,
     Charts,
     Sight,
     EditorPanel,
+    Units,
     Sources,
     # The toolbar, from the left, and parts that have only keys
     Playback,

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pygame
 
-from sandbox.app.lab.pictures import save_picture
-from sandbox.app.loading import load_game
-from sandbox.app.parts import Overlay
-from sandbox.app.preferences import Preferences
-from sandbox.app.window import App
+from sandbox.app.features.lab.pictures import save_picture
+from sandbox.app.registry import PARTS
+from sandbox.app.session.loading import load_game
+from sandbox.app.shell.parts import Overlay
+from sandbox.app.shell.preferences import Preferences
+from sandbox.app.shell.window import App
 from sandbox.tactics.errors import unknown
 from sandbox.world.game import Game, ticks_in
 
@@ -22,7 +23,7 @@ def unseen_app(game: Game, size: tuple[int, int], remembers: bool = True) -> App
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
     pygame.font.init()
-    app = App(pygame.display.set_mode(size), game, Preferences(tour_offered=True), remembers)
+    app = App(pygame.display.set_mode(size), game, PARTS, Preferences(tour_offered=True), remembers)
     app.synchronous = True
     return app
 

@@ -7,20 +7,21 @@ import pytest
 
 from sandbox.advisers.commanders import start_game
 from sandbox.app.kit.widgets import now
-from sandbox.app.loading import load_game
-from sandbox.app.preferences import Preferences
-from sandbox.app.window import App
+from sandbox.app.registry import PARTS
+from sandbox.app.session.loading import load_game
+from sandbox.app.shell.preferences import Preferences
+from sandbox.app.shell.window import App
 from sandbox.content.scenario import Scenario
 
 MODIFIERS = {"ctrl": (pygame.K_LCTRL, pygame.KMOD_LCTRL), "shift": (pygame.K_LSHIFT, pygame.KMOD_LSHIFT)}
 
 
 class Player:
-    def __init__(self, scenario="welcome", size=(1280, 720), **preferences):
+    def __init__(self, scenario="welcome", size=(1280, 720), parts=PARTS, **preferences):
         pygame.display.init()
         pygame.font.init()
         game = start_game(scenario, 0) if isinstance(scenario, Scenario) else load_game(scenario)
-        self.app = App(pygame.display.set_mode(size), game, Preferences(**{"tour_offered": True} | preferences))
+        self.app = App(pygame.display.set_mode(size), game, parts, Preferences(**{"tour_offered": True} | preferences))
         self.app.synchronous = True
         self.frame()
 

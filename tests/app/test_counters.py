@@ -5,10 +5,10 @@ import pygame
 import pytest
 
 from sandbox.advisers.counters import models
-from sandbox.app.counters.desk import Desk
-from sandbox.app.counters.lattice import Lattice
-from sandbox.app.counters.question import Question
-from sandbox.app.counters.trial import Arena
+from sandbox.app.features.counters.lattice import Lattice
+from sandbox.app.features.counters.model import CounterModel
+from sandbox.app.features.counters.question import Question
+from sandbox.app.features.counters.trial import Arena
 from sandbox.app.kit.tiles import Tiles
 from sandbox.app.kit.widgets import now
 from sandbox.content import load_roster
@@ -101,7 +101,7 @@ def test_units_on_hand_are_selected_or_it_says_that_none_can_hit(player):
 
 def test_the_tech_level_fits_the_scenario_and_an_answer_in_the_air_has_one_on_the_ground(player):
     p = player(field({"archer": 2}, {"swordman": 4}, {"daemon": 1, "catapult": 1}, "glest"))
-    assert p.app.part(Desk).level == 2
+    assert p.app.part(CounterModel).level == 2
     box(p, 12)
     p.press("Counter")
     assert "On the ground" not in p.words()
@@ -168,7 +168,7 @@ def test_a_new_roster_is_trained_on_first_use_and_its_training_can_be_watched(pl
     p.frame()
     p.press("Watch it train")
     iteration, lattice = p.app.part(Lattice)._frame
-    assert iteration == 1000 and np.array_equal(lattice, p.app.part(Desk).counters.lattices[1])
+    assert iteration == 1000 and np.array_equal(lattice, p.app.part(CounterModel).counters.lattices[1])
 
 
 def test_a_roster_with_nothing_to_recruit_is_explained_on_every_page(player):
@@ -206,7 +206,7 @@ def test_the_opponent_restarts_with_a_technique_off(player):
 
 def test_every_control_has_a_tooltip_and_the_first_tab_fits(player):
     p = player("welcome")
-    p.app.part(Desk).level = 3
+    p.app.part(CounterModel).level = 3
     p.drag(p.at(62, 31), p.at(70, 39))
     p.frame()
     assert p.app.chrome.panel.rect.contains(p.control("Place group")) and not p.app.chrome.panel.scroll

@@ -7,8 +7,8 @@ import pygame
 import pytest
 
 from sandbox import load_map, load_scenario
-from sandbox.app.editor.editor import Editor
-from sandbox.app.editor.modes import MODES
+from sandbox.app.features.editor.editor import Editor
+from sandbox.app.features.editor.modes import MODES
 from sandbox.app.kit.tiles import Tiles
 from sandbox.app.launch import rescue
 from sandbox.content.scenario_file import scenario_from_toml, scenario_to_data
@@ -38,7 +38,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def editing(player):
     user = player(scenario_from_toml(FIELD))
-    user.press("Edit")
+    user.press("Edit"), user.press("Edit this map")
     return user
 
 
@@ -57,7 +57,7 @@ def test_a_map_is_drawn_saved_opened_again_and_played_with_the_mouse_alone(playe
         user.press(label)
     take_swatch(user, Tile.WATER)
     user.drag(user.at(20, 0), user.at(22, 40))
-    units = next(w for w in user.app.chrome.panel.widgets() if getattr(w, "label", "") == "Units")
+    units = next(w for w in user.app.chrome.panel.widgets() if getattr(w, "label", "") == "Edit")
     user.click(units.element.rect.center)
     user.click(user.at(8, 30))
     user.press("Red")
@@ -86,7 +86,7 @@ def test_the_route_and_the_heatmap_follow_each_stroke(editing):
 
     def seen():
         editing.frame()
-        return preview.session.outlook.survey.course((44, 16)).points[:, 1].max(), preview.session.outlook.survey.zeta
+        return preview.session.preview.survey.course((44, 16)).points[:, 1].max(), preview.session.preview.survey.zeta
 
     assert seen()[0] < 20
     editing.press("Line")

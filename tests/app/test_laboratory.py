@@ -2,13 +2,13 @@ import json
 
 import pygame
 import pytest
+from sandbox.app.lab import pictures
 
 import sandbox
-from sandbox.app.lab import pictures
-from sandbox.app.lab.compare import Compare
-from sandbox.app.lab.forecast import Forecast
-from sandbox.app.lab.forecast_chart import ForecastChart
-from sandbox.app.lab.timeline import Timeline
+from sandbox.app.features.lab.compare import Compare
+from sandbox.app.features.lab.forecast import Forecast
+from sandbox.app.features.lab.forecast_chart import ForecastChart
+from sandbox.app.features.lab.timeline import Timeline
 from sandbox.app.launch import rescue
 from sandbox.content.scenario_file import scenario_from_toml
 from sandbox.lab.opening import open_game
@@ -146,7 +146,7 @@ def test_the_search_overlay_shows_the_real_search_and_a_shorter_dearer_route(lab
     lab.wait(0)
     [overlay] = [overlay for overlay in lab.app.shown_overlays if overlay.name == "search"]
     explanation = overlay._explanation
-    assert explanation.chosen.search is lab.app.session.outlook.course.search
+    assert explanation.chosen.search is lab.app.session.preview.course.search
     (chosen_length, chosen_cost), (length, cost) = (map(int, label.split()[1::3]) for label in explanation.labels)
     assert length == pytest.approx(33, abs=1.5)
     assert length < chosen_length
@@ -163,7 +163,7 @@ def test_pictures_taken_in_one_second_all_stay(lab):
 
 def test_a_game_of_a_sweep_opens_from_the_panel(lab, tmp_path):
     rows = sandbox.sweep(lab.app.session.scenario, {"sew": [1, 9]}, games=6, output=tmp_path / "s.csv", jobs=1)
-    lab.press("Lab")
+    lab.press("Flock")
     lab.press("Open…")
     lab.type(str(tmp_path / "s.csv"))
     lab.press("Open")

@@ -1,6 +1,7 @@
 """Starting, remembering, crashing, and taking a picture."""
 
 import os
+import random
 import subprocess
 import sys
 
@@ -10,7 +11,11 @@ from PIL import Image, ImageChops
 from platformdirs import user_config_path, user_state_path
 
 from sandbox.app import launch
-from sandbox.app.preferences import Preferences, load_preferences
+from sandbox.app.features.editor.editor import Editor
+from sandbox.app.features.editor.saving import Saving
+from sandbox.app.registry import PARTS
+from sandbox.app.shell.parts import TABS, in_start_order
+from sandbox.app.shell.preferences import Preferences, load_preferences
 
 
 def test_with_no_display_the_command_says_what_to_do():
@@ -93,6 +98,22 @@ def test_a_shot_refuses_bad_options(cli, tmp_path, option, value, said):
 
 def test_the_window_loads_nothing_that_only_studies_need():
     code = (
-        "import sys, sandbox.app.window; print(*{'scipy.stats', 'sklearn', 'matplotlib'} & set(sys.modules), end='.')"
+        "import sys, sandbox.app.registry; print(*{'scipy.stats', 'sklearn', 'matplotlib'} & set(sys.modules), end='.')"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1] == "."
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_order_of_the_registry_launches_and_shows_every_tab(player, seed):
+    parts = random.Random(seed).sample(PARTS, len(PARTS)) if seed else PARTS[::-1]
+    user = player(parts=parts)
+    assert user.app.tabs == list(TABS)
+    for tab in TABS:
+        user.press(tab)
+        assert user.app.tab == tab and not user.app.dialogs
+
+
+def test_a_part_starts_after_those_that_it_needs_even_if_they_are_not_listed():
+    started = in_start_order(PARTS[::-1])
+    assert all(started.index(need) < started.index(kind) for kind in started for need in kind.needs)
+    assert in_start_order([Saving]) == [Editor, Saving]

@@ -50,8 +50,8 @@ def faults(app):
 
 @pytest.mark.parametrize(("size", "text_size"), [((1280, 720), 100), ((1280, 720), 150), ((3840, 2160), 85)])
 def test_nothing_is_clipped_or_overlaps_and_every_control_has_a_tooltip(player, monkeypatch, size, text_size):
-    monkeypatch.setattr("sandbox.app.window.App._draw", lambda app: None)
-    monkeypatch.setattr("sandbox.app.library.gallery.Gallery._prepare", lambda gallery, job: None)
+    monkeypatch.setattr("sandbox.app.shell.window.App._draw", lambda app: None)
+    monkeypatch.setattr("sandbox.app.features.files.gallery.Gallery._prepare", lambda gallery, job: None)
     p = player(size=size, text_size=text_size)
     assert [(screen, fault) for screen in screens(p) for fault in faults(p.app)] == []
 

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 from sandbox import load_scenario, load_settings
-from sandbox.app.editor.editor import Editor
+from sandbox.app.features.editor.editor import Editor
 from sandbox.app.kit.controls import Picture
-from sandbox.app.library.recent import recent_files
+from sandbox.app.shell.recent import recent_files
 from sandbox.content import shipped
 
 

@@ -5,10 +5,10 @@ import random
 import pygame
 import pytest
 
-from sandbox.app.counters.placing import PlaceGroup
-from sandbox.app.library.picker import Picker
-from sandbox.app.parts import Tool
-from sandbox.app.tools.place import PlaceTool
+from sandbox.app.features.counters.placing import PlaceGroup
+from sandbox.app.features.play.place import PlaceTool
+from sandbox.app.shell.parts import Tool
+from sandbox.app.shell.picker import Picker
 from sandbox.content import shipped
 
 SIZES = ((1280, 720), (960, 600), (1000, 1000), (1500, 500), (640, 400), (200, 120))
@@ -108,7 +108,7 @@ MODES = {
     "CommandTool": ("welcome", lambda p: p.key("f2")),
     "PlaceTool": ("skirmish", lambda p: p.app.part(PlaceTool).take_up(2, {"archer": 3})),
     "PlaceGroup": ("e5_tech_levels", lambda p: p.app.part(PlaceGroup).take_up(0, {"airship": 2})),
-    "RemoveTool": ("welcome", lambda p: (p.press("Units"), p.press("Eraser"))),
+    "RemoveTool": ("welcome", lambda p: (p.press("Edit"), p.press("Eraser"))),
     "PositionsTool": ("islands", lambda p: (p.key("ctrl+a"), p.key("p"))),
     "FacingTool": ("flag_gate", lambda p: (p.press("Play Blue"), p.key("ctrl+a"), p.key("k"))),
     "Arena": ("welcome", watch_a_trial),

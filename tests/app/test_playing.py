@@ -125,7 +125,7 @@ def test_the_player_can_take_over_the_other_team(p):
 
 
 def test_units_of_any_team_can_be_placed_and_removed(p):
-    p.press("Units")
+    p.press("Edit")
     p.press("Yellow")
     palette = next(widget for widget in p.widgets() if hasattr(widget, "tiles"))
     p.click(pygame.Vector2(palette.element.rect.topleft) + pygame.Vector2(9, 9))
@@ -196,13 +196,13 @@ def test_the_route_bends_with_sew_while_the_target_stays_pinned(player):
     slider = p.control("SEW")
     p.click(slider.move(1, 0).midleft)
     assert (session.target, session.settings.sew) == ((60, 35), 0.5)
-    assert crossing(session.outlook.course.points) > 35
+    assert crossing(session.preview.course.points) > 35
     p.move(p.at(60, 35))
     p.hold("shift")
     p.wheel(28)
     assert session.settings.sew == 64
-    assert crossing(session.outlook.course.points) < 12
-    assert routes.grades(session.outlook.survey, session.outlook.course)[0] == routes.SAFE
+    assert crossing(session.preview.course.points) < 12
+    assert routes.grades(session.preview.survey, session.preview.course)[0] == routes.SAFE
 
 
 def test_moving_sew_reroutes_a_flock_under_way(player):

@@ -1,14 +1,14 @@
 import numpy as np
 import pygame
 import pytest
+from sandbox.app.suitability import charts, nets
 
 import sandbox
 from sandbox.advisers.suitability.nets import own_net_path
-from sandbox.app.suitability import charts, nets
-from sandbox.app.suitability.charts import Charts
-from sandbox.app.suitability.nets import Nets
-from sandbox.app.suitability.overlay import SuitabilityOverlay
-from sandbox.app.suitability.sight import cone_edges
+from sandbox.app.features.suitability.charts import Charts
+from sandbox.app.features.suitability.nets import Nets
+from sandbox.app.features.suitability.overlay import SuitabilityOverlay
+from sandbox.app.features.suitability.sight import cone_edges
 
 
 def chart_of(p):
@@ -46,7 +46,7 @@ def test_on_a_large_map_the_part_in_view_is_rated_more_finely(player, monkeypatc
 
 def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_click(player):
     p = player("welcome")
-    p.key("ctrl+a"), p.press("Learn"), p.press("Take up positions here"), p.click(p.at(18, 24))
+    p.key("ctrl+a"), p.press("Ground"), p.press("Take up positions here"), p.click(p.at(18, 24))
     p.wait(25)
     session = p.app.session
     spots = {order.units[0]: order.to for _, order in session.game.log[:-1]}
@@ -59,7 +59,7 @@ def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_cli
 def test_training_changes_the_overlay_and_cancelling_does_not(player, monkeypatch):
     monkeypatch.setattr(nets, "LESSON", {"samples": 100, "nets": 1, "trials": 1})
     p = player("forest")
-    p.press("Learn")
+    p.press("Ground")
     shipped, part = chart_of(p).whole.suitability, p.app.part(Nets)
     part.train()
     p.app.jobs.titled[0].cancel()
@@ -77,7 +77,7 @@ def test_a_damaged_net_of_ones_own_is_named_and_the_shipped_one_is_used(player):
     path.parent.mkdir(parents=True)
     path.write_text("not a net")
     p = player("forest")
-    p.press("Learn")
+    p.press("Ground")
     assert chart_of(p) and "damaged" in p.words()
 
 
@@ -97,7 +97,7 @@ def test_a_player_takes_a_side_sees_only_what_it_sees_and_aims_a_soldier(player)
 
 def test_choosing_a_defence_restarts_with_it_and_marks_follow_the_game(player):
     p = player("flag_gate")
-    p.press("Learn"), p.press("Random"), p.wait(28)
+    p.press("Ground"), p.press("Random"), p.wait(28)
     session = p.app.session
     alive = session.world.survivors()
     assert session.game.commanders[0].method == "random"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sandbox.app.suitability.nets import Nets
-from sandbox.app.tour.guide import Tour
-from sandbox.app.tour.steps import STEPS
+from sandbox.app.features.lessons.guide import Tour
+from sandbox.app.features.lessons.steps import STEPS
+from sandbox.app.features.suitability.nets import Nets
 
 
 def test_the_tour_is_offered_until_it_is_declined(player):
@@ -95,7 +95,7 @@ ACTS = (
 
 
 def test_each_step_waits_for_its_action_and_shows_what_it_teaches(player, tmp_path, monkeypatch):
-    monkeypatch.setattr("sandbox.app.lab.pictures.folder", lambda: tmp_path)
+    monkeypatch.setattr("sandbox.app.features.lab.pictures.folder", lambda: tmp_path)
     p = player(size=(960, 600), tour_offered=False)
     tour = p.app.part(Tour)
     p.press("Take the tour")

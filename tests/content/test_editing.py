@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sandbox import SandboxError, load_scenario
-from sandbox.app.editor import strokes
-from sandbox.app.editor.document import Document
+from sandbox.app.features.editor import strokes
+from sandbox.app.features.editor.document import Document
 from sandbox.content.formats.text import parse
 from sandbox.content.scenario import Victory
 from sandbox.content.scenario_checks import checked_scenario

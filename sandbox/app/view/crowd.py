@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sandbox.app.session import Session
+from sandbox.app.session.session import Session
 from sandbox.app.view import sprites
 from sandbox.world.records import SHOT
 

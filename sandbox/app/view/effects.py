@@ -9,7 +9,7 @@ from pygame import Surface, Vector2
 from pygame.typing import Point
 
 from sandbox.app.kit import theme
-from sandbox.app.session import Session
+from sandbox.app.session.session import Session
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.stamps import Stamps, centred
 from sandbox.app.view.units import within

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from pygame import FRect, Rect, Surface, Vector2
 
 from sandbox.app.kit import theme
 from sandbox.app.kit.widgets import Position
-from sandbox.app.session import NO_UNITS, Ids, Session
-from sandbox.app.stopwatch import Stopwatch
+from sandbox.app.session.session import NO_UNITS, Ids, Session
+from sandbox.app.session.stopwatch import Stopwatch
 from sandbox.app.view import routes, sprites
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.crowd import Crowd
@@ -18,15 +18,20 @@ from sandbox.app.view.effects import EffectPainter
 from sandbox.app.view.ground import Ground
 from sandbox.app.view.units import UnitPainter, within
 
-if TYPE_CHECKING:
-    from sandbox.app.parts import Overlay
-
 PAINTING_SECONDS = 0.005
 """Of each frame, for ground that has not been painted yet."""
 FIRST_PAINTING = 0.15
 """Seconds, so that a new map does not open in blocks."""
 FLAG_SIZE = 1.5
 MIN_EFFECT = 10
+
+
+class Layer(Protocol):
+    """What a view needs of an overlay."""
+
+    def draw_under_units(self, surface: Surface, view: "MapView") -> None: ...
+
+    def draw_over_units(self, surface: Surface, view: "MapView") -> None: ...
 
 
 class MapView:
@@ -65,7 +70,7 @@ class MapView:
     def draw(
         self,
         surface: Surface,
-        overlays: Sequence["Overlay"] = (),
+        overlays: Sequence[Layer] = (),
         synchronous: bool = False,
         stopwatch: Stopwatch | None = None,
     ) -> None:
@@ -79,7 +84,7 @@ class MapView:
             )
             surface.blit(self.ground.picture, self.rect)
         with timing("Overlays"):
-            session.outlook.update(session, synchronous)
+            session.preview.update(session, synchronous)
             for overlay in overlays:
                 overlay.draw_under_units(surface, self)
             routes.draw_goals(surface, self)

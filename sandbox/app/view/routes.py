@@ -9,7 +9,7 @@ from pygame import Surface
 
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.session import Session
+from sandbox.app.session.session import Session
 from sandbox.world.flocks import Flock
 from sandbox.world.orders import Move
 from sandbox.world.survey import Course, Survey
@@ -43,7 +43,7 @@ def flocks_of(session: Session, units: NDArray[np.int64]) -> list[Flock]:
 
 def _previewed(view: "MapView") -> tuple[Survey, Course] | None:
     session = view.session
-    survey, course = session.outlook.survey, session.outlook.course
+    survey, course = session.preview.survey, session.preview.course
     return (survey, course) if survey and course and session.target and len(session.movers) else None
 
 

@@ -1,0 +1,196 @@
+"""What the mouse does in the editor. Each mode turns a press and a drag into changes of the document."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import Rect, Surface
+
+from sandbox.app.features.editor import strokes
+from sandbox.app.features.editor.document import Piece
+from sandbox.app.kit import shapes, theme
+from sandbox.app.kit.theme import px
+from sandbox.app.shell.parts import Pointer
+from sandbox.app.view import sprites
+from sandbox.content.scenario import Group
+from sandbox.content.terrain import Tile
+
+if TYPE_CHECKING:
+    from sandbox.app.features.editor.editor import Editor
+
+
+@dataclass
+class Palette:
+    """What is in hand."""
+
+    tile: Tile = Tile.WALL
+    width: int = 3
+    team: int = 0
+    kind: int = 0
+    count: int = 6
+
+
+class Mode:
+    label: str
+    hint: str
+
+    def __init__(self, editor: "Editor") -> None:
+        self.editor, self.palette = editor, editor.palette
+
+    def press(self, pointer: Pointer) -> None:
+        self.start = self.last = pointer.cell
+        self.drag(pointer)
+
+    def drag(self, pointer: Pointer) -> None:
+        pass
+
+    def draw(self, surface: Surface, pointer: Pointer) -> None:
+        pass
+
+    def _centre(self, pointer: Pointer) -> tuple[float, float]:
+        return self.editor.app.view.camera.to_screen((pointer.cell[0] + 0.5, pointer.cell[1] + 0.5))
+
+
+class Painting(Mode):
+    wide = False
+    """Whether it uses the brush's width."""
+
+    def _tile(self, pointer: Pointer) -> Tile:
+        return Tile.GROUND if pointer.button == pygame.BUTTON_RIGHT else self.palette.tile
+
+    @property
+    def _shape(self) -> tuple[int, ...]:
+        return self.editor.document.scenario.terrain.tiles.shape
+
+    def draw(self, surface: Surface, pointer: Pointer) -> None:
+        width = self.palette.width if self.wide else 1
+        corner = (pointer.cell[0] - (width - 1) // 2, pointer.cell[1] - (width - 1) // 2)
+        area = self.editor.app.view.camera.area(Rect(corner, (width, width)))
+        radius = area.width // 2 if width > 3 else 0
+        pygame.draw.rect(surface, theme.VOID, area.inflate(4, 4), 4, radius)
+        pygame.draw.rect(surface, theme.TEXT, area.inflate(2, 2), 2, radius)
+
+
+class Brush(Painting):
+    label, hint, wide = "Brush", "Drag to paint · The right button paints ground", True
+
+    def drag(self, pointer: Pointer) -> None:
+        cells = strokes.line(self._shape, self.last, pointer.cell, self.palette.width)
+        self.editor.document.paint(cells, self._tile(pointer))
+        self.last = pointer.cell
+
+
+class Line(Painting):
+    label, hint, wide = "Line", "Drag from one end to the other · The right button paints ground", True
+
+    def drag(self, pointer: Pointer) -> None:
+        self.editor.document.abandon()
+        cells = strokes.line(self._shape, self.start, pointer.cell, self.palette.width)
+        self.editor.document.paint(cells, self._tile(pointer))
+
+
+class Rectangle(Painting):
+    label, hint = "Rectangle", "Drag from corner to corner · The right button paints ground"
+
+    def drag(self, pointer: Pointer) -> None:
+        self.editor.document.abandon()
+        self.editor.document.paint(strokes.rectangle(self._shape, self.start, pointer.cell), self._tile(pointer))
+
+
+class Fill(Painting):
+    label, hint = "Fill", "Click to fill an area of one terrain · The right button fills with ground"
+
+    def press(self, pointer: Pointer) -> None:
+        document = self.editor.document
+        document.paint(strokes.flood(document.scenario.terrain.tiles, pointer.cell), self._tile(pointer))
+
+
+class Handling(Mode):
+    """A mode for groups and flags, in which the right button deletes."""
+
+    held: Piece | None = None
+
+    def under(self, pointer: Pointer) -> Piece | None:
+        return self.editor.preview.piece_at(self.editor.document.scenario, pointer.position)
+
+    def press(self, pointer: Pointer) -> None:
+        self.held = self.under(pointer)
+        self.deleting = pointer.button == pygame.BUTTON_RIGHT or isinstance(self, Delete)
+        super().press(pointer)
+
+    def drag(self, pointer: Pointer) -> None:
+        if not self.deleting:
+            self.editor.document.abandon()
+            self.apply(pointer)
+        elif piece := self.under(pointer):
+            self.editor.document.remove(piece)
+
+    def apply(self, pointer: Pointer) -> None:
+        """Make the change afresh, as if the button were let go here."""
+
+    def draw(self, surface: Surface, pointer: Pointer) -> None:
+        if not pointer.button and (piece := self.under(pointer)):
+            words = f"{piece.name} ({sum(piece.units.values())})" if isinstance(piece, Group) else "Flag"
+            x, y = self.editor.app.view.camera.to_screen((piece.at[0] + 0.5, piece.at[1] + 0.5))
+            shapes.ring(surface, theme.TEXT, (x, y), px(12))
+            shapes.tag(surface, theme.shortened(words, "small", px(240)), (x, y - px(26)))
+
+    def _ghost(self, surface: Surface, pointer: Pointer, picture: Callable[[int], Surface]) -> None:
+        side, (x, y) = max(self.editor.preview.view.units.side, px(28)), self._centre(pointer)
+        ghost = picture(side).copy()
+        ghost.set_alpha(190)
+        surface.blit(ghost, (x - side / 2, y - side * sprites.FEET))
+
+
+class Units(Handling):
+    label, hint = "Units", "Click to place a group · Right-click one to delete it"
+
+    def apply(self, pointer: Pointer) -> None:
+        unit = self.editor.unit_in_hand
+        self.editor.document.add_group(
+            unit.name, self.palette.count if unit.speed else 1, self.palette.team, pointer.cell
+        )
+
+    def draw(self, surface: Surface, pointer: Pointer) -> None:
+        self._ghost(surface, pointer, lambda side: sprites.portrait(self.editor.unit_in_hand, self.palette.team, side))
+
+
+class Flags(Handling):
+    label, hint = "Flag", "Click to plant this team's flag · Right-click one to delete it"
+
+    def apply(self, pointer: Pointer) -> None:
+        self.editor.document.put_flag(self.palette.team, pointer.cell)
+
+    def draw(self, surface: Surface, pointer: Pointer) -> None:
+        self._ghost(surface, pointer, lambda side: sprites.flag(self.palette.team, side))
+
+
+class Move(Handling):
+    label, hint = "Move", "Drag a group, a tower or a flag · Right-click one to delete it"
+
+    def apply(self, pointer: Pointer) -> None:
+        if self.held:
+            document = self.editor.document
+            terrain = document.scenario.terrain
+            x, y = (self.held.at[axis] + pointer.cell[axis] - self.start[axis] for axis in (0, 1))
+            document.move(self.held, (min(max(x, 0), terrain.width - 1), min(max(y, 0), terrain.height - 1)))
+
+
+class Delete(Handling):
+    label, hint = "Delete", "Click or sweep over groups, towers and flags"
+
+
+class Route(Handling):
+    label, hint = "Route", "Click a group to see its route, then click where it should lead"
+
+    def apply(self, pointer: Pointer) -> None:
+        preview = self.editor.preview
+        if isinstance(self.held, Group):
+            preview.scout_name = self.held.name
+        else:
+            preview.target = pointer.cell
+        preview.aim()
+
+
+MODES = (Brush, Line, Rectangle, Fill, Units, Flags, Move, Delete, Route)

@@ -1,0 +1,1 @@
+"""Finding things to play: the gallery, and the files behind the game on show."""

@@ -1,0 +1,174 @@
+"""The usual tool: select with a box or a click, and order with a click."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from sandbox.app.kit import shapes, theme
+from sandbox.app.kit.theme import Colour, px
+from sandbox.app.session.session import NO_UNITS, Ids
+from sandbox.app.shell.keys import Action
+from sandbox.app.shell.parts import Pointer, Tool
+from sandbox.content.terrain import Cell
+from sandbox.world.orders import Attack, Move, Stop
+
+MIN_DRAG = 6
+RIPPLE_SECONDS = 0.5
+REST_SECONDS = 0.2
+MIN_SWEEP = 3
+"""Moves without a rest, after which the pointer is only passing over the map."""
+
+
+class CommandTool(Tool):
+    is_default = True
+
+    def begin(self) -> None:
+        self._anchor: tuple[float, float] | None = None
+        self._box: Rect | None = None
+        self._ripple: tuple[tuple[float, float], Colour, float] | None = None
+        self._rested_on: Cell | None = None
+        self._moves, self._last_position = 0, (0, 0)
+
+    def actions(self) -> Iterable[Action]:
+        yield Action("Drag", "Select. A box of enemies alone selects them, and yours stay", topic="Select")
+        yield Action("Shift+drag", "Add to the selection", topic="Select")
+        yield Action("Double-click", "Select all of that type in view", topic="Select")
+        yield Action("Click", "On ground, go there. On an enemy, attack it", topic="Order")
+        yield Action("Shift+click", "Queue the order", topic="Order")
+        yield Action("Shift+wheel", "Change SEW", topic="Order")
+        yield Action("S", "Stop", self.stop, "Order")
+
+    def hint(self) -> str:
+        if self.app.hud.crowded:
+            return ""
+        if not len(self.session.movers):
+            return "Drag to select · Wheel zooms · Arrows pan"
+        click = "Click" if self.app.preferences.left_click_orders else "Right-click"
+        return f"{click} to order · Shift queues · Shift+wheel turns SEW · Esc deselects"
+
+    def update(self) -> None:
+        """The target follows the pointer, and goes back to where that rested when it sweeps off to the panel."""
+        hover = self.app.hover if self.app.tool is self and not self._box else None
+        if hover:
+            self.session.target = self._target(hover)
+            self._moves += hover.position != self._last_position
+            self._last_position = hover.position
+            if self.app.time - self.app.input.still_since >= REST_SECONDS:
+                self._rested_on, self._moves = self.session.target, 0
+        elif self._box:
+            self.session.target = self._rested_on = None
+        elif self._moves >= MIN_SWEEP and self._rested_on:
+            self.session.target, self._moves = self._rested_on, 0
+
+    def _target(self, pointer: Pointer) -> Cell:
+        if (unit := self.app.view.unit_at(pointer.position)) is None:
+            return pointer.cell
+        return int(self.session.world.units["x"][unit]), int(self.session.world.units["y"][unit])
+
+    def press(self, pointer: Pointer) -> None:
+        self.put_down()
+        unit = self.app.view.unit_at(pointer.position)
+        if pointer.button == pygame.BUTTON_RIGHT:
+            self._order(pointer, unit)
+        elif pointer.double and unit is not None and not self._orders_on(unit):
+            units, seen = self.session.world.units, self.app.view.units_in(self.app.view.rect)
+            alike = (units["kind"][seen] == units["kind"][unit]) & (units["team"][seen] == units["team"][unit])
+            self._select(seen[alike], pointer.shift)
+        else:
+            self._anchor = pointer.point
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._anchor:
+            corner = Vector2(self.app.view.camera.to_screen(self._anchor))
+            if self._box or corner.distance_to(pointer.position) >= px(MIN_DRAG):
+                self._box = Rect(corner, pointer.position - corner)
+                self._box.normalize()
+                self._box.inflate_ip(2, 2)
+                self.app.view.highlighted = self._own_first(self.app.view.units_in(self._box))
+
+    def release(self, pointer: Pointer) -> None:
+        self.drag(pointer)
+        unit = self.app.view.unit_at(pointer.position)
+        if self._box:
+            self._select(self.app.view.highlighted, pointer.shift)
+        elif self._anchor and self._orders_on(unit):
+            self._order(pointer, unit)
+        elif self._anchor and pointer.shift and unit in self.session.selected:
+            self.session.select(np.setdiff1d(self.session.selected, [unit]))
+        elif self._anchor:
+            self._select(NO_UNITS if unit is None else np.array([unit]), pointer.shift)
+        self.put_down()
+
+    def put_down(self) -> None:
+        self._anchor = self._box = None
+        self.app.view.highlighted = NO_UNITS
+
+    def _is_own(self, unit: int | None) -> bool:
+        return unit is not None and self.session.world.units["team"][unit] == self.session.team
+
+    def _orders_on(self, unit: int | None) -> bool:
+        """Whether a left click on this unit, or on ground, is an order."""
+        return self.app.preferences.left_click_orders and len(self.session.movers) > 0 and not self._is_own(unit)
+
+    def _own_first(self, units: Ids) -> Ids:
+        own = units[self.session.world.units["team"][units] == self.session.team]
+        return own if len(own) else units
+
+    def _select(self, units: Ids, add: bool) -> None:
+        session = self.session
+        if not len(units) or self._is_own(units[0]):
+            session.select(np.union1d(session.selected, units) if add else units)
+        if not len(units) or not self._is_own(units[0]):
+            session.select_enemies(np.union1d(session.enemies, units) if add else units)
+
+    def _order(self, pointer: Pointer, unit: int | None) -> None:
+        session, world = self.session, self.session.world
+        if not len(session.movers):
+            self.app.say("Buildings cannot move" if len(session.selected) else "Select some of your units first")
+            return
+        units, settings = tuple(session.movers.tolist()), {"sew": session.settings.sew}
+        if unit is None or self._is_own(unit):
+            x, y = cell = pointer.cell
+            session.order(Move(units, cell, pointer.shift, settings))
+            if not self._reachable(cell):
+                self.app.say("There is no way there. They will stop at the nearest ground.", theme.ACCENT)
+        elif (world.fixtures.tables.best[world.units["kind"][session.movers], world.units["kind"][unit]] < 0).all():
+            self.app.say("None of the selected units can hit that", theme.BAD)
+            return
+        else:
+            x, y = cell = self._target(pointer)
+            session.order(
+                Attack(units, tuple(world.members(world.units["flock"][unit]).tolist()), pointer.shift, settings)
+            )
+        self._ripple = (
+            (x + 0.5, y + 0.5),
+            theme.GOOD if isinstance(session.game.log[-1][1], Move) else theme.BAD,
+            self.app.time,
+        )
+        self._rested_on, self._moves, session.ordered_to = cell, 0, cell
+
+    def _reachable(self, cell: Cell) -> bool:
+        """Whether any of the selection's walkers can get there; those that fly always can."""
+        units, regions = self.session.world.units, self.session.world.fixtures.tables.regions
+        walkers = self.session.movers[~units["flying"][self.session.movers]]
+        theirs = regions[units["y"][walkers].astype(int), units["x"][walkers].astype(int)]
+        return not len(walkers) or regions[cell[1], cell[0]] in theirs
+
+    def stop(self) -> None:
+        if len(self.session.movers):
+            self.session.order(Stop(tuple(self.session.movers.tolist()), {"sew": self.session.settings.sew}))
+            self.app.say("Holding this ground")
+
+    def draw(self, surface: Surface) -> None:
+        if self._box:
+            shade = Surface(self._box.clip(self.app.view.rect).size, pygame.SRCALPHA)
+            shade.fill((*theme.SELECTED[:3], 36))
+            surface.blit(shade, self._box.clip(self.app.view.rect))
+            pygame.draw.rect(surface, theme.SELECTED, self._box, px(1))
+        if self._ripple:
+            point, colour, since = self._ripple
+            left = 1 - (self.app.time - since) / RIPPLE_SECONDS
+            for radius in (34, 20) if left > 0 else ():
+                shapes.ring(surface, colour, self.app.view.camera.to_screen(point), px(4 + radius * left**2))

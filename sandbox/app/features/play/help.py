@@ -1,0 +1,46 @@
+"""The help sheet, made from the table of actions, and the scenario's notes."""
+
+from collections.abc import Iterable
+
+from sandbox.app.kit import theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.shell.dialogs import Dialog
+from sandbox.app.shell.keys import Action
+from sandbox.app.shell.parts import Part
+
+COLUMNS = 3
+
+
+def topics(actions: Iterable[Action]) -> dict[str, list[Action]]:
+    grouped: dict[str, list[Action]] = {}
+    for action in actions:
+        if action.key and action.topic:
+            grouped.setdefault(action.topic, []).append(action)
+    return grouped
+
+
+class Help(Part):
+    def actions(self) -> Iterable[Action]:
+        yield Action("N", "What to notice and try here", self.show_notes, "Window", self._notes_label)
+        yield Action("F1", "Every key and mouse action", self.show, "Window", "Help")
+        yield Action("H", "", self.show, "")
+
+    def _notes_label(self) -> str:
+        return "Notes" if self.session.scenario.notes else ""
+
+    def show_notes(self) -> None:
+        self.app.dialogs.tell(self.session.title, self.session.scenario.notes.strip() or "This scenario has no notes.")
+
+    def show(self) -> None:
+        self.app.dialogs.show(Dialog("Controls", self._build, {"Close": None}, width=1120))
+
+    def _build(self, sheet: Column) -> None:
+        row = sheet.row(gap=22, top=True)
+        columns = [row.column(gap=3) for _ in range(COLUMNS)]
+        for topic, actions in topics(self.app.actions).items():
+            column = min(columns, key=lambda column: len(column.children))
+            column.heading(topic)
+            for action in actions:
+                line = column.row(top=True)
+                line.text(action.key, colour=theme.TEXT, width=80)
+                line.text(action.meaning)

@@ -1,0 +1,108 @@
+"""What is selected and how strong it is, and the keys that change it."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+import pygame
+
+from sandbox.app.features.play.command import CommandTool
+from sandbox.app.kit import theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.kit.theme import figure, px
+from sandbox.app.kit.tiles import Tile
+from sandbox.app.session.session import NO_UNITS, Ids
+from sandbox.app.shell.keys import Action
+from sandbox.app.shell.parts import Section
+from sandbox.app.view import sprites
+from sandbox.content.roster import UnitType
+
+TILE = 38
+
+
+class Selection(Section):
+    tab = "Play"
+
+    def begin(self) -> None:
+        self._stored: dict[int, Ids] = {}
+
+    def actions(self) -> Iterable[Action]:
+        yield Action("Ctrl+A", "Select all your units", self.select_all, "Select")
+        yield Action("Ctrl+digit", "Store the selection", topic="Select")
+        yield Action("Digit", "Recall it; again to look at it", topic="Select")
+        yield Action("Esc", "Put down the tool, or deselect", self._escape, "Select")
+        for digit in range(10):
+            yield Action(f"Ctrl+{digit}", "", partial(self._store, digit), "")
+            yield Action(str(digit), "", partial(self._recall, digit), "")
+
+    def select_all(self) -> None:
+        self.session.select(self.session.world.living(self.session.team))
+
+    def _escape(self) -> None:
+        if isinstance(self.app.tool, CommandTool):
+            self.session.select(NO_UNITS)
+            self.session.select_enemies(NO_UNITS)
+            self.app.input.drop_drag()
+            self.app.tool.put_down()
+        self.app.use()
+
+    def _store(self, digit: int) -> None:
+        self._stored[digit] = self.session.selected
+        self.app.say(f"Group {digit}: {len(self.session.selected)} units")
+
+    def _recall(self, digit: int) -> None:
+        session, before = self.session, self.session.selected
+        if digit not in self._stored:
+            self.app.say(f"No group {digit} yet: Ctrl+{digit} stores the selection")
+            return
+        session.select(self._stored[digit])
+        if len(before) and np.array_equal(before, session.selected):
+            self.app.view.camera.look_at(session.positions()[before].mean(axis=0))
+
+    def build(self, column: Column) -> None:
+        column.heading("Selection")
+        empty = column.when(lambda: not len(self.session.selected)).row()
+        empty.text(lambda: f"Drag a box round {theme.TEAM_NAMES[self.session.team].lower()} units.", "body")
+        empty.button("Select all", self.select_all, "Select all your units (Ctrl+A)", width=78)
+        empty.space(TILE)
+        column.tiles(self._tiles, self._narrow, TILE)
+        column.text(self._summary, colour=theme.TEXT, wrap=False, tip="c_F = ΣHP × ΣD / (100 × SEW), D being one hit")
+
+    def _kinds(self) -> tuple[Ids, Ids]:
+        counts = np.bincount(self.session.world.units["kind"][self.session.selected])
+        return np.flatnonzero(counts), counts[counts > 0]
+
+    def _tiles(self) -> list[Tile]:
+        tiles = []
+        for kind, count in zip(*self._kinds(), strict=True):
+            unit = self.session.world.roster.units[kind]
+            tip = f"{describe(unit)}\nClick to keep only these; right-click to drop them"
+            tiles.append(Tile(sprites.portrait(unit, self.session.team, px(TILE - 2)), tip, str(count)))
+        return tiles
+
+    def _narrow(self, index: int, button: int) -> None:
+        selected, kinds = self.session.selected, self._kinds()[0]
+        if index < len(kinds):
+            alike = self.session.world.units["kind"][selected] == kinds[index]
+            self.session.select(selected[alike == (button == pygame.BUTTON_LEFT)])
+
+    def _summary(self) -> str:
+        session, survey = self.session, self.session.preview.survey
+        if not len(session.selected):
+            survivors = session.world.survivors()
+            return " · ".join(f"{theme.TEAM_NAMES[team]} {count:,}" for team, count in survivors.items()) or "No units"
+        words = f"{len(session.selected):,} selected · {figure(session.world.units['hp'][session.selected].sum())} HP"
+        if survey and len(survey.cells):
+            words += f" · strength {'c_F' if survey.flocking else 'c_u'} {figure(survey.strength)}"
+        return words
+
+
+def describe(unit: UnitType) -> str:
+    moves = (
+        "a building" if not unit.speed else f"{'flies' if unit.flying else 'walks'} {figure(unit.speed)} cells a second"
+    )
+    lines = [f"{theme.spoken(unit.name)}: {figure(unit.hp)} HP, {unit.armor_type} armor, {moves}"]
+    for attack in unit.attacks:
+        hits = " and ".join(attack.hits)
+        lines.append(f"{figure(attack.damage)} {attack.type} damage at range {figure(attack.range)}, hits {hits}")
+    return "\n".join(lines)

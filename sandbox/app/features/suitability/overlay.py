@@ -1,0 +1,146 @@
+"""The suitability map over the ground: light is good. Arrows are the best facings, and marks are kills and deaths."""
+
+import math
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect, Surface
+from scipy.ndimage import maximum_filter
+
+from sandbox.advisers.suitability.inputs import INPUTS
+from sandbox.advisers.suitability.maps import SuitabilityMap
+from sandbox.app.features.suitability.charts import Chart, Charts
+from sandbox.app.features.suitability.nets import Nets
+from sandbox.app.kit import shapes, theme
+from sandbox.app.kit.theme import px
+from sandbox.app.shell.parts import Legend, Overlay
+from sandbox.app.view import heat
+from sandbox.app.view.camera import Camera
+from sandbox.app.view.map_view import MapView
+from sandbox.content.terrain import Cell
+from sandbox.tactics.arrays import Floats
+
+STOPS = np.array(
+    [(12, 8, 40, 205), (62, 34, 104, 175), (160, 88, 128, 150), (250, 184, 120, 170), (255, 252, 214, 215)]
+)
+"""RGBA from the worst ground to the best. It brightens all the way, so it reads without colour too."""
+RAMP = STOPS[:, :3].tolist()
+KILL, DEATH, ARROW = pygame.Color("#35f0a0"), pygame.Color("#ff4b4b"), pygame.Color("#ffffff")
+ARROW_SPACING = 40
+WORTH_AN_ARROW = 0.5
+"""Of the colour scale. Nobody would stand on worse ground, so it needs no facing."""
+COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
+
+
+def scale_ends(chart: Chart) -> tuple[str, str]:
+    return f"Poor {chart.low:.0%}", f"{chart.high:.0%} Good"
+
+
+def levels(chart: Chart, rated: SuitabilityMap) -> NDArray[np.floating]:
+    """From 0 to 1 along the colour scale; NaN where blocked."""
+    return np.clip((rated.suitability - chart.low) / (chart.high - chart.low), 0, 1)
+
+
+def wash(chart: Chart, rated: SuitabilityMap, camera: Camera) -> tuple[Surface, Rect]:
+    level, step = levels(chart, rated), rated.columns.step
+    # Blocked cells take their neighbours' colour and are then dimmed, or walls would have dark haloes of bad ground.
+    blocked = np.isnan(level)
+    filled = np.where(blocked, maximum_filter(np.nan_to_num(level), 3), level)
+    colours = np.stack([np.interp(filled, np.linspace(0, 1, len(STOPS)), channel) for channel in STOPS.T], axis=2)
+    colours[blocked, 3] = 60
+    corner = rated.columns.start + (1 - step) / 2, rated.rows.start + (1 - step) / 2
+    window = heat.Window(camera, level.shape, step, corner)
+    part = colours[window.slices].astype(np.uint8)
+    return window.wash(part) if part.size else (Surface((0, 0)), Rect())
+
+
+@theme.cached
+def mark(kill: bool, radius: int) -> Surface:
+    """A dot for a kill and a cross for a death."""
+    side = 2 * radius + 6
+    picture, middle = Surface((side, side), pygame.SRCALPHA), side // 2
+    if kill:
+        pygame.draw.aacircle(picture, shapes.SHADE, (middle, middle), radius + 1)
+        pygame.draw.aacircle(picture, KILL, (middle, middle), radius)
+    for colour, width in ((shapes.SHADE, radius // 2 + 3), (DEATH, radius // 2 + 1)) if not kill else ():
+        for tilt in (-radius, radius):
+            pygame.draw.aaline(
+                picture, colour, (middle - radius, middle - tilt), (middle + radius, middle + tilt), width
+            )
+    return picture
+
+
+def draw_marks(surface: Surface, camera: Camera, marks: Floats, radius: int) -> None:
+    """Kills go a little to the left and deaths to the right, so that one post can show both."""
+    pictures = mark(False, radius), mark(True, radius)
+    places = camera.all_to_screen(marks[:, :2]) - pictures[0].width / 2 + (0.5 - marks[:, 2:]) * (radius, 0)
+    surface.fblits([(pictures[int(kill)], place) for kill, place in zip(marks[:, 2], places.tolist(), strict=True)])
+
+
+class SuitabilityOverlay(Overlay):
+    needs = (Charts, Nets)
+    name, label, key = "suitability", "Suitability", "U"
+    tip = "Where a net that learned from kills and deaths would stand: light is good ground, and arrows face the enemy"
+
+    def begin(self) -> None:
+        self._pictures: WeakKeyDictionary[MapView, tuple[object, Surface, Rect]] = WeakKeyDictionary()
+        self._chart: Chart | None = None
+
+    def draw_under_units(self, surface: Surface, view: MapView) -> None:
+        charts, camera = self.app.part(Charts), view.camera
+        self._chart = chart = charts.chart(view.session, camera.visible_cells())
+        if chart:
+            state = (chart, camera.state)
+            if view not in self._pictures or self._pictures[view][0] != state:
+                picture, area = wash(chart, chart.near if _covers(chart.near, camera) else chart.whole, camera)
+                _draw_arrows(picture, area, chart, camera)
+                self._pictures[view] = (state, picture, area)
+            heat.lay(surface, camera, *self._pictures[view][1:])
+        draw_marks(surface, camera, charts.marks(view.session), px(3))
+
+    def legend(self) -> Legend:
+        if not self._chart:
+            return Legend(keys=[(theme.BAD, "No net: see the Ground tab")] if self.app.part(Nets).trouble else [])
+        keys = [(KILL, "Kill"), (DEATH, "Death"), (ARROW, "Best facing")]
+        return Legend(RAMP, scale_ends(self._chart), keys)
+
+    def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
+        if not self._chart or not _holds(rated := self._chart.near, cell):
+            return
+        at = (cell[1] - rated.rows.start) // rated.rows.step, (cell[0] - rated.columns.start) // rated.columns.step
+        if math.isnan(rated.suitability[at]):
+            return
+        unit = self.session.world.roster.units[self._chart.kind].name
+        yield f"Suitability for {theme.spoken(unit).lower()}", f"{rated.suitability[at]:.0%} kill, not death"
+        yield "Best facing", COMPASS[round(rated.facing[at] / 45) % len(COMPASS)]
+        yield "The net was told:", ""
+        values = iter(rated.inputs[at].tolist())
+        for label, size in INPUTS[rated.net.inputs].groups:
+            figures = [f"{round(next(values), 2) + 0:.3g}" if size < 9 else f"{next(values):+.1f}" for _ in range(size)]
+            for start in range(0, size, 3):
+                yield "" if start else label, "   ".join(figures[start : start + 3])
+
+
+def _holds(rated: SuitabilityMap, cell: Cell) -> bool:
+    return rated.columns.start <= cell[0] < rated.columns.stop and rated.rows.start <= cell[1] < rated.rows.stop
+
+
+def _covers(rated: SuitabilityMap, camera: Camera) -> bool:
+    seen = camera.visible_cells()
+    return _holds(rated, seen.topleft) and _holds(rated, (seen.right - 1, seen.bottom - 1))
+
+
+def _draw_arrows(picture: Surface, area: Rect, chart: Chart, camera: Camera) -> None:
+    rated = chart.near
+    every = math.ceil(px(ARROW_SPACING) / (camera.zoom * rated.columns.step))
+    some = np.s_[every // 2 :: every, every // 2 :: every]
+    y, x = np.nonzero(levels(chart, rated)[some] >= WORTH_AN_ARROW)
+    cells = np.column_stack([np.array(rated.columns[some[1]])[x], np.array(rated.rows[some[0]])[y]])
+    angles = np.radians(rated.facing[some][y, x])
+    halves = np.column_stack([np.cos(angles), np.sin(angles)]) * px(8)
+    for middle, half in zip(camera.all_to_screen(cells + 0.5) - area.topleft, halves, strict=True):
+        if picture.get_rect().collidepoint(middle.tolist()):
+            shapes.arrow(picture, ARROW, (middle - half).tolist(), (middle + half).tolist(), px(1))

@@ -1,0 +1,148 @@
+"""The Ground tab: the suitability map in small, its orders, its training, and the defenders' commander."""
+
+from dataclasses import replace
+from functools import partial
+
+import pygame
+from pygame import Surface
+
+from sandbox.advisers.commanders import start_game
+from sandbox.advisers.suitability.defender import METHODS, DefenderSettings, inputs_of
+from sandbox.advisers.suitability.nets import own_net_path
+from sandbox.app.features.suitability.charts import Chart, Charts
+from sandbox.app.features.suitability.nets import Nets, defence_of
+from sandbox.app.features.suitability.overlay import RAMP, SuitabilityOverlay, draw_marks, scale_ends, wash
+from sandbox.app.features.suitability.sight import Sight
+from sandbox.app.features.suitability.tools import FacingTool, PositionsTool
+from sandbox.app.kit import shapes, theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.kit.theme import px
+from sandbox.app.kit.widgets import Position
+from sandbox.app.shell.parts import Section
+from sandbox.app.view import heat
+from sandbox.app.view.camera import Camera
+from sandbox.lab.suitability.report import summary
+
+TALLEST_MAP = 170
+INPUT_NAMES = {"paper": "Paper's inputs", "sight": "Lines of sight"}
+INPUT_TIPS = {
+    "paper": "The paper's net: influence, distance to the enemy's base, and facing",
+    "sight": "Our net: on which of the attackers' likely routes a post sees first, or is seen first",
+}
+
+
+class GroundTab(Section):
+    needs = (Charts, Nets, Sight, SuitabilityOverlay)
+    tab = "Ground"
+
+    def begin(self) -> None:
+        self._camera = Camera((1, 1), pygame.Rect(0, 0, 1, 1))
+
+    def build(self, column: Column) -> None:
+        overlay, sighted = self.app.part(SuitabilityOverlay), self.session.world.rules.line_of_sight
+        column.heading("Suitability map", "A net's chance that a fight at each cell ends in a kill rather than a death")
+        tip = "Light is good ground, dots are kills and crosses are deaths. Click to look there"
+        column.picture(self._map_height, self._draw_map, self._map_state, tip=tip, click=self._look)
+        column.picture(16, self._draw_scale, self._chart, tip="The chance of a kill at each end of the colour scale")
+        row = column.row()
+        row.switch("On the map", lambda: overlay.shown, self._toggle_overlay, overlay.tip, overlay.key)
+        row.text(self._subject, wrap=False, tip="The selection's commonest type, or with no selection the team's")
+        row = column.row()
+        self._tool_button(row, PositionsTool, "Take up positions here", "Send the selection to the best spots (P)", 0)
+        if sighted:
+            self._tool_button(row, FacingTool, "Face", "Turn the selection, or drag to post it facing a way (K)", 80)
+        self._build_training(column, sighted)
+        if defence_of(self.session.scenario):
+            column.heading("Defenders", "Choosing one restarts the game. It uses your own net if Trained here is on")
+            names = {method: theme.spoken(method) for method in METHODS}
+            column.choice(names, self._method, self._defend, METHODS, across=3)
+            column.text(self._tally, tip="The team's own record in this game. The paper has 0.405 and 2.762")
+        if sighted:
+            sight, session, row = self.app.part(Sight), self.session, column.row()
+            tip = "Hide the enemies that your team cannot see. Ghosts stand where it last saw them"
+            row.switch("Only what is seen", lambda: session.fog, session.set_fog, tip)
+            tip = "What each soldier can see and shoot"
+            row.switch("View cones", lambda: sight.cones, partial(setattr, sight, "cones"), tip)
+
+    def _tool_button(
+        self, row: Column, kind: type[PositionsTool | FacingTool], label: str, tip: str, width: float
+    ) -> None:
+        tool = self.app.part(kind)
+        row.button(label, tool.toggle, tip, selected=lambda: self.app.tool is tool, width=width)
+
+    def _build_training(self, column: Column, sighted: bool) -> None:
+        nets = self.app.part(Nets)
+        column.heading("The net")
+        if sighted:
+            column.choice(INPUT_NAMES, lambda: nets.inputs, nets.choose, INPUT_TIPS)
+        column.button(
+            lambda: "Stop training" if nets.training else "Train on this map",
+            lambda: nets.stop() if nets.training else nets.train(),
+            "Play games here with random posts, and learn from their kills and deaths. The map forms as you watch",
+            look="primary",
+        )
+        tips = {False: "The net that comes with the program", True: "Your own net for this map"}
+        column.when(lambda: nets.trained and not nets.training).choice(
+            {False: "Shipped", True: "Trained here"}, lambda: nets.own, partial(setattr, nets, "own"), tips
+        )
+        column.text(self._about_net)
+        column.when(lambda: nets.trouble).text(lambda: nets.trouble, colour=theme.BAD)
+
+    def _about_net(self) -> str:
+        nets = self.app.part(Nets)
+        if nets.training:
+            return f"Learning from random posts: {nets.kills:,} kills and {nets.deaths:,} deaths in {nets.games} games."
+        return summary(nets.net) if nets.net else ""
+
+    def _toggle_overlay(self, _: bool) -> None:
+        self.app.overlays ^= {SuitabilityOverlay.name}
+
+    def _chart(self) -> Chart | None:
+        return self.app.part(Charts).chart(self.session, self.app.view.camera.visible_cells())
+
+    def _subject(self) -> str:
+        chart, team = self._chart(), theme.TEAM_NAMES[self.session.team]
+        return f"{team} {theme.spoken(self.session.world.roster.units[chart.kind].name).lower()}" if chart else ""
+
+    def _map_height(self, width: int) -> int:
+        terrain = self.session.terrain
+        return max(min(width * terrain.height // terrain.width, px(TALLEST_MAP)), px(20))
+
+    def _map_state(self) -> object:
+        return self._chart(), self.app.view.ground.overview
+
+    def _draw_map(self, surface: Surface) -> None:
+        view, session = self.app.view, self.session
+        self._camera = camera = Camera(view.camera.size, surface.get_rect())
+        area = camera.area(pygame.Rect((0, 0), camera.size))
+        surface.blit(pygame.transform.smoothscale(view.ground.overview, area.size), area)
+        if chart := self._chart():
+            heat.lay(surface, camera, *wash(chart, chart.whole, camera))
+        draw_marks(surface, camera, self.app.part(Charts).marks(session), px(1.5))
+
+    def _draw_scale(self, surface: Surface) -> None:
+        if chart := self._chart():
+            rect, (poor, good) = surface.get_rect(), scale_ends(chart)
+            theme.write(surface, poor, "small", theme.MUTED, midleft=rect.midleft)
+            theme.write(surface, good, "small", theme.MUTED, midright=rect.midright)
+            shapes.ramp(surface, RAMP, rect.inflate(-px(150), -px(7)))
+
+    def _look(self, position: Position, button: int) -> None:
+        self.app.view.camera.look_at(self._camera.to_map(position))
+
+    def _method(self) -> str:
+        defence = defence_of(self.session.scenario)
+        return DefenderSettings().changed(defence.settings).method if defence else ""
+
+    def _tally(self) -> str:
+        kills, deaths = self.app.part(Charts).tally(self.session)
+        ratio = f": {kills / deaths:.2f} kills per death" if deaths else ""
+        return f"{theme.TEAM_NAMES[self.session.team]} has {kills} kills and {deaths} deaths{ratio}"
+
+    def _defend(self, method: str) -> None:
+        before, scenario = self.session, self.session.scenario
+        defence, path = defence_of(scenario), own_net_path(scenario, inputs_of(method, scenario.rules))
+        settings = {"method": method} | ({"net": str(path)} if self.app.part(Nets).own and path.exists() else {})
+        specs = tuple(replace(spec, settings=settings) if spec is defence else spec for spec in scenario.commanders)
+        self.app.play(start_game(replace(scenario, commanders=specs), before.game.seed), keep_camera=True)
+        self.session.speed = before.speed

@@ -1,1 +1,0 @@
-"""What is drawn on the map to explain a decision. Each shows what the algorithm really computed."""

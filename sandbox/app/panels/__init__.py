@@ -1,1 +1,0 @@
-"""What the side panel, the toolbar and their dialogs hold."""

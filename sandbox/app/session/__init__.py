@@ -1,0 +1,1 @@
+"""The game on show: its clock, the selection, ticking ahead, the route preview and background jobs. No drawing."""

@@ -1,1 +1,0 @@
-"""What the mouse does on the map, one tool to a file."""
