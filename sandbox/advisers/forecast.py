@@ -48,12 +48,17 @@ class _Trial:
     """A copy of the game in which the order has been given."""
 
     def __init__(self, game: Game, order: Task) -> None:
-        self.game, self.order, self.start = game.copy(), order, game.world.tick
+        team = int(game.world.units["team"][order.units[0]]) if order.units else 0
+        self.game, self.order, self.start = game.as_known_to(team), order, game.world.tick
         world = self.game.world
         self.units = np.array([unit for unit in order.units if world.units["alive"][unit]], np.int64)
         self.units = self.units[world.units["mobile"][self.units]]
         self.size = len(self.units)
         self.targets = np.array(() if isinstance(order, Move) else order.targets, np.int64)
+        self.knows_targets = bool(
+            world.units["alive"][self.targets].any() or not game.world.units["alive"][self.targets].any()
+        )
+        """False if the team has seen none of them, so that they are missing from its copy without being dead."""
         self.deadline = self.start + ticks_in(FIGHTING_SECONDS + WALKS_ALLOWED * self._walk())
         self.game.order(order)
         self.game.outcome = Outcome(None, "only the order is judged", world.seconds)
@@ -68,7 +73,7 @@ class _Trial:
             goal = int(units["x"][self.targets[0]]), int(units["y"][self.targets[0]])
         course = world.survey(self.units, replace(world.flock_of(self.units).settings, influence=False)).course(goal)
         length = np.hypot(*np.diff(course.points, axis=0).T).sum()
-        return float(length / world.fixtures.tables.kinds["speed"][units["kind"][self.units]].min())
+        return float(length / world.figures.types["speed"][units["kind"][self.units]].min())
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -82,7 +87,9 @@ class _Trial:
         alive = world.units["alive"]
         self.units, self.targets = self.units[alive[self.units]], self.targets[alive[self.targets]]
         success = (
-            have_arrived(world, self.units, self.order.to) if isinstance(self.order, Move) else not len(self.targets)
+            have_arrived(world, self.units, self.order.to)
+            if isinstance(self.order, Move)
+            else self.knows_targets and not len(self.targets)
         )
         if success or not len(self.units) or world.tick >= self.deadline or not world.flock_of(self.units).tasks:
             return Ending(success, self.size - len(self.units), world.seconds - self.start / ticks_in(1))
@@ -97,7 +104,7 @@ def _endings(game: Game, order: Task, pause: Callable[[], object]) -> Iterator[E
         pause()
         onward = trial.copy()
         ending = onward.step()
-        if onward.game.world.state.clock["random"] != trial.game.world.state.clock["random"]:
+        if onward.game.world.chance != trial.game.world.chance:
             break
         if ending:
             yield ending

@@ -26,7 +26,7 @@ def carry_out(world: "World", order: Order) -> None:
         case Configure():
             world.configure(world.settings.changed(order.settings))
         case Remove():
-            world.units["alive"][_living(world, order.units)] = False
+            world.state.units["alive"][_living(world, order.units)] = False
             release_empty(world)
         case Tune():
             _tune(world, order)
@@ -34,16 +34,30 @@ def carry_out(world: "World", order: Order) -> None:
             _command(world, order)
 
 
+def check_authority(world: "World", team: int, order: Order) -> None:
+    """A commander orders only its own team."""
+    if isinstance(order, Configure):
+        raise SandboxError(f"team {team}'s commander may not change the settings of the whole world")
+    teams = (
+        {order.team}
+        if isinstance(order, Place)
+        else set(world.state.units["team"][_living(world, order.units)].tolist())
+    )
+    if others := teams - {team}:
+        raise SandboxError(
+            f"team {team}'s commander gave an order to units of team {min(others)}; it may order only its own"
+        )
+
+
 def leading_flock(world: "World", members: Integers) -> Flock:
     """The flock that most of these living units are in. A flock formed of them takes on its settings."""
-    flocks, counts = np.unique(world.units["flock"][members], return_counts=True)
+    flocks, counts = np.unique(world.state.units["flock"][members], return_counts=True)
     return world.flocks[int(flocks[counts.argmax()])]
 
 
 def _command(world: "World", order: Move | Attack | Stop) -> None:
     if isinstance(order, Move):
         _check_cell(world, order.to)
-        order = replace(order, to=(int(order.to[0]), int(order.to[1])))
     elif isinstance(order, Attack):
         _living(world, order.targets)
     for members in _mobile_by(world, order.units, "team"):
@@ -55,7 +69,9 @@ def _command(world: "World", order: Move | Attack | Stop) -> None:
             retune(world, replace(flock, tasks=(*flock.tasks, order)), settings)
         else:
             form(world, members, settings, (*flock.tasks, order) if order.queue else (order,))
-        world.units["target"][members] = NOBODY if not world.rules.line_of_sight else world.units["target"][members]
+        world.state.units["target"][members] = (
+            NOBODY if not world.rules.line_of_sight else world.state.units["target"][members]
+        )
 
 
 def _tune(world: "World", order: Tune) -> None:
@@ -75,16 +91,16 @@ def _is_whole(world: "World", flock: Flock, members: Integers, settings: FlockSe
 
 def _mobile_by(world: "World", ids: Sequence[int], key: str) -> Iterator[Integers]:
     members = _living(world, ids)
-    members = members[world.units["mobile"][members]]
-    keys = world.units[key][members]
+    members = members[world.state.units["mobile"][members]]
+    keys = world.state.units[key][members]
     return (members[keys == each] for each in np.unique(keys))
 
 
 def _living(world: "World", ids: Sequence[int]) -> Integers:
+    if ids and not 0 <= min(ids) <= max(ids) < len(world.state.units):
+        raise SandboxError(f"there is no unit {min(ids) if min(ids) < 0 else max(ids)}")
     members = np.unique(np.asarray(ids, np.int64))
-    if len(members) and not 0 <= members[0] <= members[-1] < len(world.units):
-        raise SandboxError(f"there is no unit {members[0] if members[0] < 0 else members[-1]}")
-    return members[world.units["alive"][members]]
+    return members[world.state.units["alive"][members]]
 
 
 def _check_cell(world: "World", cell: Sequence[int]) -> None:

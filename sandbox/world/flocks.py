@@ -35,7 +35,7 @@ def form(
     world: "World", members: Integers, settings: FlockSettings, tasks: tuple[Task, ...], facing: float | None = None
 ) -> None:
     """Make a new flock of living units of one team, and start it on its first task."""
-    units = world.units
+    units = world.state.units
     team, flock = int(units["team"][members[0]]), world.next_flock
     world.next_flock += 1
     task = tasks[0] if tasks else None
@@ -87,7 +87,7 @@ def retune(world: "World", flock: Flock, settings: FlockSettings) -> None:
 
 def release_empty(world: "World") -> None:
     """Forget the flocks that have no living member."""
-    units = world.units
+    units = world.state.units
     peopled = set(np.flatnonzero(np.bincount(units["flock"][units["alive"]])).tolist())
     for flock in [flock for flock in world.flocks.values() if flock.id not in peopled]:
         del world.flocks[flock.id]
@@ -98,7 +98,7 @@ def release_empty(world: "World") -> None:
 
 def _split(world: "World", members: Integers, settings: FlockSettings) -> list[Integers]:
     """Units share a field only if they stand on connected ground and, when each goes alone, weigh danger alike."""
-    units = world.units
+    units = world.state.units
     if len(members) == 1:
         return [members]
     flying = units["flying"][members]

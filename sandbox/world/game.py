@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
 import numpy as np
@@ -12,7 +12,8 @@ import numpy as np
 from sandbox.content.scenario import Group, Scenario, ScriptedOrder
 from sandbox.tactics.arrays import Records
 from sandbox.tactics.errors import SandboxError
-from sandbox.world.orders import Attack, Move, Order, Place
+from sandbox.world.commanding import check_authority
+from sandbox.world.orders import Attack, Move, Order, Place, each_order
 from sandbox.world.records import TICKS_PER_SECOND
 from sandbox.world.upkeep import BEAT_TICKS
 from sandbox.world.victory import Outcome, judge_aim, judge_survivors, leader
@@ -63,11 +64,12 @@ class Game:
         self._roll: tuple[bytes, int] | None = None
         self._follow_script()
 
-    def order(self, order: Order | TakeOver) -> None:
-        """Carry out an order now, and log it. The game leaves any log that it was following."""
-        self._obey(order)
-        self.log.append((self.world.tick, order))
-        self.ahead, self.recorded_end = [], None
+    def order(self, order: Order | TakeOver | Iterable[Order]) -> None:
+        """Carry out an order now, or several in turn, and log each. The game leaves any log that it was following."""
+        for each in [replace(each) for each in each_order(order, Order | TakeOver)]:
+            self._obey(each)
+            self.log.append((self.world.tick, each))
+            self.ahead, self.recorded_end = [], None
 
     def follow(self, entries: Sequence[Entry]) -> None:
         """Carry out logged orders as their ticks come. Those that are due are carried out now."""
@@ -82,7 +84,8 @@ class Game:
             if now % BEAT_TICKS == 0:
                 for commander in self.commanders:
                     if commander.team not in self.manual:
-                        for order in commander.decide(world):
+                        for order in map(replace, each_order(commander.decide(world))):
+                            check_authority(world, commander.team, order)
                             world.apply(order)
                             self.decisions.append((commander.team, now, order))
             last = ticks_in(self.scenario.seconds)
@@ -120,6 +123,19 @@ class Game:
         twin.world, twin.commanders = self.world.copy(), copy.deepcopy(self.commanders)
         twin.log, twin.ahead, twin._script = list(self.log), list(self.ahead), list(self._script)
         twin.decisions = list(self.decisions)
+        return twin
+
+    def as_known_to(self, team: int) -> Self:
+        """A copy that holds only what a team knows: no enemy that it has not seen, and no plans of the enemy's."""
+        twin = self.copy()
+        if self.world.rules.line_of_sight:
+            twin.world.forget_unknown(team)
+            own = {group.name for group in self.scenario.groups if group.team == team}
+            twin._script = [
+                (tick, line)
+                for tick, line in self._script
+                if (line.name if isinstance(line, Group) else line.group) in own
+            ]
         return twin
 
     def reseed(self, seed: int) -> None:

@@ -1,15 +1,37 @@
-"""Orders: the only way to change a world. Each is a small value that can be logged, saved and played again."""
+"""Orders: the only way to change a world. Each is a small value that can be logged, saved and played again.
 
-from collections.abc import Mapping
+An order takes its arguments as programs have them (lists, numpy arrays, masks, fractional cells) and keeps plain
+copies. What depends on the world, such as whether a unit exists, is checked when the order is carried out.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.content.terrain import Cell
+from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.settings import Value
+
+Units: TypeAlias = int | np.integer[Any] | Iterable[int] | NDArray[Any]
+"""One id, several, or a mask over all ids."""
+Point: TypeAlias = Iterable[float] | NDArray[Any]
+Changes: TypeAlias = Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
-class Move:
-    """Go to a cell as one flock, fighting or avoiding as SEW decides."""
+class _Order:
+    def _keep(self, **given: Any) -> None:
+        for name, value in given.items():
+            object.__setattr__(self, name, _CONVERTERS[name](name, value))
+
+
+@dataclass(frozen=True, init=False)
+class Move(_Order):
+    """Go to a cell as one flock, fighting or avoiding as the stance and SEW decide."""
 
     units: tuple[int, ...]
     to: Cell
@@ -21,43 +43,66 @@ class Move:
     facing: float | None = None
     """Degrees clockwise from east to face on arrival."""
 
+    def __init__(
+        self,
+        units: Units,
+        to: Point,
+        queue: bool = False,
+        settings: Changes = None,
+        run: bool = False,
+        facing: float | None = None,
+    ) -> None:
+        self._keep(units=units, to=to, queue=queue, settings=settings, run=run, facing=facing)
 
-@dataclass(frozen=True)
-class Attack:
-    """Go after some enemies, the nearest first, whatever their strength."""
+
+@dataclass(frozen=True, init=False)
+class Attack(_Order):
+    """Go after some enemies, whatever their strength."""
 
     units: tuple[int, ...]
     targets: tuple[int, ...]
     queue: bool = False
     settings: Mapping[str, Value] = field(default_factory=dict)
 
+    def __init__(self, units: Units, targets: Units, queue: bool = False, settings: Changes = None) -> None:
+        self._keep(units=units, targets=targets, queue=queue, settings=settings)
 
-@dataclass(frozen=True)
-class Stop:
+
+@dataclass(frozen=True, init=False)
+class Stop(_Order):
     """Drop all orders, and hold this ground as one flock."""
 
     units: tuple[int, ...]
     settings: Mapping[str, Value] = field(default_factory=dict)
     facing: float | None = None
 
+    def __init__(self, units: Units, settings: Changes = None, facing: float | None = None) -> None:
+        self._keep(units=units, settings=settings, facing=facing)
 
-@dataclass(frozen=True)
-class Tune:
+
+@dataclass(frozen=True, init=False)
+class Tune(_Order):
     """Change flock settings, such as `sew`, and carry on. Units that are only part of a flock leave it."""
 
     units: tuple[int, ...]
     settings: Mapping[str, Value]
 
+    def __init__(self, units: Units, settings: Changes) -> None:
+        self._keep(units=units, settings=settings)
 
-@dataclass(frozen=True)
-class Configure:
+
+@dataclass(frozen=True, init=False)
+class Configure(_Order):
     """Change the world's settings: `falloff`, and the values that newly placed groups start with."""
 
     settings: Mapping[str, Value]
 
+    def __init__(self, settings: Changes) -> None:
+        self._keep(settings=settings)
 
-@dataclass(frozen=True)
-class Place:
+
+@dataclass(frozen=True, init=False)
+class Place(_Order):
     """Put a new flock on the free cells nearest to `at`. Its units take the next ids, in the order of `units`."""
 
     team: int
@@ -66,12 +111,112 @@ class Place:
     name: str = ""
     settings: Mapping[str, Value] = field(default_factory=dict)
     facing: float = 0.0
+    health: float = 1.0
+    """The share of their HP that the units start with."""
+
+    def __init__(
+        self,
+        team: int,
+        at: Point,
+        units: Mapping[str, int],
+        name: str = "",
+        settings: Changes = None,
+        facing: float = 0.0,
+        health: float = 1.0,
+    ) -> None:
+        self._keep(team=team, at=at, name=name, settings=settings, facing=facing or 0.0, health=health)
+        counts = {kind: _whole(f"the count of {kind}", count) for kind, count in _table("units", units).items()}
+        object.__setattr__(self, "units", counts)
 
 
-@dataclass(frozen=True)
-class Remove:
+@dataclass(frozen=True, init=False)
+class Remove(_Order):
+    """Take units out of the game. They do not count as killed, and do not respawn."""
+
     units: tuple[int, ...]
+
+    def __init__(self, units: Units) -> None:
+        self._keep(units=units)
 
 
 Order = Move | Attack | Stop | Tune | Configure | Place | Remove
 Task = Move | Attack
+
+
+def each_order(given: object, kinds: Any = Order) -> Iterator[Any]:
+    """The orders in what a program or a commander gave: one, several, or None."""
+    if isinstance(given, kinds):
+        yield given
+    elif isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
+        for each in given:
+            yield from each_order(each, kinds)
+    elif given is not None:
+        raise SandboxError(f"order must be an order, such as Move(units, to), or a list of them, not {given!r:.60}")
+
+
+def _numbers(value: object) -> NDArray[Any] | None:
+    """A flat array of finite numbers, or None."""
+    try:
+        array = np.asarray(list(value) if isinstance(value, Iterable) and not hasattr(value, "dtype") else value)
+    except ValueError:
+        return None
+    fits = array.ndim <= 1 and array.dtype.kind in "biuf" and bool(np.isfinite(array).all())
+    return array.ravel() if fits else None
+
+
+def _ids(name: str, value: object) -> tuple[int, ...]:
+    array = _numbers(value)
+    if array is None or (array.dtype.kind == "f" and (array % 1).any()):
+        raise SandboxError(f"{name} must be unit ids, or a mask over all units, not {value!r:.60}")
+    return tuple(map(int, (np.flatnonzero(array) if array.dtype == bool else array).tolist()))
+
+
+def _cell(name: str, value: object) -> Cell:
+    array = _numbers(value)
+    if array is None or len(array) != 2:
+        raise SandboxError(f"{name} must be a cell (x, y), not {value!r:.60}")
+    return math.floor(array[0].item()), math.floor(array[1].item())
+
+
+def _number(name: str, value: object) -> float:
+    array = _numbers(value)
+    if array is None or len(array) != 1:
+        raise SandboxError(f"{name} must be a number, not {value!r:.60}")
+    return float(array[0])
+
+
+def _whole(name: str, value: object) -> int:
+    if not (number := _number(name, value)).is_integer():
+        raise SandboxError(f"{name} must be a whole number, not {value!r:.60}")
+    return int(number)
+
+
+def _switch(name: str, value: object) -> bool:
+    if not isinstance(value, int | np.integer | np.bool_ | None):
+        raise SandboxError(f"{name} must be True or False, not {value!r:.60}")
+    return bool(value)
+
+
+def _table(name: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, Mapping | None):
+        raise SandboxError(f"{name} must be a dict, not {value!r:.60}")
+    table = {str(key): each.item() if isinstance(each, np.generic) else each for key, each in (value or {}).items()}
+    for key, each in table.items():
+        if not isinstance(each, bool | int | float | str):
+            raise SandboxError(f"{name}: {key} must be a number, a word, True or False, not {each!r:.60}")
+    return table
+
+
+_CONVERTERS: dict[str, Any] = {
+    "units": _ids,
+    "targets": _ids,
+    "to": _cell,
+    "at": _cell,
+    "queue": _switch,
+    "run": _switch,
+    "settings": _table,
+    "facing": lambda name, value: None if value is None else _number(name, value),
+    "team": _whole,
+    "name": lambda name, value: str(value),
+    "health": _number,
+}

@@ -21,13 +21,15 @@ def place(world: "World", order: Place) -> None:
     if not 0 <= order.team < TEAMS:
         raise SandboxError(f"team must be from 0 to {TEAMS - 1}, not {order.team}")
     counts = list(order.units.values())
-    if min(counts, default=0) < 0 or not 0 < sum(counts) <= MAX_UNITS - world.units["alive"].sum():
+    if min(counts, default=0) < 0 or not 0 < sum(counts) <= MAX_UNITS - world.state.units["alive"].sum():
         raise SandboxError(f"a group needs at least one unit, and a world holds at most {MAX_UNITS}")
+    if not 0 < order.health <= 1:
+        raise SandboxError(f"health is a share of full HP, above 0 and up to 1, not {order.health:g}")
     settings = world.settings.for_flock().changed(order.settings)
     kinds = np.repeat([world.roster.kind(name) for name in order.units], counts)
     cells = _find_room(world, order, kinds)
 
-    first, units = len(world.units), np.zeros(len(kinds), UNIT)
+    first, units = len(world.state.units), np.zeros(len(kinds), UNIT)
     units["kind"], units["team"], units["group"] = kinds, order.team, len(world.groups)
     units["home_x"], units["home_y"] = cells.T + 0.5
     units["heading_x"], units["heading_y"] = direction(order.facing)
@@ -37,18 +39,18 @@ def place(world: "World", order: Place) -> None:
     unseen = np.zeros((len(sightings), len(units)), SIGHTING)
     unseen["tick"] = NEVER
     world.state = world.state._replace(
-        units=np.concatenate([world.units, units], dtype=UNIT),
+        units=np.concatenate([world.state.units, units], dtype=UNIT),
         sightings=np.concatenate([sightings, unseen], axis=1, dtype=SIGHTING),
     )
     world.groups += (order,)
-    members = np.arange(first, len(world.units))
+    members = np.arange(first, len(world.state.units))
     _bring_to_life(world, members)
     form(world, members, settings, (), order.facing)
 
 
 def respawn(world: "World") -> None:
     """The dead return where they were placed, each group's as a flock. Removed units and buildings do not."""
-    units = world.units
+    units = world.state.units
     dead = ~units["alive"] & units["mobile"] & (units["hp"] <= 0)
     for group in np.unique(units["group"][dead]):
         members, order = np.flatnonzero(dead & (units["group"] == group)), world.groups[group]
@@ -57,10 +59,11 @@ def respawn(world: "World") -> None:
 
 
 def _bring_to_life(world: "World", members: Integers) -> None:
-    units = world.units[members]
+    units = world.state.units[members]
     kinds = world.fixtures.tables.kinds[units["kind"]]
     for name in ("hp", "radius", "reach", "flying"):
         units[name] = kinds[name]
+    units["hp"] *= world.groups[units["group"][0]].health
     units["alive"], units["mobile"], units["firm"] = True, kinds["speed"] > 0, kinds["speed"] == 0
     units["x"] = units["last_x"] = units["home_x"]
     units["y"] = units["last_y"] = units["home_y"]
@@ -68,11 +71,12 @@ def _bring_to_life(world: "World", members: Integers) -> None:
         units[name] = 0
     units["target"] = units["seen"] = units["attacker"] = NOBODY
     units["nudged"] = units["hurt"] = NEVER
-    world.units[members] = units
+    world.state.units[members] = units
+    world.state.sightings["tick"][:, members] = NEVER
 
 
 def _find_room(world: "World", order: Place, kinds: Integers) -> Integers:
-    living = world.units[world.units["alive"]]
+    living = world.state.units[world.state.units["alive"]]
     occupied = np.zeros(world.terrain.passable.shape, bool)
     occupied[living["y"].astype(int), living["x"].astype(int)] = True
     flies = world.fixtures.tables.kinds["flying"][kinds].all()

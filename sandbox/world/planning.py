@@ -43,7 +43,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
 
     With `only_if_better` it keeps its route unless something has changed and a new one costs clearly less.
     """
-    party, units = world.parties[row], world.units
+    party, units = world.parties[row], world.state.units
     party["planned"] = world.tick
     before, party["circumstances"] = party["circumstances"], _circumstances(world, row)
     if only_if_better and party["circumstances"] == before:
@@ -84,7 +84,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
 
 def _circumstances(world: "World", row: int) -> float:
     """A number that changes when an enemy moves to another cell, or anybody is much hurt, comes or goes."""
-    units, team = world.units, int(world.parties["team"][row])
+    units, team = world.state.units, int(world.parties["team"][row])
     known, x, y = world.known_to(team)
     health = np.ceil(_HEALTH_STEPS * units["hp"] / world.fixtures.tables.kinds["hp"][units["kind"]])
     return float((health + (units["team"] != team) * (math.e * np.floor(x) + math.pi * np.floor(y)))[known].sum())
@@ -103,7 +103,7 @@ def _goal(world: "World", row: int) -> Cell | None:
 
 def choose_prey(world: "World", row: int, task: Attack) -> int:
     """The nearest of the task's targets that the team knows of and that the party can hit."""
-    party, units = world.parties[row], world.units
+    party, units = world.parties[row], world.state.units
     known, x, y = world.known_to(int(party["team"]))
     targets = np.array(task.targets, np.int64)
     hittable = (world.fixtures.tables.best[units["kind"][(units["party"] == row) & units["alive"]]] != NOBODY).any(

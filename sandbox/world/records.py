@@ -47,7 +47,7 @@ UNIT = _record(
     ("f4", "remaining"),  # how far it has to go; in a crush the nearer unit has right of way
     ("f4", "headway"),  # the speed that it has really made since its last think
     ("i4", "nudged"),  # when a moving unit last pushed it
-    ("f8", "hp spot_x spot_y"),
+    ("f8", "hp shield spot_x spot_y"),
     ("i8", "kind team"),
     ("i4", "seen attacker hurt flock group"),  # seen: its best target in sight; hurt: when it was last hit
     ("i4", "blocked"),  # thinks for which its way to its foe has been barred
@@ -82,7 +82,7 @@ KIND = _record(
     ("?", "flying"),
 )
 ATTACK = _record(("f8", "damage variance range reload splash aim aim_walking aim_running"), (("u1", 2), "hits"))
-SIGHTING = _record(("f4", "x y heading_x heading_y"), ("i4", "tick"))
+SIGHTING = _record(("f4", "x y heading_x heading_y hp shield"), ("i4", "tick"))
 FLAG = _record(("f8", "x y home_x home_y"), ("i8", "team carrier dropped"))
 EVENT = _record(("i4", "tick type unit other attack"), ("f4", "x y other_x other_y amount"))
 """SHOT: `unit` fired `attack` at `other`. HIT: it cost `other` `amount` HP. DEATH: `unit` killed `other`.

@@ -32,7 +32,7 @@ def arrival_radius(count: int) -> float:
 
 def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points: Floats, flies: bool) -> None:
     """The free cells nearest to the end by walking, and the zone about them in which units take one."""
-    units, party, passable = world.units, world.parties[row], world.terrain.passable
+    units, party, passable = world.state.units, world.parties[row], world.terrain.passable
     fliers = int(units["flying"][members].sum())
     walkers = len(members) - fliers
     needed = max(walkers, fliers)
@@ -92,7 +92,7 @@ def _close_ranks(free: Mask, spacing: float) -> Integers:
 
 def _taken(world: "World", row: int, left: int, top: int, shape: tuple[int, ...]) -> Mask:
     """The cells of a box where other parties' units rest, or that are kept for them."""
-    units, parties, spots = world.units, world.parties, world.state.spots
+    units, parties, spots = world.state.units, world.parties, world.state.spots
     friendly = units["team"] == parties["team"][row]
     staying = units["alive"] & (units["party"] != row) & (units["mode"] != TRAVELLING) & (friendly | ~units["mobile"])
     x, y, radius = units["spot_x"][staying], units["spot_y"][staying], units["radius"][staying]

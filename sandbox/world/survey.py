@@ -51,7 +51,7 @@ class Course:
 class Survey:
     def __init__(self, world: "World", members: ArrayLike, settings: FlockSettings, team: int = 0) -> None:
         """`members` are living units of one team. With none, this is `team`'s map for land units of no strength."""
-        own = world.units.take(np.asarray(members, np.int64))  # Much quicker than indexing, for records.
+        own = world.state.units.take(np.asarray(members, np.int64))  # Much quicker than indexing, for records.
         self._fixtures, self.settings = world.fixtures, settings
         self.team = int(own["team"][0]) if len(own) else team
         self.scale = world.fixtures.influence_scale
@@ -73,15 +73,15 @@ class Survey:
         known[np.asarray(members, np.int64)] = False
         others = np.flatnonzero(known)
         self._cells = np.column_stack([x[others], y[others]]).astype(np.int64)
-        self._kinds = world.units["kind"][others]
+        self._kinds = world.state.units["kind"][others]
         # A fighter is going nowhere, and under line of sight nobody knows where an enemy is going.
-        marching = (world.units["target"][others] == NOBODY) & (not world.rules.line_of_sight)
+        marching = (world.state.units["target"][others] == NOBODY) & (not world.rules.line_of_sight)
         self._velocities = np.column_stack(
-            [world.units[name][others] * marching for name in ("desired_x", "desired_y")]
+            [world.state.units[name][others] * marching for name in ("desired_x", "desired_y")]
         )
         self._pace = float(own["top_speed"].min(initial=np.inf))
-        self._hostile = world.units["team"][others] != self.team
-        self._signed_hp = np.where(self._hostile, 1, -1) * world.units["hp"][others]
+        self._hostile = world.state.units["team"][others] != self.team
+        self._signed_hp = np.where(self._hostile, 1, -1) * world.state.units["hp"][others]
 
     @cached_property
     def start(self) -> Cell:

@@ -46,7 +46,7 @@ def _review(world: "World") -> None:
     )
     if not len(busy):
         return
-    alive, due, now = world.units["alive"], [], world.tick
+    alive, due, now = world.state.units["alive"], [], world.tick
     names = (
         "flock",
         "count",

@@ -7,24 +7,27 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS, Flag, Rules
 from sandbox.content.settings import FlockSettings, Settings
 from sandbox.content.terrain import Terrain
-from sandbox.tactics.arrays import Floats, Integers, Records
+from sandbox.tactics.arrays import Floats, Integers, Mask, Records
 from sandbox.tactics.fields import route_of
 from sandbox.tactics.neighbours import make_grid
 from sandbox.world import records
 from sandbox.world.commanding import carry_out, leading_flock
+from sandbox.world.figures import figures_of
 from sandbox.world.flocks import Flock
+from sandbox.world.ground import ground_of
 from sandbox.world.kernels.tick import run_ticks
-from sandbox.world.orders import Order, Place
+from sandbox.world.orders import Order, Place, Remove, Stop
 from sandbox.world.records import NEVER, NOBODY, TICKS_PER_SECOND, Scratch, State
 from sandbox.world.survey import Survey
 from sandbox.world.tables import make_fixtures
 from sandbox.world.upkeep import BEAT_TICKS, run_upkeep
+from sandbox.world.view import View, view_of, witnessed
 
 _NEAR_SPACING, _FAR_SPACING = 1.8, 4.0
 _EVENTS_PER_UNIT = 8
@@ -42,6 +45,7 @@ class World:
         flags: Sequence[Flag] = (),
     ) -> None:
         self.terrain, self.roster, self.rules = terrain, roster, rules or Rules()
+        self.figures, self.ground = figures_of(roster), ground_of(terrain)
         self.flocks: dict[int, Flock] = {}
         self.groups: tuple[Place, ...] = ()
         """The orders that placed the units. `units["group"]` is an index into this."""
@@ -89,8 +93,13 @@ class World:
 
     @property
     def units(self) -> Records:
-        """Every unit ever placed, by id: see `records.UNIT`. Read only, and fetch it afresh after an order."""
-        return self.state.units
+        """Every unit ever placed, by id: see `records.UNIT`. It is read-only; fetch it afresh after an order."""
+        return _read_only(self.state.units)
+
+    @property
+    def chance(self) -> int:
+        """The state of the random generator, which changes whenever chance has played a part."""
+        return int(self.state.clock["random"][0])
 
     @property
     def parties(self) -> Records:
@@ -98,7 +107,7 @@ class World:
 
     @property
     def flags(self) -> Records:
-        return self.state.flags
+        return _read_only(self.state.flags)
 
     @property
     def score(self) -> Integers:
@@ -167,14 +176,39 @@ class World:
     def has_enemies(self) -> bool:
         return sum(count > 0 for count in self.survivors().values()) > 1
 
-    def known_to(self, team: int) -> tuple[NDArray[np.bool_], Floats, Floats]:
-        """By id: whether the team knows of each living unit, and the x and y at which it last saw it."""
-        units = self.units
-        if not self.rules.line_of_sight:
-            return units["alive"].copy(), units["x"], units["y"]
-        own, sightings = units["team"] == team, self.state.sightings[team]
-        known = units["alive"] & (own | (sightings["tick"] != NEVER))
-        return known, np.where(own, units["x"], sightings["x"]), np.where(own, units["y"], sightings["y"])
+    def view(self, team: int) -> View:
+        """What a team knows of the living units."""
+        return view_of(self, team)
+
+    def witnessed(self, team: int, events: Records) -> Records:
+        """Those of some recent events that a team saw."""
+        return witnessed(self, team, events)
+
+    def known_to(self, team: int) -> tuple[Mask, Floats, Floats]:
+        seen = self.view(team)
+        known, x, y = np.zeros(len(self.units), bool), self.units["x"].copy(), self.units["y"].copy()
+        known[seen.ids], x[seen.ids], y[seen.ids] = True, seen.x, seen.y
+        return known, x, y
+
+    def forget_unknown(self, team: int) -> None:
+        """Make a copy into the world as a team believes it to be. Enemies out of sight stand where they were seen."""
+        seen, units = self.view(team), self.state.units
+        self.apply(Remove(np.setdiff1d(self.living(), seen.ids)))
+        remembered = seen.only(~seen.visible)
+        for name in ("x", "y", "hp", "shield", "heading_x", "heading_y"):
+            units[name][remembered.ids] = getattr(remembered, name)
+        for name in ("velocity_x", "velocity_y", "desired_x", "desired_y"):
+            units[name][remembered.ids] = 0
+        self.apply(Stop(remembered.ids))
+
+    def under_way(self) -> Mask:
+        """By id: whether the unit has an order to carry out."""
+        return self.units["alive"] & self.parties["moving"][self.units["party"]]
+
+    def centres(self, flock: int) -> list[tuple[float, float]]:
+        """The points that a flock's cohesion pulls towards: one, unless it is split over unconnected ground."""
+        parties = self.parties[list(self.flocks[flock].parties)]
+        return parties[parties["flocking"] & (parties["count"] > 0)][["x", "y"]].tolist()
 
     def flock_of(self, units: ArrayLike) -> Flock:
         """The flock that most of these living units are in."""
@@ -203,6 +237,12 @@ class World:
                 np.empty(_EVENTS_PER_UNIT * count + 1024, records.EVENT),
             )
         return self._scratch
+
+
+def _read_only(array: Records) -> Records:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def _copied(array: Any) -> Any:

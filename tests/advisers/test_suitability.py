@@ -103,7 +103,7 @@ def test_defenders_reach_their_posts_and_take_new_ones_after_dying(gate):
     game = sandbox.start_game(defended(gate, method="random"))
     game.advance(200)
     first = dict(game.commanders[0].posts)
-    game.world.units["hp"][0], game.world.units["alive"][0] = 0, False
+    game.world.state.units["hp"][0], game.world.state.units["alive"][0] = 0, False
     game.advance(600)
     posts, units = game.commanders[0].posts, game.world.units
     assert [unit for unit in posts if posts[unit] != first[unit]] == [0]

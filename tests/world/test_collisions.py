@@ -18,7 +18,7 @@ def test_exactly_the_units_that_overlap_another_of_their_layer_are_shoved(seed, 
     world = World(Terrain(np.zeros((150, 20), np.uint8)), replace(roster, units=tuple(kinds)))
     world.apply(Place(0, (10, 75), {"defense_tower": 6}))
     world.apply(Place(0, (10, 20), {"swordman": 300, "horseman": 200, "ornithopter": 300}))
-    units = world.units
+    units = world.state.units
     before = np.random.default_rng(seed).uniform((1, 1), (19, 149), (len(units), 2))
     units["x"], units["y"] = units["spot_x"], units["spot_y"] = before.T
     overlaps = units["radius"] + units["radius"][:, None] - cdist(before, before)

@@ -108,8 +108,8 @@ def test_three_who_are_jammed_into_a_dead_end_wriggle_free():
     tiles[1, 1:] = tiles[2, 1] = 0
     world = World(Terrain(tiles), load_roster("glest"))
     put(world, 0, (1, 1), swordman=4)
-    world.units["x"] = world.units["spot_x"] = 1.35, 1.65, 1.35, 2.2
-    world.units["y"] = world.units["spot_y"] = 1.35, 2.0, 2.65, 1.4
+    world.state.units["x"] = world.state.units["spot_x"] = 1.35, 1.65, 1.35, 2.2
+    world.state.units["y"] = world.state.units["spot_y"] = 1.35, 2.0, 2.65, 1.4
     seen = film(world, 20)
     assert_lawful(world, seen)
     assert seen.rest_times.max() < 10
@@ -191,7 +191,7 @@ def test_a_moving_target_is_run_down_on_a_smooth_course(flocking):
 @both_ways
 def test_swordmen_surround_a_tower(flocking):
     game = case("surround", flocking=flocking)
-    game.world.units["hp"][30] *= 5  # So that the siege lasts long enough to be looked at.
+    game.world.state.units["hp"][30] *= 5  # So that the siege lasts long enough to be looked at.
     game.advance(26 * TICKS_PER_SECOND)
     shots = film(game, 2).events
     shots = shots[(shots["type"] == SHOT) & (shots["other"] == 30)]
@@ -203,7 +203,7 @@ def test_swordmen_surround_a_tower(flocking):
 @both_ways
 def test_every_archer_finds_a_place_to_shoot_from(flocking):
     game = case("firing_line", flocking=flocking)
-    game.world.units["hp"][game.world.group("tower")] *= 5
+    game.world.state.units["hp"][game.world.group("tower")] *= 5
     game.advance(24 * TICKS_PER_SECOND)
     events = film(game, 4).events
     assert set(game.world.group("a")) <= set(events["unit"][events["type"] == SHOT])

@@ -11,6 +11,7 @@ from sandbox.advisers.counters.figures import to_group
 from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.settings import Value
 from sandbox.world.orders import Attack
+from sandbox.world.view import View
 from sandbox.world.world import World
 
 SQUARE = 4
@@ -55,9 +56,12 @@ def cautious(units: Integers, **switches: bool) -> dict[str, Value]:
 
 
 def body_of(world: World, units: Integers, seen_by: int) -> Body:
-    _, x, y = world.known_to(seen_by)
-    team = int(world.units["team"][units[0]]) if len(units) else seen_by
-    return _body(world.roster.names, team, units, world.units["kind"][units], np.column_stack([x[units], y[units]]))
+    return _body_seen(world, world.view(seen_by).of(units))
+
+
+def _body_seen(world: World, seen: View) -> Body:
+    team = int(seen.teams[0]) if len(seen.ids) else seen.team
+    return _body(world.roster.names, team, seen.ids, seen.kinds, seen.positions)
 
 
 def army_of(world: World, team: int) -> Body:
@@ -70,15 +74,14 @@ def enemy_groups(world: World, team: int, square: int = SQUARE) -> list[Body]:
     """The enemies that `team` knows of, in groups that stand together."""
     from scipy.ndimage import label
 
-    known, x, y = world.known_to(team)
-    teams, groups = world.units["team"], []
-    for other in np.unique(teams[known & (teams != team)]):
-        units = np.flatnonzero(known & (teams == other))
-        squares = (y[units] // square).astype(int), (x[units] // square).astype(int)
+    known, groups = world.view(team), []
+    for other in np.unique(known.teams[known.hostile]):
+        seen = known.only(known.teams == other)
+        squares = (seen.y // square).astype(int), (seen.x // square).astype(int)
         occupied = np.zeros([axis.max() + 1 for axis in squares], bool)
         occupied[squares] = True
         labels = label(occupied, np.ones((3, 3)))[0][squares]
-        groups += [body_of(world, units[labels == each], team) for each in np.unique(labels)]
+        groups += [_body_seen(world, seen.only(labels == each)) for each in np.unique(labels)]
     return groups
 
 

@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 
 from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.scenario import MAX_UNITS
-from sandbox.content.settings import Settings
-from sandbox.content.terrain import Terrain
 from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import Matchups
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import PaperObjective
+from sandbox.world.figures import figures_of
 from sandbox.world.records import NOBODY, TICKS_PER_SECOND
-from sandbox.world.tables import make_fixtures
 
 TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#8896ab", "#a3723f", "#56b4e9", "#f08a3c", "#8a7cff", "#ff5d73")
 """For pictures of a lattice, in the order of the types that can be recruited."""
@@ -98,21 +96,17 @@ def flies(roster: Roster, group: Mapping[str, int]) -> bool:
 
 def matchups(roster: Roster) -> Matchups:
     """From the tables that the engine itself fights by."""
-    fixtures = make_fixtures(Terrain(np.zeros((1, 1), np.uint8)), roster, Settings().falloff)
-    tables = fixtures.tables
-    attackers, targets = np.nonzero(tables.best != NOBODY)
-    numbers, victims = tables.best[attackers, targets], tables.kinds[targets]
-    attacks = tables.attacks[numbers]
-    harm = np.maximum(
-        (attacks["damage"] - victims["armor"]) * tables.multipliers[numbers, targets], fixtures.least_damage
-    )
+    figures = figures_of(roster)
+    attackers, targets = np.nonzero(figures.best_weapon != NOBODY)
+    attacks, victims = figures.weapons[figures.best_weapon[attackers, targets]], figures.types[targets]
+    harm = figures.harm[attackers, targets]
     # On average, half of the last hit is wasted.
     kills_per_hit = np.minimum(1, harm / (victims["hp"] + harm / 2))
-    table = np.zeros((3, *tables.best.shape))
+    table = np.zeros((3, *figures.harm.shape))
     table[:, attackers, targets] = (
         kills_per_hit * TICKS_PER_SECOND / attacks["reload"],
         attacks["range"],
         attacks["splash"],
     )
     kills_per_second, reach, splash = table
-    return Matchups(kills_per_second, reach, splash, tables.kinds["speed"].copy())
+    return Matchups(kills_per_second, reach, splash, figures.types["speed"].copy())

@@ -27,7 +27,9 @@ FALLEN_WEIGHT = 0.2
 def seen_so_far(world: World, team: int) -> Floats:
     """The share of each type among the enemies that `team` has met. Buildings count only if it has met nothing else."""
     units = world.units
-    weights = (world.known_to(team)[0] + FALLEN_WEIGHT * (units["hp"] <= 0)) * (units["team"] != team)
+    weights = (np.isin(np.arange(len(units)), world.view(team).ids) + FALLEN_WEIGHT * (units["hp"] <= 0)) * (
+        units["team"] != team
+    )
     if weights[units["mobile"]].any():
         weights *= units["mobile"]
     return np.bincount(units["kind"], weights, len(world.roster.units)) / (weights.sum() or 1)

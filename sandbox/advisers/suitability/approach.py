@@ -40,7 +40,7 @@ def walks_to(ground: Ground, goals: tuple[Cell, ...]) -> Search:
     """Every cell's shortest walk to the nearest of some cells."""
     open_goals = [cell for goal in set(goals) if (cell := nearest_open_cell(ground.terrain.passable, goal))]
     cells = np.array(sorted(open_goals), np.int64).reshape(-1, 2)
-    return search(ground.fixtures.ground_cost, cells, cells, slack=math.inf, directed=False)
+    return search(ground.cost, cells, cells, slack=math.inf, directed=False)
 
 
 def walk_on(walks: Search, cells: Integers, steps: int) -> Integers:
@@ -59,7 +59,7 @@ def way_from(ground: Ground, start: Cell, goal: Cell) -> Floats:
     walks = walks_to(ground, (goal,))
     if not 0 <= walks.remaining[start[1], start[0]] < np.inf:
         return np.array([start, goal]) + 0.5
-    return straighten(trace(walks, start), ground.fixtures.ground_cost)
+    return straighten(trace(walks, start), ground.cost)
 
 
 @lru_cache(maxsize=4)

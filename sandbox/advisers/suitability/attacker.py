@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.advisers.suitability.approach import STAGING_WALK, staging_cells, walks_to
-from sandbox.advisers.suitability.situation import Ground
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.errors import SandboxError
@@ -42,7 +41,7 @@ class Attacker:
     def decide(self, world: World) -> Iterator[Order]:
         units, flag = world.units, world.flags[self.prize]
         own = units["alive"] & units["mobile"] & (units["team"] == self.team)
-        idle = own & ~world.parties["moving"][units["party"]]
+        idle = own & ~world.under_way()
         carrier, before = int(flag["carrier"]), self.carrier
         self.carrier = carrier
         if carrier != NOBODY and own[carrier]:
@@ -62,7 +61,7 @@ class Attacker:
             yield from self._raid(world, tuple(ready[first : first + size]), (int(flag["x"]), int(flag["y"])))
 
     def _raid(self, world: World, squad: tuple[int, ...], target: Cell) -> Iterator[Order]:
-        ground, leader = Ground(world.terrain, world.fixtures), world.units[squad[0]]
+        ground, leader = world.ground, world.units[squad[0]]
         walk = walks_to(ground, (self.goal,)).remaining[int(leader["y"]), int(leader["x"])]
         staged = bool(target == self.goal and walk > STAGING_WALK)
         if staged:

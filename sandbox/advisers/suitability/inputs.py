@@ -120,7 +120,7 @@ def _paper(situation: Situation, cells: Integers, kind: int) -> Table:
 @lru_cache(maxsize=8)
 def _sights(ground: Ground, base: Cell, home: Cell, cells: bytes, eyes: tuple[float, ...]) -> tuple[Steps, Steps]:
     posts, routes = np.frombuffer(cells, np.int64).reshape(-1, 2), likely_routes(ground, base, home)
-    return first_sights(ground.fixtures.tables.sight_clearance, posts, routes, *eyes)
+    return first_sights(ground.sight_clearance, posts, routes, *eyes)
 
 
 def _sight(situation: Situation, cells: Integers, kind: int) -> Table:
@@ -154,7 +154,7 @@ def _battle(situation: Situation, cells: Integers, kind: int) -> Table:
     entry = trail[np.minimum(in_range.cumprod(axis=0).sum(axis=0), _LANE_STEPS), np.arange(len(cells))]
     towards = np.where((entry != cells).any(axis=1, keepdims=True), entry - cells, situation.base - cells)
     friends, walls = situation.cells[~situation.hostile], box.walls(ground.terrain.passable)
-    room = ground.fixtures.tables.clearance[trail[3:12, :, 1], trail[3:12, :, 0]].min(axis=0)
+    room = ground.clearance[trail[3:12, :, 1], trail[3:12, :, 0]].min(axis=0)
     under_fire = (np.linalg.norm(np.diff(trail, axis=0), axis=2) * in_range[1:]).sum(axis=0)
     fixed = [
         _influence(situation, cells, towards, box),

@@ -1,24 +1,16 @@
 """What one team knows. Every suitability map and every choice of a post is made from this, and never from the world."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.content.terrain import Cell, Terrain
+from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Floats, Integers, Records
 from sandbox.tactics.lookouts import facing_towards
-from sandbox.world.tables import Fixtures
+from sandbox.world.ground import Ground
 from sandbox.world.world import World
-
-
-@dataclass(frozen=True)
-class Ground:
-    """A terrain with the engine's tables for it. It can be the key of a cache."""
-
-    terrain: Terrain
-    fixtures: Fixtures = field(compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +18,8 @@ class Situation:
     """The arrays have a row for each known unit, in order of id. They are copies, so another thread may read them."""
 
     ground: Ground
+    figures: Records
+    """The roster's figures by kind: see `records.KIND`."""
     ids: Integers
     kinds: Integers
     hostile: NDArray[np.bool_]
@@ -40,20 +34,10 @@ class Situation:
 
     @classmethod
     def of(cls, world: World, team: int) -> Self:
-        known, x, y = world.known_to(team)
-        units, ids = world.units, np.flatnonzero(known)
-        kinds, hostile, hp = units["kind"][ids], units["team"][ids] != team, units["hp"][ids]
-        if world.rules.line_of_sight:
-            hp = np.where(hostile, world.fixtures.tables.kinds["hp"][kinds], hp)
-        facings = facing_towards(units["heading_x"][ids], units["heading_y"][ids]) * ~hostile
-        cells = np.column_stack([x[ids], y[ids]]).astype(np.int64)
-        ground = Ground(world.terrain, world.fixtures)
-        return cls(ground, ids, kinds, hostile, cells, facings, hp, *_home_and_base(world, team))
-
-    @property
-    def figures(self) -> Records:
-        """The roster's figures by kind: see `records.KIND`."""
-        return self.ground.fixtures.tables.kinds
+        seen = world.view(team)
+        facings, cells = facing_towards(seen.heading_x, seen.heading_y) * ~seen.hostile, seen.positions.astype(np.int64)
+        rows = seen.ids, seen.kinds, seen.hostile, cells, facings, seen.hp
+        return cls(world.ground, world.figures.types, *rows, *_home_and_base(world, team))
 
     @property
     def usual_kind(self) -> int:

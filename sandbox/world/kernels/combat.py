@@ -8,7 +8,7 @@ from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_int64, inner
 from sandbox.tactics.neighbours import Grid, rows_near, span_near
 from sandbox.world.kernels.perception import distance_between
-from sandbox.world.records import DEATH, HIT, NEVER, NOBODY, SHOT, TICK_SECONDS, Record, State, Tables
+from sandbox.world.records import DEATH, HIT, NOBODY, SHOT, TICK_SECONDS, Record, State, Tables
 
 
 @inner
@@ -100,5 +100,3 @@ def fight(state: State, tables: Tables, grid: Grid, events: Records) -> None:
         for index in range(clock["count"]):
             if units[index]["alive"] and units[index]["hp"] <= 0:
                 units[index]["alive"] = False
-                for team in range(state.sightings.shape[0]):
-                    state.sightings[team, index]["tick"] = NEVER

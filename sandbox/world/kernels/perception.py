@@ -66,6 +66,7 @@ def look(state: State, tables: Tables, grid: Grid) -> None:
                         sighting = state.sightings[unit["team"], body["id"]]
                         sighting["x"], sighting["y"], sighting["tick"] = body["x"], body["y"], clock["tick"]
                         sighting["heading_x"], sighting["heading_y"] = other["heading_x"], other["heading_y"]
+                        sighting["hp"], sighting["shield"] = other["hp"], other["shield"]
                     attack = tables.best[unit["kind"], body["group"]]
                     if attack == NOBODY:
                         continue
