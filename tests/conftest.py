@@ -3,10 +3,24 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from platformdirs import user_cache_dir
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As the command does.
+# The compiled kernels stay shared. On Windows the cache would otherwise move with the user's other folders.
+os.environ.setdefault("RTS_SANDBOX_CACHE", user_cache_dir("rts-sandbox"))
+
+USER_FOLDERS = {
+    "XDG_CONFIG_HOME": "config",
+    "XDG_DATA_HOME": "data",
+    "XDG_STATE_HOME": "state",
+    "XDG_PICTURES_DIR": "pictures",
+    "WIN_PD_OVERRIDE_APPDATA": "roaming",
+    "WIN_PD_OVERRIDE_LOCAL_APPDATA": "local",
+    "WIN_PD_OVERRIDE_MYPICTURES": "pictures",
+}
+"""The variables by which platformdirs is redirected: those of XDG on Linux and macOS, and the others on Windows."""
 
 
 @pytest.fixture(scope="session")
@@ -18,13 +32,23 @@ def shared():
     return folder
 
 
+def _move_home(monkeypatch, home):
+    for variable, folder in USER_FOLDERS.items():
+        monkeypatch.setenv(variable, str(home / folder))
+    return home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders_for_the_session(tmp_path_factory):
+    """Fixtures that several tests share are made before any test has folders of its own."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        yield _move_home(monkeypatch, tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, monkeypatch):
-    """Keep tests away from the user's preferences and data. The cache stays, as it holds the compiled kernels."""
-    home = tmp_path_factory.mktemp("home")
-    for kind in ("CONFIG", "DATA", "STATE"):
-        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
-    monkeypatch.setenv("XDG_PICTURES_DIR", str(home / "pictures"))
+    """Keep each test, and the processes that it starts, away from the user's preferences, data and pictures."""
+    return _move_home(monkeypatch, tmp_path_factory.mktemp("home"))
 
 
 @pytest.fixture
