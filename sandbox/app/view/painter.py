@@ -58,7 +58,7 @@ def looks(terrain: Terrain) -> NDArray[np.uint8]:
 def overview(terrain: Terrain) -> Surface:
     """The whole map at a pixel a cell."""
     picture = pygame.image.frombytes(terrain.tiles.tobytes(), (terrain.width, terrain.height), "P")
-    picture.set_palette([FLAT_COLOURS[tile] for tile in Tile])
+    picture.set_palette([FLAT_COLOURS.get(tile, FLAT_COLOURS[Tile.GROUND]) for tile in Tile])
     return picture.convert(32)
 
 
