@@ -1,6 +1,7 @@
 """When a game is over, and who has won it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,27 @@ class Outcome:
     winner: int | None
     reason: str
     seconds: float
+    losses: int = 0
+    """Units that team 0 has lost."""
+    stars: int = 0
+    """One if team 0 has won, and one more for each of the aim's `star_losses` and `star_seconds` that it has met."""
+
+
+def losses(world: World) -> int:
+    """How many of team 0's units, buildings included, are dead or removed. One that has respawned does not count."""
+    return int(np.count_nonzero((world.units["team"] == 0) & ~world.units["alive"]))
+
+
+def stars_for(aim: Victory | None, lost: int = 0, seconds: float = 0.0) -> int:
+    """The stars for a win at this cost. With no cost given, the most that the aim offers."""
+    marks = ((lost, aim.star_losses), (seconds, aim.star_seconds)) if aim else ()
+    return 1 + sum(limit is not None and figure <= limit for figure, limit in marks)
+
+
+def _outcome(scenario: Scenario, world: World, winner: int | None, reason: str) -> Outcome:
+    lost = losses(world)
+    stars = stars_for(scenario.victory, lost, world.seconds) if winner == 0 else 0
+    return Outcome(winner, reason, world.seconds, lost, stars)
 
 
 def have_arrived(world: World, units: Integers, goal: Cell) -> bool:
@@ -52,15 +74,25 @@ def base(world: World, team: int) -> Place | None:
 
 
 def judge_aim(scenario: Scenario, world: World) -> Outcome | None:
-    """The outcome, if the score or the goal is reached."""
+    """The outcome, if the limit on losses is passed, or else the score or the goal is reached."""
     aim = scenario.victory
     if aim is None:
         return None
+    if aim.max_losses is not None and losses(world) > aim.max_losses:
+        enemies = [team for team, count in world.survivors().items() if team and count]
+        return _outcome(scenario, world, enemies[0] if len(enemies) == 1 else None, "team 0 has lost too many units")
     if aim.score is not None and world.score.max() >= aim.score:
-        return Outcome(int(world.score.argmax()), "the score is reached", world.seconds)
+        return _outcome(scenario, world, int(world.score.argmax()), "the score is reached")
     if aim.reach is not None and have_arrived(world, _travellers(scenario, world, aim.reach), aim.reach):
-        return Outcome(0, "the goal is reached", world.seconds)
+        return _outcome(scenario, world, 0, "the goal is reached")
     return None
+
+
+def judge_time_up(scenario: Scenario, world: World) -> Outcome:
+    """The outcome of a game that nothing has decided by the end of its time."""
+    if scenario.victory and scenario.victory.hold:
+        return _outcome(scenario, world, 0, "team 0 has held out")
+    return _outcome(scenario, world, leader(world), "time is up")
 
 
 def judge_survivors(scenario: Scenario, world: World) -> Outcome | None:
@@ -70,10 +102,7 @@ def judge_survivors(scenario: Scenario, world: World) -> Outcome | None:
     standing = {team for team, count in survivors.items() if count or scenario.rules.respawn_seconds}
     standing |= {group.team for group in coming}
     last = next(iter(standing)) if len(standing) == 1 else None
-
-    def outcome(winner: int | None, reason: str) -> Outcome:
-        return Outcome(winner, reason, world.seconds)
-
+    outcome = partial(_outcome, scenario, world)
     if aim is None:
         over = len(standing) < 2 <= len(set(survivors) | standing)
         return outcome(last, "no enemy is left" if standing else "no units are left") if over else None
@@ -85,6 +114,8 @@ def judge_survivors(scenario: Scenario, world: World) -> Outcome | None:
         return outcome(last, "team 0 has no units left")
     if scenario.rules.income and 0 in survivors and base(world, 0) is None:
         return outcome(max(standing) if len(standing) == 2 else None, "team 0's base has fallen")
+    if aim.hold and standing == {0} and len(survivors) > 1:
+        return outcome(0, "no enemy is left")
     if scenario.rules.respawn_seconds or scenario.rules.income or coming:
         return None
     hopeless = _why_hopeless(aim, world)

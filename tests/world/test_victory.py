@@ -3,6 +3,7 @@
 import pytest
 
 import sandbox
+from sandbox.world.orders import Remove
 
 WALLED = "\n".join(["." * 20 + "#" + "." * 19] * 20)
 
@@ -71,3 +72,40 @@ def test_a_target_that_nobody_can_hit_is_hopeless_unless_help_is_coming(load):
 def test_a_scenario_that_cannot_mean_what_it_says_is_refused(load, mistake, words):
     with pytest.raises(sandbox.SandboxError, match=words):
         load(RAIDERS, mistake)
+
+
+HOLD = "[victory]\nhold = true\n"
+FAR, NEAR = group("far", 1, (38, 2), "archer = 1"), group("near", 1, (8, 10), "horseman = 5")
+AT_RAIDERS = order("near", 'attack = "raiders"')
+
+
+def test_holding_out_is_won_by_the_clock_or_by_the_last_enemy_falling(load):
+    assert end_of(load(RAIDERS, FAR, HOLD)) == (0, "team 0 has held out", False)
+    assert end_of(load(RAIDERS, NEAR, AT_RAIDERS, HOLD)) == (1, "team 0 has no units left", True)
+    weak = group("near", 1, (8, 10), "archer = 1")
+    assert end_of(load(RAIDERS, weak, AT_RAIDERS, HOLD)) == (0, "no enemy is left", True)
+    assert end_of(load(RAIDERS, weak, AT_RAIDERS, FAR, "time = 35\n", HOLD)) == (0, "team 0 has held out", False)
+
+
+@pytest.mark.parametrize(("removed", "winner"), [(1, 0), (2, 1)])
+def test_the_limit_on_losses_may_be_met_but_not_passed(load, removed, winner):
+    game = sandbox.start_game(load(RAIDERS, FAR, HOLD, "max_losses = 1\n"))
+    game.order(Remove(game.world.group("raiders")[:removed]))
+    outcome = game.play()
+    assert (outcome.winner, outcome.losses, outcome.stars) == (winner, removed, 1 - winner)
+
+
+@pytest.mark.parametrize(
+    ("marks", "stars"),
+    [
+        ("", 1),
+        ("star_losses = 1\nstar_seconds = 39\n", 3),
+        ("star_losses = 0\nstar_seconds = 39\n", 2),
+        ("star_losses = 1\nstar_seconds = 2\n", 2),
+        ("star_losses = 0\nstar_seconds = 2\n", 1),
+    ],
+)
+def test_a_win_earns_a_star_and_one_more_for_each_mark_met(load, marks, stars):
+    game = sandbox.start_game(load(RAIDERS, GO, REACH, marks))
+    game.order(Remove(game.world.group("raiders")[:1]))
+    assert game.play().stars == stars
