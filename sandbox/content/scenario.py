@@ -49,11 +49,19 @@ class ScriptedOrder:
 
 @dataclass(frozen=True)
 class Victory:
-    """Team 0's aim. Exactly one of `reach`, `destroy` and `score` is given."""
+    """Team 0's aim. Exactly one of `reach`, `destroy`, `score` and `hold` is given."""
 
     reach: Cell | None = None
     destroy: tuple[str, ...] = ()
     score: Count | None = None
+    hold: bool = False
+    """Hold out until the scenario's `seconds` are up."""
+    max_losses: Count | None = None
+    """Team 0 fails on losing more units than this."""
+    star_losses: Count | None = None
+    """A win earns a further star if no more units than this were lost."""
+    star_seconds: Positive | None = None
+    """A win earns a further star if it took no longer than this."""
 
 
 @dataclass(frozen=True)

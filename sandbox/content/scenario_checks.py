@@ -79,8 +79,10 @@ def _order(order: ScriptedOrder, names: Mapping[str, str], terrain: Terrain) -> 
 
 
 def _victory(victory: Victory, names: Mapping[str, str], terrain: Terrain) -> Victory:
-    if (victory.reach is not None) + bool(victory.destroy) + bool(victory.score) != 1:
-        raise SandboxError('give exactly one of reach = [X, Y], destroy = ["GROUP", ...] and score = N, from 1')
+    if (victory.reach is not None) + bool(victory.destroy) + bool(victory.score) + victory.hold != 1:
+        raise SandboxError(
+            'give exactly one of reach = [X, Y], destroy = ["GROUP", ...], hold = true and score = N, from 1'
+        )
     _check_cell("reach", victory.reach, terrain)
     return replace(victory, destroy=tuple(_group_name(name, names) for name in victory.destroy))
 

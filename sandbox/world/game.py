@@ -16,7 +16,7 @@ from sandbox.world.commanding import check_authority
 from sandbox.world.orders import Attack, Move, Order, Place, each_order
 from sandbox.world.records import TICKS_PER_SECOND
 from sandbox.world.upkeep import BEAT_TICKS
-from sandbox.world.victory import Outcome, judge_aim, judge_survivors, leader
+from sandbox.world.victory import Outcome, judge_aim, judge_survivors, judge_time_up
 from sandbox.world.world import World, join_events
 
 
@@ -99,7 +99,7 @@ class Game:
             if self.outcome is None and (world.tick % BEAT_TICKS == 0 or world.tick >= last):
                 self.outcome = self._judge()
                 if self.outcome is None and world.tick >= last:
-                    self.outcome = Outcome(leader(world), "time is up", world.seconds)
+                    self.outcome = judge_time_up(self.scenario, world)
             self._follow_log()
         return join_events(batches)
 
