@@ -10,9 +10,10 @@ array([8, 0, 0])
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,6 +56,17 @@ class Som:
         return groups[rate(self.objective, groups, counts).argmin()].astype(np.int64)
 
 
+class Round(NamedTuple):
+    """What an iteration of training has chosen, before any node changes."""
+
+    enemy: Floats
+    """A count for each unit type."""
+    scores: Floats
+    """[row, column]: each node's objective against that enemy. The lowest wins."""
+    steps: NDArray[np.int64]
+    """[row, column]: the mutations that each node may try."""
+
+
 def train_som(objective: Objective, enemies: ArrayLike, *, seed: int = 0, **settings: Value) -> Som:
     """Train a map on `enemies`, a row of unit counts each. The settings are `side`, `iterations` and `units`."""
     patterns = np.asarray(enemies, dtype=float)
@@ -70,11 +82,12 @@ def organise(
     settings: SomSettings,
     random: np.random.Generator,
     kinds: Sequence[int] | None = None,
+    observe: Callable[[Round], object] | None = None,
 ) -> Iterator[Floats]:
     """Train several maps at once, each on its own enemies: `patterns` is [map, enemy, unit type].
 
     Yields the mixes, [map, row, column, unit type], before training and after each iteration. It is the same array each
-    time. Nodes use only the unit types in `kinds`; by default all.
+    time. Nodes use only the unit types in `kinds`; by default all. `observe` hears each round of the first map.
     """
     maps, pattern_count, types = patterns.shape
     usable = np.arange(types) if kinds is None else np.array(kinds)
@@ -90,6 +103,8 @@ def organise(
         enemies = patterns[np.arange(maps), random.integers(pattern_count, size=maps)].repeat(settings.side**2, axis=0)
         scores = rate(objective, groups, enemies)
         steps = _steps_around(scores.reshape(maps, -1).argmin(axis=1), settings.side, width)
+        if observe:
+            observe(Round(enemies[0], *(each.reshape(lattices.shape[:-1])[0].copy() for each in (scores, steps))))
         for step in range(MAX_STEPS):
             nodes = np.flatnonzero(steps > step)
             mutants = mixes.take(nodes, axis=0)
