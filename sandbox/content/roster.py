@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from sandbox.content.validation import Amount, Count, Positive
 from sandbox.tactics.errors import unknown
@@ -22,6 +22,33 @@ Reach = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=10_000
 """Cells, or cells a second."""
 Word = Annotated[str, Field(min_length=1)]
 Angle = Annotated[float, Field(strict=True, allow_inf_nan=False, gt=0, le=360)]
+Armor = Annotated[
+    Annotated[Amount, Tag("")] | Annotated[Mapping[str, Amount], Tag(" ")],
+    Discriminator(lambda value: " " if isinstance(value, Mapping) else ""),
+]
+"""The tags are blank because they would show in an error's key."""
+
+
+class Figures(Mapping[str, float]):
+    """A figure for each name, in lower case. It cannot change, so a unit type that has one is hashable."""
+
+    def __init__(self, figures: Mapping[str, float] | None = None) -> None:
+        self._figures = {name.casefold(): figure for name, figure in (figures or {}).items()}
+
+    def __getitem__(self, name: str) -> float:
+        return self._figures[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._figures)
+
+    def __len__(self) -> int:
+        return len(self._figures)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._figures.items()))
+
+    def __repr__(self) -> str:
+        return repr(self._figures)
 
 
 @dataclass(frozen=True)
@@ -39,6 +66,18 @@ class Weapon:
     aim_walking: Amount = 0.0
     """Seconds added to `aim` for a unit that was walking when it saw the target."""
     aim_running: Amount = 0.0
+    bonus: Mapping[str, Amount] = field(default_factory=Figures)
+    """Damage added for each of these tags that the target has, whatever its armor."""
+    min_range: Reach = 0.0
+    projectile_speed: Reach = 0.0
+    """Cells a second; 0 lands at once."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "bonus", Figures(self.bonus))
+
+    def bonus_against(self, unit_type: "UnitType") -> float:
+        """The damage that this weapon's bonuses add to a hit on such a unit."""
+        return sum((self.bonus.get(tag, 0.0) for tag in unit_type.tags), 0.0)
 
 
 @dataclass(frozen=True)
@@ -49,7 +88,8 @@ class UnitType:
     speed: Reach
     """Cells a second; 0 is a building."""
     sight: Reach
-    armor: Amount = 0.0
+    armor: Armor = 0.0
+    """One figure, or a figure for each attack type. Read it with `armor_against`."""
     cost: Amount = 0.0
     flying: bool = False
     radius: Positive = 0.4
@@ -63,6 +103,24 @@ class UnitType:
     view_standing: Angle = 360.0
     """Degrees of the view cone."""
     view_moving: Angle = 360.0
+    tags: tuple[Word, ...] = ()
+    """What weapons may have a bonus against."""
+    shield: Amount = 0.0
+    """Damage that is taken before HP."""
+    shield_regeneration: Amount = 0.0
+    """Shield regained a second, once the unit has been unhurt for `shield_delay` seconds."""
+    shield_delay: Amount = 0.0
+    regeneration: Amount = 0.0
+    """HP regained a second."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.armor, Mapping):
+            object.__setattr__(self, "armor", Figures(self.armor))
+        object.__setattr__(self, "tags", tuple(dict.fromkeys(tag.casefold() for tag in self.tags)))
+
+    def armor_against(self, attack_type: str) -> float:
+        """The armor that counts against an attack of this type. A type that its table leaves out meets none."""
+        return self.armor.get(attack_type, 0.0) if isinstance(self.armor, Mapping) else self.armor
 
     def damage(self, layer: str | None = None) -> float:
         """D: that of its strongest attack, or of the strongest that hits "land" or "air"."""
@@ -90,6 +148,8 @@ class Roster:
     """Whom buildings shoot first: "nearest" or "weakest"."""
     source: Path | None = field(default=None, compare=False)
     """The file that this was read from."""
+    notices: tuple[str, ...] = field(default=(), compare=False)
+    """What the user should be told about how the file was read."""
 
     @property
     def names(self) -> list[str]:

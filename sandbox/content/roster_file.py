@@ -1,9 +1,10 @@
 """Rosters to and from TOML."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from sandbox.content import shipped, validation
 from sandbox.content.files import read_text, within
@@ -11,7 +12,7 @@ from sandbox.content.roster import LAYERS, MAX_RADIUS, MAX_TYPES, Roster, UnitTy
 from sandbox.content.validation import Table
 from sandbox.tactics.errors import SandboxError, unknown
 
-FORMAT = 1
+FORMAT = 2
 ROSTER_KEYS = frozenset({"unit", "extends"})
 """A file with either is a roster."""
 MAX_BUILDING_RADIUS = 8.0
@@ -20,8 +21,10 @@ TARGETING = ("nearest", "weakest")
 _MISSPELLING_LIKENESS = 0.8
 
 
-def load_roster(name: str | Path) -> Roster:
-    """A shipped roster or a roster file."""
+def load_roster(name: str | Path | Mapping[str, Any]) -> Roster:
+    """A shipped roster, a roster file, or a dict with a file's keys. Paths in a dict start at the current folder."""
+    if isinstance(name, Mapping):
+        return roster_from_data(validation.given_table(name), Path())
     path = shipped.resolve(name, "roster")
     with within(path):
         roster = roster_from_data(validation.parse_toml(read_text(path)), path.parent, path.stem)
@@ -32,7 +35,7 @@ def roster_from_data(data: Table, folder: Path | None = None, name: str = "roste
     """Sprite paths start at `folder`. Without one they are taken as they are, and need not exist."""
     data = dict(data)
     validation.check_format(data, FORMAT)
-    data = validation.known_keys(data, [*validation.field_names(Roster, "units", "source"), *ROSTER_KEYS])
+    data = validation.known_keys(data, [*validation.field_names(Roster, "units", "source", "notices"), *ROSTER_KEYS])
     if "extends" in data:
         data = _laid_over(_shipped_table(data.pop("extends")), data)
     units: dict[str, UnitType] = {}
@@ -44,7 +47,7 @@ def roster_from_data(data: Table, folder: Path | None = None, name: str = "roste
             if unit_name.casefold() in units or not unit_name.strip():
                 raise SandboxError("give each unit type a name of its own; letter case does not count")
             units[unit_name.casefold()] = _unit(unit_name, entry, folder)
-    roster = validation.to_record(Roster, {"name": name} | data, units=tuple(units.values()), source=None)
+    roster = validation.to_record(Roster, {"name": name} | data, units=tuple(units.values()), source=None, notices=())
     if roster.targeting.casefold() not in TARGETING:
         raise unknown("targeting", roster.targeting, TARGETING)
     return replace(roster, damage=_damage_table(roster), targeting=roster.targeting.casefold())
@@ -134,4 +137,8 @@ def roster_to_data(roster: Roster, defaults: bool = False) -> Table:
         units[unit.name] = validation.to_table(unit, "name", "attacks", defaults=defaults)
         if unit.attacks:
             units[unit.name]["attack"] = [validation.to_table(attack, defaults=defaults) for attack in unit.attacks]
-    return {"format": FORMAT, **validation.to_table(roster, "units", "source", defaults=defaults), "unit": units}
+    return {
+        "format": FORMAT,
+        **validation.to_table(roster, "units", "source", "notices", defaults=defaults),
+        "unit": units,
+    }

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sandbox.content.roster import Roster
+from sandbox.content.roster import Reach, Roster
 from sandbox.content.settings import Settings
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.content.validation import Amount, Count, Number, Positive
@@ -17,6 +17,7 @@ TEAMS = 8
 MAX_UNITS = 100_000
 
 Team = Annotated[int, Field(strict=True, ge=0, lt=TEAMS)]
+Share = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=1)]
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Group:
     """When the group appears."""
     every: Amount = 0.0
     """If above 0, the group appears again after each such interval."""
+    health: Annotated[float, Field(strict=True, allow_inf_nan=False, gt=0, le=1)] = 1.0
+    """The share of their HP that its units start with."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class ScriptedOrder:
     attack: str | None = None
     queue: bool = False
     """Wait for the group's earlier orders to be carried out."""
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    """Flock settings that come with the order."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,18 @@ class Rules:
     income: Amount = 0.0
     """What each team is paid at each interval to spend on reinforcements, which arrive at its first group."""
     income_seconds: Positive = 20.0
+    terrain_effects: bool = False
+    """The speed, height and cover of the ground count, by the four strengths below. Fliers ignore them."""
+    height_damage: Share = 0.25
+    """Shots at lower ground do this share more, and shots at higher ground this share less."""
+    height_range: Reach = 1.0
+    """Cells that a shot at lower ground reaches further."""
+    cover: Share = 1 / 3
+    """The share of a ranged hit that cover takes off."""
+    ground_speed: Share = 1.0
+    """The share of the map's differences in speed that counts."""
+    locked: bool = False
+    """The player cannot place or remove units, change team or edit while playing."""
 
 
 @dataclass(frozen=True)

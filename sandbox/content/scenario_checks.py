@@ -12,6 +12,7 @@ from sandbox.content.scenario import MAX_UNITS, Group, Scenario, ScriptedOrder, 
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.errors import SandboxError, unknown
 from sandbox.tactics.regions import label_regions
+from sandbox.tactics.settings import Value
 
 
 def checked_scenario(scenario: Scenario) -> Scenario:
@@ -27,7 +28,7 @@ def checked_scenario(scenario: Scenario) -> Scenario:
     teams = {group.name: group.team for group in groups}
     for number, order in enumerate(scenario.orders, 1):
         with within(f"order {number}"):
-            orders.append(_order(order, names, scenario.terrain))
+            orders.append(_order(order, names, scenario))
             if (target := orders[-1].attack) and teams[target] == teams[orders[-1].group]:
                 raise SandboxError(f"'{orders[-1].group}' cannot attack '{target}', which is of its own team")
     for number, flag in enumerate(scenario.flags, 1):
@@ -63,19 +64,23 @@ def _group(group: Group, scenario: Scenario) -> Group:
         units[scenario.roster[name].name] += count
     if not units.total():
         raise SandboxError(f"it has no units; write, say, units = {{ {scenario.roster.names[0]} = 3 }}")
-    settings = group.settings
-    if settings:
-        flock = scenario.settings.for_flock().changed(settings)
-        settings = {name.casefold(): getattr(flock, name.casefold()) for name in settings}
-    return replace(group, units=dict(units), settings=settings)
+    return replace(group, units=dict(units), settings=_flock_settings(group.settings, scenario))
 
 
-def _order(order: ScriptedOrder, names: Mapping[str, str], terrain: Terrain) -> ScriptedOrder:
+def _flock_settings(changes: Mapping[str, Value], scenario: Scenario) -> dict[str, Value]:
+    if not changes:
+        return {}
+    flock = scenario.settings.for_flock().changed(changes)
+    return {name.casefold(): getattr(flock, name.casefold()) for name in changes}
+
+
+def _order(order: ScriptedOrder, names: Mapping[str, str], scenario: Scenario) -> ScriptedOrder:
     if (order.to is None) == (order.attack is None):
         raise SandboxError('give exactly one of to = [X, Y] and attack = "GROUP"')
-    _check_cell("to", order.to, terrain)
+    _check_cell("to", order.to, scenario.terrain)
     attack = None if order.attack is None else _group_name(order.attack, names)
-    return replace(order, group=_group_name(order.group, names), attack=attack)
+    settings = _flock_settings(order.settings, scenario)
+    return replace(order, group=_group_name(order.group, names), attack=attack, settings=settings)
 
 
 def _victory(victory: Victory, names: Mapping[str, str], terrain: Terrain) -> Victory:

@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tomli_w
@@ -22,7 +24,7 @@ from sandbox.content.terrain import Cell, Terrain, check_size
 from sandbox.content.validation import Table
 from sandbox.tactics.errors import SandboxError
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_ROSTER = "glest"
 _SCALARS = {"title": str, "hint": str, "notes": str, "seconds": validation.Amount}
 _SECTIONS = {"rules": Rules, "victory": Victory}
@@ -33,8 +35,10 @@ _SPREAD_CELL = re.compile(r"\[\n +(\d+),\n +(\d+),\n *\]")
 """An [x, y] as tomli-w writes it, over four lines."""
 
 
-def load_scenario(name: str | Path) -> Scenario:
-    """A shipped scenario or a scenario file."""
+def load_scenario(name: str | Path | Mapping[str, Any]) -> Scenario:
+    """A shipped scenario, a scenario file, or a dict with a file's keys, whose map and roster may be loaded ones."""
+    if isinstance(name, Mapping):
+        return scenario_from_data(validation.given_table(name), Path())
     path = shipped.resolve(name, "scenario")
     with within(path):
         return replace(scenario_from_toml(read_text(path), path.parent), source=path)
@@ -76,6 +80,8 @@ def _named(group: Table, label: str) -> Table:
 
 
 def _roster(value: object, folder: Path | None) -> Roster:
+    if isinstance(value, Roster):
+        return value
     if isinstance(value, dict):
         return roster_from_data(value, folder)
     return load_roster(shipped.resolve(validation.checked(str, value), "roster", beside=folder or Path()))
@@ -88,6 +94,8 @@ def _terrain(data: Table, folder: Path) -> Terrain:
     blocked = validation.checked(str, data.get("blocked", ""), "blocked")
     if blocked and "map" not in data:
         raise SandboxError("blocked goes with a Tiled map; leave it out")
+    if isinstance(ready := data[given[0]], Terrain) and not blocked:
+        return ready
     value = validation.checked(Cell if "size" in data else str, data[given[0]], given[0])
     with within(given[0]):
         if "map" in data:

@@ -1,11 +1,13 @@
 """TOML tables to and from dataclasses. A field's annotation is its rule, and errors name the key."""
 
+import os
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import MISSING, fields
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
+import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
 
 from sandbox.content.files import within
@@ -39,7 +41,7 @@ def checked(kind: Any, value: object, key: str = "") -> Any:
         return _adapter(kind).validate_python(value)
     except ValidationError as error:
         first = error.errors()[0]
-    key = ".".join(step for step in (key, *first["loc"]) if step and isinstance(step, str))
+    key = ".".join(step for step in (key, *first["loc"]) if isinstance(step, str) and step.strip())
     if first["type"] in ("missing", "too_long", "too_short") and isinstance(first["input"], list | tuple):
         raise SandboxError(f"{key} should be two numbers, [x, y], not {first['input']!r:.60}")
     if first["type"] == "missing":
@@ -66,6 +68,15 @@ def known_keys(table: object, known: Collection[str]) -> Table:
             raise SandboxError(f"'{key}' is given twice; remove one")
         result[key.casefold()] = value
     return result
+
+
+def given_table(data: Mapping[Any, Any]) -> Table:
+    """A copy of a caller's dict, as if it had been read from a file."""
+    try:
+        table: Table = checked(Table, plain(data))
+    except RecursionError:
+        raise SandboxError("the dict holds itself, or is nested too deeply") from None
+    return table
 
 
 def check_format(table: Table, newest: int) -> None:
@@ -110,13 +121,16 @@ def to_table(record: Any, *without: str, defaults: bool = False) -> Table:
         value = getattr(record, each.name)
         default = each.default if each.default_factory is MISSING else each.default_factory()
         if each.name not in without and value is not None and (defaults or value != default):
-            table[each.name] = _plain(value)
+            table[each.name] = plain(value)
     return table
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """A deep copy in the types that TOML and JSON have: dicts, lists and Python's own numbers."""
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
-    return value.item() if hasattr(value, "item") else value  # numpy's numbers are not TOML or JSON
+        return [plain(item) for item in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value

@@ -28,7 +28,7 @@ def test_files_of_format_1_still_load(saved):
     assert scenario.roster.units[0].attacks[0].hits == ("land", "air")
     assert (scenario.terrain.width, scenario.terrain.height, scenario.terrain.starts) == (12, 5, ((1, 1), (10, 4)))
     assert (~scenario.terrain.passable).sum() == 12
-    assert set(scenario.terrain.tiles.flat) == set(Tile)
+    assert set(scenario.terrain.tiles.flat) == set(Tile) - {Tile.MARSH, Tile.BRUSH}
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_files_as_people_type_them_load_the_same(saved, retype):
         ("scenario.toml", "roster.toml", "glets", "did you mean 'glest'?"),
         ("scenario.toml", '["mill"]', '["mil"]', "victory: unknown group 'mil'; did you mean 'mill'?"),
         ("scenario.toml", "[[order]]", "[order]", "double brackets, [[order]]"),
-        ("scenario.toml", "format = 1", "format = 2\nnovel = 1", "format 2 is newer"),
+        ("scenario.toml", "format = 1", "format = 99\nnovel = 1", "format 99 is newer"),
         ("scenario.toml", "seconds = 60", "seconds = ", "line 5"),
         ("roster.toml", 'armor_type = "leather"', 'armor_type = ""', "armor_type should have at least 1 character"),
         ("roster.toml", "hp = 7.5", "hp = nan", "unit.archer: hp should be a finite number"),
@@ -79,7 +79,7 @@ def test_files_as_people_type_them_load_the_same(saved, retype):
         ("roster.toml", "format = 1", "format = 9", "format 9 is newer"),
         ("map.txt", "....TT", "...TT", "line 4 has 11 cells, not 12"),
         ("map.txt", "--", "-?", "line 7, column 10: '?' is no terrain"),
-        ("map.txt", "format = 1", "format = 2", "format 2 is newer"),
+        ("map.txt", "format = 1", "format = 99", "format 99 is newer"),
     ],
 )
 def test_an_error_names_the_file_the_place_and_the_fix(saved, file, old, new, message):
@@ -135,7 +135,7 @@ def test_the_map_command_describes_and_converts(cli, saved):
     (saved / "room.map").write_text("type octile\nheight 2\nwidth 3\nmap\n.@t\nGSW")
     facts = json.loads(cli("map", saved / "room.map", "-o", saved / "room.txt", "--json").out)
     assert (facts["width"], facts["height"], facts["blocked"]) == (3, 2, 3)
-    assert (saved / "room.txt").read_text() == "format = 1\n.#T\n.-~\n"
+    assert (saved / "room.txt").read_text() == "format = 2\n.#T\n.-~\n"
 
 
 @pytest.mark.parametrize("output", ["map.txt", "other.tmx"])

@@ -57,6 +57,7 @@ def file_name(roster: Roster, name: str) -> str:
     else:
         # Prices are read afresh for each question, so changing them needs no training.
         data, left_out = roster_to_data(roster), {"sprite": "", "cost": 0}
+        data["format"] = 1  # The same units keep their model when the roster's file format gains a key.
         content = [data | {"name": "", "unit": [unit | left_out for unit in data["unit"].values()]}]
     return f"{name}-{fingerprint(content)}.npz"
 
