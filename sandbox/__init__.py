@@ -30,6 +30,7 @@ _PUBLIC = {
     "unit_strength": "tactics.influence",
     "load_map": "content.map_file",
     "load_roster": "content.roster_file",
+    "make_map": "content.terrain",
     "load_settings": "content.settings_file",
     "load_scenario": "content.scenario_file",
     "suitability_map": "advisers.suitability.maps",
