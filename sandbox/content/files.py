@@ -4,8 +4,9 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from sandbox.tactics.errors import SandboxError
 
@@ -37,21 +38,28 @@ def read_text(path: Path) -> str:
         raise SandboxError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
 
 
-def save_atomically(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that a full disk or a crash leaves the old one whole."""
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft that takes a file's place once it is whole, so that a full disk or a crash leaves the old one."""
     target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    with within(f"cannot save {path}"):
+    draft, saving = target.with_name(f".{uuid.uuid4().hex}.tmp"), f"cannot save {path}"
+    try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise SandboxError("it is read-only or not a file; choose another name")
-        try:
-            with draft.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            if draft.exists():
-                draft.unlink()
+            raise SandboxError(f"{saving}: it is read-only or not a file; choose another name")
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise SandboxError(f"{saving}: {error.strerror or error}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def save_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)

@@ -5,7 +5,9 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +22,22 @@ from sandbox.tactics.errors import SandboxError
 FORMAT = 1
 SHIPPED_MODELS = ASSETS / "models"
 Arrays = dict[str, NDArray[Any]]
+_LENT_FOLDER = ContextVar[Path | None]("lent_folder", default=None)
 
 
 def own_models() -> Path:
     """The folder of the models that this user has trained."""
-    return user_data_path("rts-sandbox") / "models"
+    return _LENT_FOLDER.get() or user_data_path("rts-sandbox") / "models"
+
+
+@contextmanager
+def own_models_in(folder: Path) -> Iterator[None]:
+    """For a worker, which plays with the models of whoever sent the job."""
+    token = _LENT_FOLDER.set(folder)
+    try:
+        yield
+    finally:
+        _LENT_FOLDER.reset(token)
 
 
 def fingerprint(content: object) -> str:
