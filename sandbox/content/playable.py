@@ -9,7 +9,7 @@ from sandbox.content.map_file import load_map
 from sandbox.content.markers import marked_groups
 from sandbox.content.roster import Roster
 from sandbox.content.roster_file import load_roster
-from sandbox.content.scenario import Scenario
+from sandbox.content.scenario import NEW_RULES, Scenario
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.scenario_file import DEFAULT_ROSTER, load_scenario
 from sandbox.content.skirmish import skirmish
@@ -31,7 +31,7 @@ def populated(terrain: Terrain, roster: Roster) -> Scenario:
     """A game on a map: with the units that its objects name or, if there are none, with a skirmish."""
     with within(terrain.source or "the map"):
         if groups := marked_groups(terrain, roster):
-            return checked_scenario(Scenario(terrain, roster, terrain.name, groups=groups))
+            return checked_scenario(Scenario(terrain, roster, terrain.name, groups=groups, rules=NEW_RULES))
     return skirmish(terrain, roster)
 
 
@@ -39,5 +39,6 @@ def refitted(scenario: Scenario, terrain: Terrain, roster: Roster, new_armies: b
     """The scenario on other terrain or with another roster. Its armies stay if the roster has their unit types."""
     known = {name.casefold() for name in roster.names}
     if new_armies or any(name.casefold() not in known for group in scenario.groups for name in group.units):
-        return replace(populated(terrain, roster), title=scenario.title, source=scenario.source)
+        rules = replace(NEW_RULES, terrain_effects=scenario.rules.terrain_effects)
+        return replace(populated(terrain, roster), title=scenario.title, source=scenario.source, rules=rules)
     return checked_scenario(replace(scenario, terrain=terrain, roster=roster))

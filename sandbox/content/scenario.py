@@ -101,6 +101,10 @@ class Rules:
     """The player cannot place or remove units, change team or edit while playing."""
 
 
+NEW_RULES = Rules(terrain_effects=True)
+"""The rules of a bare map or a new one. A file has no terrain effects unless it asks, so old files stay flat."""
+
+
 @dataclass(frozen=True)
 class CommanderSpec:
     """A computer player: one of the kinds in `advisers.commanders`, and that kind's settings."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from sandbox.content.placement import Mask, nearest_open_cell, walk_from
 from sandbox.content.roster import Roster, UnitType
-from sandbox.content.scenario import Group, Scenario, Victory
+from sandbox.content.scenario import NEW_RULES, Group, Scenario, Victory
 from sandbox.content.settings import Settings
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.portable import length
@@ -39,7 +39,7 @@ def skirmish(terrain: Terrain, roster: Roster) -> Scenario:
     labels = label_regions(terrain.passable)
     sizes = np.bincount(labels.ravel(), minlength=2)[1:]
     if not fighters or sizes.max() < 2:
-        return Scenario(terrain, roster, terrain.name)
+        return Scenario(terrain, roster, terrain.name, rules=NEW_RULES)
     ground = labels == sizes.argmax() + 1
     room = distance_transform_cdt(np.pad(ground, 1))[1:-1, 1:-1]
     route = _march(terrain, ground, room)
@@ -60,6 +60,7 @@ def skirmish(terrain: Terrain, roster: Roster) -> Scenario:
         settings=Settings(sew=army),
         groups=tuple(groups),
         victory=Victory(destroy=("camp",)),
+        rules=NEW_RULES,
         hint="Drag a box round your army, then click the enemy camp. Move SEW to change the route.",
     )
 

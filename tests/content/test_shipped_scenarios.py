@@ -1,9 +1,30 @@
 """What the notes of each scenario tell the player to look for is there to be seen."""
 
+import zlib
+
 import numpy as np
 import pytest
 
 from sandbox import load_scenario, start_game
+from sandbox.content import open_scenario, shipped
+
+OPEN_CELLS = {
+    "battlefield": 1817790835,
+    "canyon": 1685832846,
+    "flag_bridge": 949687428,
+    "flag_gate": 3667964320,
+    "flag_open": 4176817158,
+    "flag_pass": 1523499416,
+    "flag_ruins": 2486040433,
+    "flag_two_gates": 1511914836,
+    "forest": 2455877375,
+    "islands": 3438119400,
+    "river_crossings": 396672213,
+    "skirmish": 418399510,
+    "three_crossings": 3231791048,
+    "walled_town": 3545354603,
+}
+"""Checksums of each released map's open cells, which users' scenarios rely on."""
 
 
 def passes(game, sew, place):
@@ -35,3 +56,13 @@ def test_the_route_through_the_forest_flips_as_the_patrol_crosses():
     assert passes(game, 4, north)
     game.advance(20 * 50)
     assert passes(game, 4, south)
+
+
+@pytest.mark.parametrize("name", shipped.names("map"))
+def test_each_shipped_map_has_high_ground_to_stand_on_and_its_effects_are_on(name):
+    scenario = open_scenario(shipped.paths("map")[name])
+    ground = scenario.terrain
+    assert scenario.rules.terrain_effects
+    if name in OPEN_CELLS:
+        assert (ground.passable & (ground.elevation > 0)).sum() > 100
+        assert zlib.crc32(str(ground.passable.tolist()).encode()) == OPEN_CELLS[name]
