@@ -1,5 +1,6 @@
 """Reading files within a size limit, saying where an error is, and saving without risk to what is there."""
 
+import io
 import os
 import shutil
 import uuid
@@ -11,6 +12,7 @@ from typing import BinaryIO
 from sandbox.tactics.errors import SandboxError
 
 MAX_BYTES = 128 * 2**20
+BACKSLASH_HINT = "in double quotes a backslash starts an escape, so write a path with / or in 'single quotes'"
 
 
 @contextmanager
@@ -31,10 +33,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """Every kind of line end is given as a newline."""
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path)), "utf-8-sig").read()
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        line = len(error.object[: error.start + 1].splitlines())
         raise SandboxError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
 
 

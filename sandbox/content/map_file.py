@@ -7,6 +7,7 @@ from sandbox.content import shipped
 from sandbox.content.files import read_bytes, read_text, save_atomically, within
 from sandbox.content.formats import glest, movingai, picture, text
 from sandbox.content.terrain import Terrain
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError
 
 TILED_SUFFIXES = (".tmx", ".tmj", ".json")
@@ -15,7 +16,7 @@ MAP_SUFFIXES = (".txt", ".map", ".gbm", ".mgm", ".png", *TILED_SUFFIXES)
 
 def load_map(name: str | Path, blocked: str = "") -> Terrain:
     """The terrain of a shipped map or a map file. `blocked` says which cells of a Tiled map are walls."""
-    path = shipped.resolve(name, "map")
+    path, blocked = shipped.resolve(name, "map"), check.text("blocked", blocked)
     with within(path):
         return replace(_read(path, blocked), source=path)
 

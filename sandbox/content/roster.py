@@ -14,6 +14,8 @@ from sandbox.tactics.errors import unknown
 LAYERS = ("land", "air")
 MAX_RADIUS = 0.5
 """Cells. Every unit that moves fits through a gap of one cell. Buildings may be wider."""
+MAX_SPEED = 60.0
+"""Cells a second. A faster unit would cross so many cells in a tick that it could not follow a route."""
 MAX_TYPES = 250
 _MEDIAN_STRENGTHS_PER_SCALE = 7.5
 """Chosen so that Glest's units give the paper's 180."""

@@ -1,14 +1,16 @@
-"""Rosters to and from TOML."""
+"""Rosters to and from TOML, and from a spreadsheet."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from sandbox.content import shipped, validation
+from sandbox.content import roster_sheet, shipped, validation
 from sandbox.content.files import read_text, within
-from sandbox.content.roster import LAYERS, MAX_RADIUS, MAX_TYPES, Roster, UnitType, Weapon
+from sandbox.content.formats import sheet
+from sandbox.content.roster import LAYERS, MAX_RADIUS, MAX_SPEED, MAX_TYPES, Roster, UnitType, Weapon
 from sandbox.content.validation import Table
 from sandbox.tactics.errors import SandboxError, unknown
 
@@ -18,26 +20,56 @@ ROSTER_KEYS = frozenset({"unit", "extends"})
 MAX_BUILDING_RADIUS = 8.0
 MAX_SPRITE_SIDE = 4096
 TARGETING = ("nearest", "weakest")
-_MISSPELLING_LIKENESS = 0.8
+DEFAULT_ARMOR_TYPE = "plain"
+MAX_EXTENDS = 16
+_OWN_KEYS = ("format", "name")
+"""What a roster does not take from one that it extends."""
+_HEAD = 2**14
+"""Characters within which a spreadsheet's header is looked for, to tell what it holds."""
 
 
 def load_roster(name: str | Path | Mapping[str, Any]) -> Roster:
-    """A shipped roster, a roster file, or a dict with a file's keys. Paths in a dict start at the current folder."""
+    """A shipped roster, a TOML or CSV file, or a dict with a file's keys, whose paths start at the current folder."""
     if isinstance(name, Mapping):
         return roster_from_data(validation.given_table(name), Path())
-    path = shipped.resolve(name, "roster")
+    return _read(shipped.resolve(name, "roster"), ())
+
+
+def _read(path: Path, extended_by: tuple[Path, ...]) -> Roster:
     with within(path):
-        roster = roster_from_data(validation.parse_toml(read_text(path)), path.parent, path.stem)
-    return replace(roster, source=path)
+        if path in extended_by or len(extended_by) > MAX_EXTENDS:
+            raise SandboxError(f"a roster cannot extend itself, or a chain of more than {MAX_EXTENDS}")
+        text, notices = read_text(path), list[str]()
+        if path.suffix.lower() in sheet.SUFFIXES:
+            data, notices = roster_sheet.parse(text)
+        else:
+            data = validation.parse_toml(text)
+        roster = roster_from_data(data, path.parent, path.stem, (*extended_by, path))
+    return replace(roster, source=path, notices=(*notices, *roster.notices))
 
 
-def roster_from_data(data: Table, folder: Path | None = None, name: str = "roster") -> Roster:
-    """Sprite paths start at `folder`. Without one they are taken as they are, and need not exist."""
+def is_roster_sheet(path: Path) -> bool:
+    """Whether a file is a spreadsheet of unit types, and not of a sweep's results."""
+    if path.suffix.lower() not in sheet.SUFFIXES:
+        return False
+    with within(path), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return bool(re.search(r"""(^|[,;\t|])[ "]*name[ "]*($|[,;\t|])""", file.read(_HEAD), re.I | re.M))
+
+
+def roster_from_data(
+    data: Table, folder: Path | None = None, name: str = "roster", reading: tuple[Path, ...] = ()
+) -> Roster:
+    """Paths start at `folder`. Without one, sprites need not exist. `reading` is the chain of files that led here."""
     data = dict(data)
     validation.check_format(data, FORMAT)
     data = validation.known_keys(data, [*validation.field_names(Roster, "units", "source", "notices"), *ROSTER_KEYS])
+    notices: list[str] = []
     if "extends" in data:
-        data = _laid_over(_shipped_table(data.pop("extends")), data)
+        with within("extends"):
+            named = validation.checked(str, data.pop("extends"))
+            base = _read(shipped.resolve(named, "roster", beside=folder or Path()), reading)
+        notices += base.notices
+        data = _laid_over({key: each for key, each in roster_to_data(base).items() if key not in _OWN_KEYS}, data)
     units: dict[str, UnitType] = {}
     entries = validation.checked(Table, data.pop("unit", {}), "unit")
     if not 1 <= len(entries) <= MAX_TYPES:
@@ -47,26 +79,23 @@ def roster_from_data(data: Table, folder: Path | None = None, name: str = "roste
             if unit_name.casefold() in units or not unit_name.strip():
                 raise SandboxError("give each unit type a name of its own; letter case does not count")
             units[unit_name.casefold()] = _unit(unit_name, entry, folder)
-    roster = validation.to_record(Roster, {"name": name} | data, units=tuple(units.values()), source=None, notices=())
+    if wide := {key: unit for key, unit in units.items() if unit.speed > 0 and unit.radius > MAX_RADIUS}:
+        units |= {key: replace(unit, radius=MAX_RADIUS) for key, unit in wide.items()}
+        listed = ", ".join(unit.name for unit in wide.values())
+        notices.append(f"The radius of {listed} is held to {MAX_RADIUS}, to fit through a gap of one cell")
+    given = {"units": tuple(units.values()), "source": None, "notices": tuple(notices)}
+    roster = validation.to_record(Roster, {"name": name} | data, **given)
     if roster.targeting.casefold() not in TARGETING:
         raise unknown("targeting", roster.targeting, TARGETING)
+    _check_spellings(roster)
     return replace(roster, damage=_damage_table(roster), targeting=roster.targeting.casefold())
-
-
-def _shipped_table(name: object) -> Table:
-    """Only a shipped roster can be extended, so that a roster never depends on a second file of the user's."""
-    base, known = validation.checked(str, name, "extends").casefold(), shipped.names("roster")
-    with within("extends"):
-        if base not in known:
-            raise unknown("shipped roster", base, known)
-    return {key: value for key, value in roster_to_data(load_roster(base)).items() if key not in ("format", "name")}
 
 
 def _laid_over(base: Table, changes: Table) -> Table:
     """Tables merge key by key. Anything else, a unit's list of attacks included, is replaced whole."""
-    merged = dict(base)
+    merged, spellings = dict(base), {key.casefold(): key for key in base}
     for written, value in changes.items():
-        key = written.casefold() if written.casefold() in base else written
+        key = spellings.get(str(written).casefold(), written)
         merges = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = _laid_over(base[key], value) if merges else value
     return merged
@@ -75,12 +104,14 @@ def _laid_over(base: Table, changes: Table) -> Table:
 def _unit(name: str, entry: object, folder: Path | None) -> UnitType:
     table = validation.known_keys(entry, [*validation.field_names(UnitType, "name", "attacks"), "attack"])
     attacks = tuple(_attack(attack) for attack in validation.to_records(Weapon, table, "attack", f"unit.{name}."))
-    unit = validation.to_record(UnitType, table, name=name, attacks=attacks)
+    unit = validation.to_record(UnitType, {"armor_type": DEFAULT_ARMOR_TYPE} | table, name=name, attacks=attacks)
     if unit.radius > MAX_BUILDING_RADIUS:
         raise SandboxError(f"radius is in cells, and should be at most {MAX_BUILDING_RADIUS:g}, not {unit.radius:g}")
+    for key in ("speed", "run_speed"):
+        if (speed := getattr(unit, key)) > MAX_SPEED:
+            raise SandboxError(f"{key} is in cells a second, and should be at most {MAX_SPEED:g}, not {speed:g}")
     sprite = _sprite(unit.sprite, folder) if unit.sprite and folder else unit.sprite
-    radius = min(unit.radius, MAX_RADIUS) if unit.speed > 0 else unit.radius
-    return replace(unit, armor_type=unit.armor_type.casefold(), sprite=sprite, radius=radius)
+    return replace(unit, armor_type=unit.armor_type.casefold(), sprite=sprite)
 
 
 def _sprite(name: str, folder: Path) -> str:
@@ -108,6 +139,8 @@ def _attack(attack: Weapon) -> Weapon:
     for layer in attack.hits or ("",):
         if layer.casefold() not in LAYERS:
             raise SandboxError(f"attack: hits: {unknown('layer', layer, LAYERS)}")
+    if attack.min_range > attack.range:
+        raise SandboxError(f"attack: min_range is {attack.min_range:g}, which is beyond its range of {attack.range:g}")
     return replace(attack, type=attack.type.casefold(), hits=tuple(layer.casefold() for layer in attack.hits))
 
 
@@ -124,10 +157,21 @@ def _damage_table(roster: Roster) -> dict[str, dict[str, float]]:
     return table
 
 
+def _check_spellings(roster: Roster) -> None:
+    attacks = [attack for unit in roster for attack in unit.attacks]
+    with within("attack.bonus"):
+        bonuses = {tag for attack in attacks for tag in attack.bonus}
+        _refuse_misspelt("tag", bonuses, {tag for unit in roster for tag in unit.tags})
+    for unit in roster:
+        if isinstance(unit.armor, Mapping):
+            with within(f"unit.{unit.name}: armor"):
+                _refuse_misspelt("attack type", unit.armor, {attack.type for attack in attacks})
+
+
 def _refuse_misspelt(what: str, written: Collection[str], used: set[str]) -> None:
-    """The table may name types that no unit has. One that is nearly a type it leaves out would silently count as 1."""
+    """A table may name what no unit has. A name that is nearly one that it leaves out would silently not count."""
     for name in sorted(set(written) - used):
-        if close := get_close_matches(name, sorted(used - set(written)), 1, _MISSPELLING_LIKENESS):
+        if close := get_close_matches(name, sorted(used - set(written)), 1, validation.MISSPELLING_LIKENESS):
             raise SandboxError(f"the table has the {what} '{name}', but a unit has '{close[0]}'; spell them alike")
 
 

@@ -1,8 +1,11 @@
 """Where the shipped assets and maps are, in a checkout or in an installed wheel."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
+from sandbox.content.files import BACKSLASH_HINT
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError, unknown
 
 Kind = Literal["scenario", "map", "roster"]
@@ -31,16 +34,19 @@ def is_shipped(path: Path) -> bool:
 
 def resolve(name: str | Path, *kinds: Kind, beside: Path = Path()) -> Path:
     """The file that a path or a shipped name means. A relative path starts at `beside`, and wins over a name."""
-    if "\0" in str(name):
-        raise SandboxError(f"{str(name)!r} cannot be the name of a file")
-    path = beside / name
-    if path.is_file():
-        return path.resolve()
+    check.path(kinds[0] if kinds else "path", name)
+    name = os.fspath(name)
+    # A file that was written on Windows may part its folders with backslashes.
+    for path in (beside / name, beside / name.replace("\\", "/")):
+        if os.path.isfile(path):
+            return path.resolve()
+    if set(name) & set("\b\t\n\f\r"):
+        raise SandboxError(f"{name!r}: no such file; {BACKSLASH_HINT}")
     known = {key: file for kind in reversed(kinds) for key, file in paths(kind).items()}
-    if str(name).casefold() in known:
-        return known[str(name).casefold()]
-    if path.is_dir() and str(name):
+    if name.casefold() in known:
+        return known[name.casefold()]
+    if os.path.isdir(path) and name:
         raise SandboxError(f"{path} is a folder; name a file in it")
     if not kinds or Path(name).suffix or len(Path(name).parts) > 1:
         raise SandboxError(f"{path}: no such file; check its name and folder")
-    raise unknown(" or ".join(kinds), str(name), known)
+    raise unknown(" or ".join(kinds), name, known)

@@ -1,6 +1,7 @@
 """TOML tables to and from dataclasses. A field's annotation is its rule, and errors name the key."""
 
 import os
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import MISSING, fields
@@ -10,12 +11,14 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
 
-from sandbox.content.files import within
+from sandbox.content.files import BACKSLASH_HINT, within
 from sandbox.tactics.errors import SandboxError, unknown
 
 Table = dict[str, Any]
 Record = TypeVar("Record")
 
+MISSPELLING_LIKENESS = 0.8
+"""How alike two names must be, by difflib's ratio, for one to be taken as a slip for the other."""
 LARGEST = 1e12
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-LARGEST, le=LARGEST)]
 Amount = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=LARGEST)]
@@ -27,7 +30,10 @@ def parse_toml(text: str) -> Table:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise SandboxError(f"this is not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1 if place else -1]
+        hint = f"; {BACKSLASH_HINT}" if re.search(r'".*\\', line) else ""
+        raise SandboxError(f"this is not valid TOML: {error}{hint}") from None
 
 
 @cache
