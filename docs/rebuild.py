@@ -24,7 +24,7 @@ ARMY, CAMP, TARGET = ((6, 31), (15, 40)), ((62, 31), (70, 40)), (62, 30)
 
 def with_keys(page: str, app: App) -> str:
     rows = [
-        f"| {topic * (index == 0)} | {action.key} | {action.meaning} |"
+        f"| {topic * (index == 0)} | {action.keys} | {action.meaning} |"
         for topic, actions in topics(app.actions).items()
         for index, action in enumerate(actions)
     ]

@@ -27,22 +27,27 @@ from sandbox.app.features.lessons.guide import Tour
 from sandbox.app.features.play.command import CommandTool
 from sandbox.app.features.play.flock_settings import FlockSettingsSection
 from sandbox.app.features.play.flocking_overlay import FlockingOverlay
+from sandbox.app.features.play.fog import Fog
 from sandbox.app.features.play.following import Following
 from sandbox.app.features.play.help import Help
+from sandbox.app.features.play.hover import Hover
 from sandbox.app.features.play.influence_overlay import InfluenceOverlay
 from sandbox.app.features.play.options import Options
 from sandbox.app.features.play.overlay_switches import OverlaySwitches
 from sandbox.app.features.play.place import PlaceTool
 from sandbox.app.features.play.playback import Playback
+from sandbox.app.features.play.rally import Rally
 from sandbox.app.features.play.remove import RemoveTool
+from sandbox.app.features.play.save_menu import SaveMenu
 from sandbox.app.features.play.selection import Selection
 from sandbox.app.features.play.sew import Sew
+from sandbox.app.features.play.stance import Stance
 from sandbox.app.features.play.units import Units
 from sandbox.app.features.play.viewing import Viewing
 from sandbox.app.features.suitability.charts import Charts
 from sandbox.app.features.suitability.nets import Nets
 from sandbox.app.features.suitability.overlay import SuitabilityOverlay
-from sandbox.app.features.suitability.panel import GroundTab
+from sandbox.app.features.suitability.panel import GroundSummary, GroundTab
 from sandbox.app.features.suitability.scoreboard import Scoreboard
 from sandbox.app.features.suitability.sight import Sight
 from sandbox.app.features.suitability.tools import FacingTool, PositionsTool
@@ -55,18 +60,23 @@ PARTS: list[type[Part]] = [
     RemoveTool,
     PositionsTool,
     FacingTool,
-    # Overlays, the lowest first
-    SuitabilityOverlay,
+    Rally,
+    # The hover card's first lines, and the overlays
+    Hover,
     InfluenceOverlay,
-    SearchOverlay,
     FlockingOverlay,
+    SuitabilityOverlay,
     SomOverlay,
+    SearchOverlay,
     # The Play tab, which a newcomer sees first
     Selection,
     Sew,
     Forecast,
+    Stance,
     OverlaySwitches,
+    Fog,
     CounterAnswer,
+    GroundSummary,
     # The Counter tab, and what lies behind it
     CounterTab,
     CounterModel,
@@ -89,13 +99,14 @@ PARTS: list[type[Part]] = [
     Charts,
     Sight,
     EditorPanel,
-    Units,
     Sources,
     # The toolbar, from the left, and parts that have only keys
     Playback,
+    Units,
     Viewing,
     Following,
     Gallery,
+    SaveMenu,
     Editor,
     Saving,
     Options,

@@ -19,7 +19,7 @@ def screens(p):
         p.app.show_tab(tab)
         p.frame()
         yield tab
-    for button in ("Seed 0", "Options", "Notes", "Help", "Open"):
+    for button in ("Seed 0", "Save", "Options", "Notes", "Help", "Open"):
         p.press(button)
         yield button
         p.key("escape")
@@ -61,14 +61,14 @@ def test_a_newcomer_sees_the_main_controls_without_scrolling(player):
     p.key("ctrl+a")
     p.app.session.select_enemies(p.app.session.world.group("camp"))
     p.wait(0.5)
-    for label in ("SEW", "Influence", "Flocking", "Place group"):
+    for label in ("SEW", "Defensive", "Battle", "Influence", "Steering", "Place group", "Take up positions"):
         p.control(label)
     assert p.app.chrome.panel.scroll == 0
 
 
 def test_no_key_has_two_meanings_and_the_manual_lists_them_all(player):
     app = player().app
-    keys = [action.key.casefold() for action in app.actions if action.key and action.run]
+    keys = [chord for action in app.actions if action.run for chord in action.chords]
     assert len(keys) == len(set(keys))
     page = (DOCS / "controls.md").read_text(encoding="utf-8")
     assert page == with_keys(page, app), "run `python -m docs.rebuild`"

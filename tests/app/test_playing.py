@@ -8,6 +8,8 @@ import pygame
 import pytest
 
 from sandbox.advisers.commanders import start_game
+from sandbox.app.features.play.place import PlaceTool
+from sandbox.app.features.play.remove import RemoveTool
 from sandbox.app.view import routes
 from sandbox.content import load_roster
 from sandbox.content.scenario import Group, Scenario
@@ -97,7 +99,7 @@ def test_either_button_orders_shift_queues_and_s_stops(p, button):
     p.key("s")
     move, attack, stop = orders(p)
     assert (type(move), move.units, move.to, move.queue) == (Move, tuple(ARCHERS), (20, 8), False)
-    assert (type(attack), attack.targets, attack.queue) == (Attack, tuple(ENEMY), True)
+    assert (type(attack), attack.targets, attack.queue) == (Attack, (5,), True)
     assert isinstance(stop, Stop)
 
 
@@ -125,13 +127,10 @@ def test_the_player_can_take_over_the_other_team(p):
 
 
 def test_units_of_any_team_can_be_placed_and_removed(p):
-    p.press("Edit")
-    p.press("Yellow")
-    palette = next(widget for widget in p.widgets() if hasattr(widget, "tiles"))
-    p.click(pygame.Vector2(palette.element.rect.topleft) + pygame.Vector2(9, 9))
+    p.app.part(PlaceTool).take_up(2, {"archer": 1})
     p.click(p.at(30, 8))
     assert p.app.session.world.survivors()[2] == 1
-    p.press("Eraser")
+    p.app.use(p.app.part(RemoveTool))
     p.click(p.at(30, 8))
     assert p.app.session.world.survivors()[2] == 0
 
@@ -338,6 +337,6 @@ def test_with_large_text_the_counter_group_scrolls_into_view(player):
     p = player(text_size=150)
     p.drag(p.at(61, 30), p.at(70, 40))
     p.wait(0.5)
-    button = next(widget for widget in p.widgets() if getattr(widget, "label", "") == "Test")
+    button = next(widget for widget in p.widgets() if getattr(widget, "label", "") == "Place group")
     assert p.app.chrome.panel.scroll > 0
     assert p.app.chrome.panel.rect.contains(button.element.rect)

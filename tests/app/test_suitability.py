@@ -46,7 +46,7 @@ def test_on_a_large_map_the_part_in_view_is_rated_more_finely(player, monkeypatc
 
 def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_click(player):
     p = player("welcome")
-    p.key("ctrl+a"), p.press("Ground"), p.press("Take up positions here"), p.click(p.at(18, 24))
+    p.key("ctrl+a"), p.press("Take up positions"), p.click(p.at(18, 24))
     p.wait(25)
     session = p.app.session
     spots = {order.units[0]: order.to for _, order in session.game.log[:-1]}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import Colour, px
@@ -22,17 +22,33 @@ def backed(picture: Surface, above: float = 5) -> Surface:
     return card
 
 
-def flow(pieces: Sequence[Surface], gap: int, widest: float = math.inf) -> Surface:
-    """Pictures side by side, going on to further lines as words do."""
-    line, places, x, y = max(piece.height for piece in pieces), [], 0, 0
+def places_for(pieces: Sequence[Surface], gap: int, widest: float = math.inf) -> list[Rect]:
+    """Where pictures go if set side by side, going on to further lines as words do."""
+    line, places, x, y = max((piece.height for piece in pieces), default=0), [], 0, 0
     for piece in pieces:
         if x and x + piece.width > widest:
             x, y = 0, y + line
-        places.append(piece.get_rect(midleft=(x, y + line // 2)))
+        places.append(piece.get_rect(topleft=(x, y + (line - piece.height) // 2)))
         x += piece.width + gap
-    picture = Surface((max(place.right for place in places), y + line), pygame.SRCALPHA)
+    return places
+
+
+def flow(pieces: Sequence[Surface], gap: int, widest: float = math.inf) -> Surface:
+    places = places_for(pieces, gap, widest)
+    picture = Surface(places[0].unionall(places).bottomright, pygame.SRCALPHA)
     picture.fblits(zip(pieces, places, strict=True))
     return picture
+
+
+@theme.cached
+def lines(coloured: Sequence[tuple[str, Colour]], widest: int) -> Surface:
+    """A card with one line for each pair of words and colour, the first in bold."""
+    styles = ["bold", *["small"] * len(coloured)]
+    pieces = [
+        theme.text(theme.shortened(words, style, widest), style, colour)
+        for (words, colour), style in zip(coloured, styles, strict=False)
+    ]
+    return backed(flow(pieces, 0, 0))
 
 
 @theme.cached

@@ -151,9 +151,14 @@ class Column(Widget):
         self.picture(height, lambda _: None, width=1)
 
     def tiles(
-        self, tiles: Callable[[], Sequence[Tile]], click: Callable[[int, int], object] | None = None, side: float = 40
+        self,
+        tiles: Callable[[], Sequence[Tile]],
+        click: Callable[[int, int], object] | None = None,
+        side: float = 40,
+        *,
+        one_line: bool = False,
     ) -> Tiles:
-        return self.add(Tiles(tiles, click, side))
+        return self.add(Tiles(tiles, click, side, one_line))
 
     def column(self, gap: float = GAP, width: float = 0) -> "Column":
         return self.add(Column(gap), width=width)

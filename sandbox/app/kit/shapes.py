@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pygame import Surface, Vector2
 
 from sandbox.app.kit import theme
@@ -12,6 +14,7 @@ from sandbox.app.kit.theme import Colour, px
 
 Point = pygame.typing.Point
 CARD_OPACITY = 232
+MAX_SMOOTH_STRETCHES = 700
 SHADE = (8, 10, 14)
 
 
@@ -99,3 +102,10 @@ def ring(surface: Surface, colour: Colour, centre: Point, radius: float) -> None
     if surface.get_clip().inflate(2 * radius, 2 * radius).collidepoint(centre):
         pygame.draw.aacircle(surface, SHADE, centre, radius + 1, px(2) + 2)
         pygame.draw.aacircle(surface, colour, centre, radius, px(2))
+
+
+def stretches(surface: Surface, colour: Colour, ends: NDArray[np.floating], width: int) -> None:
+    """Separate short lines, such as a contour's, from an (n, 2, 2) array. Very many are drawn without smoothing."""
+    draw = pygame.draw.aaline if len(ends) <= MAX_SMOOTH_STRETCHES else pygame.draw.line
+    for x, y, next_x, next_y in zip(*ends.reshape(-1, 4).T.tolist(), strict=True):
+        draw(surface, colour, (x, y), (next_x, next_y), width)

@@ -24,7 +24,14 @@ VOID, PANEL, WELL, RAISED, HOVER, LINE = (
 TEXT, MUTED, FAINT, ACCENT, ON_ACCENT = (_COLOURS[name] for name in ("text", "muted", "faint", "accent", "on_accent"))
 GOOD, BAD, DANGER, SAFETY, SELECTED = (_COLOURS[name] for name in ("good", "bad", "danger", "safety", "selected"))
 
-STYLES = {"tiny": (10, True), "small": (12, False), "body": (13, False), "bold": (13, True), "title": (18, True)}
+STYLES = {
+    "tiny": (10, True),
+    "small": (12, False),
+    "label": (12, True),
+    "body": (13, False),
+    "bold": (13, True),
+    "title": (18, True),
+}
 """Text style to point size and boldness."""
 
 _scale = 1.0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import pygame
 from pygame import Rect, Surface
 
 from sandbox.app.kit import shapes, theme
@@ -10,6 +11,7 @@ from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Canvas, Position
 
 GAP = 4
+MIN_SIDE = 22
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Tiles(Canvas):
     click: Callable[[int, int], object] | None
     """Hears the tile's index and the mouse button."""
     side: float
+    one_line: bool = False
+    """Whether tiles shrink, as far as they stay legible, rather than go on to another line."""
 
     def prepare(self) -> None:
         self._tiles = list(self.tiles())
@@ -41,7 +45,10 @@ class Tiles(Canvas):
             rect = self._rect(index, surface.width)
             shapes.rounded(surface, theme.ACCENT if tile.chosen else theme.RAISED, rect)
             shapes.rounded(surface, theme.HOVER if tile.chosen else theme.RAISED, rect.inflate(-px(4), -px(4)), px(3))
-            surface.blit(tile.picture, tile.picture.get_rect(center=rect.center))
+            picture = tile.picture
+            if rect.width < px(self.side):
+                picture = pygame.transform.smoothscale_by(picture, rect.width / px(self.side))
+            surface.blit(picture, picture.get_rect(center=rect.center))
             if tile.badge:
                 badge = theme.text(tile.badge, "tiny")
                 back = badge.get_rect().inflate(px(6), 0).move_to(bottomright=rect.bottomright)
@@ -57,9 +64,12 @@ class Tiles(Canvas):
         return "" if index is None else self._tiles[index].tip
 
     def _rect(self, index: int, width: int) -> Rect:
-        pitch = px(self.side) + px(GAP)
+        side = px(self.side)
+        if self.one_line:
+            side = max(min(side, (width + px(GAP)) // len(self._tiles) - px(GAP)), px(MIN_SIDE))
+        pitch = side + px(GAP)
         row, column = divmod(index, max(1, (width + px(GAP)) // pitch))
-        return Rect(column * pitch, row * pitch, px(self.side), px(self.side))
+        return Rect(column * pitch, row * pitch, side, side)
 
     def _index_at(self, position: Position) -> int | None:
         width = self.element.rect.width

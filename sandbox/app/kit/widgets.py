@@ -199,6 +199,14 @@ class _EntryLine(UITextEntryLine):
             self.owner.typed = self.get_text()
             self.owner.change(self.owner.typed)
         entered = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
-        if entered and self.is_focused and self.owner.submit:
-            self.owner.submit()
+        if entered and self.is_focused:
+            self.ui_manager.set_focus_set(None)
+            if self.owner.submit:
+                self.owner.submit()
         return consumed
+
+    def kill(self) -> None:
+        """Gaining the focus makes every key repeat, and only losing it ends that."""
+        if self.is_focused:
+            self.ui_manager.set_focus_set(None)
+        super().kill()

@@ -13,7 +13,7 @@ from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.settings import Value
 from sandbox.world.game import Game, TakeOver
-from sandbox.world.orders import Attack, Move, Order, Tune
+from sandbox.world.orders import Attack, Configure, Move, Order, Tune
 from sandbox.world.records import EVENT, TICKS_PER_SECOND
 from sandbox.world.world import World, join_events
 
@@ -48,8 +48,13 @@ class Session:
         self.has_commanded = self._ordered = False
         self.busy = False
         """Whether this frame has had its share of work, so that what can wait for the next one should."""
-        self.fog = False
-        """Whether enemies that the team cannot see now are hidden."""
+        commanded = any(commander.team == self.team for commander in game.commanders)
+        self.fog = game.scenario.rules.line_of_sight and not commanded
+        """Whether to show only what the team knows. Someone who watches two computers play sees everything."""
+        self.rally: Cell | None = None
+        """Where recruits go."""
+        self.pings: list[tuple[float, float, float]] = []
+        """Recent alerts, for the minimap: x, y and age in seconds."""
         self.preview, self.tick_times = RoutePreview(), Stopwatch()
         self._new_flock_sew = 1.0
         self.replace(game)
@@ -133,16 +138,19 @@ class Session:
         steps[np.abs(steps) > 2] = 0
         return points, steps
 
+    def points_of(self, ids: Ids) -> NDArray[np.float64]:
+        """Rows of (x, y): where these units stood at the last tick."""
+        return np.column_stack((self.world.units["x"][ids], self.world.units["y"][ids]))
+
     def set_fog(self, fog: bool) -> None:
         self.fog = fog
         self._changed()
 
     def shown_units(self) -> Ids:
-        world, ids = self.world, self.world.living()
-        if not (self.fog and world.rules.line_of_sight):
-            return ids
-        in_sight = world.state.sightings["tick"][self.team, ids] >= world.tick - 1
-        return ids[in_sight | (world.units["team"][ids] == self.team)]
+        if not self.fog:
+            return self.world.living()
+        known = self.world.view(self.team)
+        return known.ids[known.visible]
 
     def positions(self) -> NDArray[np.float64]:
         """Where each unit is drawn, by id."""
@@ -164,8 +172,12 @@ class Session:
         self.enemies = np.unique(np.asarray(units, np.int64))
         self._changed()
 
+    def attacked_with(self, enemy: int) -> Ids:
+        """Whom a click on this enemy attacks: it alone or, if it is among the selected enemies, all of those."""
+        return self.enemies if enemy in self.enemies else np.array([enemy])
+
     def take_over(self, team: int) -> None:
-        self.team, self.enemies = team, NO_UNITS
+        self.team, self.enemies, self.fog = team, NO_UNITS, self.scenario.rules.line_of_sight
         if self.game.commanders:
             self.game.order(TakeOver((team,)))
         self.select(NO_UNITS)
@@ -188,6 +200,17 @@ class Session:
         self._subjects: tuple[Ids, FlockSettings] | None = None
 
     @property
+    def army(self) -> Ids:
+        """All of the player's units that can move."""
+        own = self.world.living(self.team)
+        return own[self.world.units["mobile"][own]]
+
+    @property
+    def locked(self) -> bool:
+        """Whether the scenario forbids placing and removing units, changing team and editing."""
+        return getattr(self.scenario.rules, "locked", False)
+
+    @property
     def subjects(self) -> Ids:
         """The units whose settings the panel shows: the selection, or with none, all of the player's that move."""
         return self._find_subjects()[0]
@@ -199,10 +222,7 @@ class Session:
 
     def _find_subjects(self) -> tuple[Ids, FlockSettings]:
         if self._subjects is None:
-            world, ids = self.world, self.movers
-            if not len(ids):
-                ids = world.living(self.team)
-                ids = ids[world.units["mobile"][ids]]
+            world, ids = self.world, self.movers if len(self.movers) else self.army
             flock = world.flock_of(ids) if len(ids) else None
             settings = flock.settings if flock else world.settings.for_flock()
             if flock and len(self.movers) and not np.array_equal(world.members(flock.id), ids):
@@ -215,6 +235,11 @@ class Session:
         changes = {"sew": self.settings.sew, name: value} if len(self.movers) else {name: value}
         self.order(Tune(tuple(self.subjects.tolist()), changes))
         self._new_flock_sew = float(changes.get("sew", self._new_flock_sew))
+
+    def judge_by(self, judgement: str) -> None:
+        """Set the `judgement` of all the player's flocks, present and future. The counter model follows it."""
+        self.order(Configure({"judgement": judgement}))
+        self.order(Tune(self.army, {"judgement": judgement}))
 
     @property
     def most_sew(self) -> float:

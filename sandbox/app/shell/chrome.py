@@ -11,6 +11,7 @@ from sandbox.app.kit.pane import Pane
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Gui
 from sandbox.app.shell import toolbar
+from sandbox.app.shell.legends import LegendStrip
 from sandbox.app.shell.parts import Bar, Section
 
 if TYPE_CHECKING:
@@ -27,14 +28,17 @@ class Chrome:
         self.app = app
         self.gui = Gui(app.screen.size)
         self.toolbar, self.tabs = Pane(self.gui, (10, 6)), Pane(self.gui, (TAB_MARGIN, TAB_MARGIN))
-        self.panel, self.jobs, self.bars = Pane(self.gui, (14, 6)), Pane(self.gui, (14, 6)), Pane(self.gui, (12, 6))
+        self.panel, self.jobs, self.bars = Pane(self.gui, (14, 6)), Pane(self.gui, (14, 6)), Pane(self.gui, (12, 4))
         self.panes = [self.toolbar, self.tabs, self.panel, self.jobs, self.bars]
-        self.map_rect = Rect()
+        self.map_rect = Rect(0, 0, max(app.screen.width - px(PANEL_WIDTH), 1), app.screen.height)
+        """A first guess until it is laid out, which must wait for the parts to have begun."""
         self._picture = Surface(app.screen.size, depth=32)
         toolbar.build(app, self.toolbar.column)
         self._build_tab_strip(self.tabs.column.row(gap=0))
-        self.panel.column.rebuilt(lambda: (app.tab, app.session), self._build_tab)
+        self.panel.column.rebuilt(lambda: (app.tab, app.session, app.tool.covers_panel and app.tool), self._build_tab)
         self.jobs.column.rebuilt(lambda: app.jobs.titled, self._build_jobs)
+        self.bars.column.gap = 3
+        self.bars.column.when(lambda: app.tool.shows_overlays).add(LegendStrip(app))
         for bar in app.parts_of(Bar):
             bar.build(self.bars.column.column())
 
@@ -44,12 +48,17 @@ class Chrome:
         widths = {name: theme.width_of(name, "bold") for name in app.tabs}
         spare = (PANEL_WIDTH - 2 * TAB_MARGIN - 2 - sum(widths.values())) / len(widths)
         for name, width in widths.items():
-            tip, chosen = f"Show the {name} tab (Tab steps through them)", partial(lambda name: app.tab == name, name)
-            row.button(name, partial(app.show_tab, name), tip, look="tab", selected=chosen, width=width + spare)
+            tip, chosen = f"Show the {name} tab (Tab steps through them)", partial(self._is_shown, name)
+            row.button(name, partial(app.choose_tab, name), tip, look="tab", selected=chosen, width=width + spare)
+
+    def _is_shown(self, tab: str) -> bool:
+        return self.app.tab == tab and not self.app.tool.covers_panel
 
     def _build_tab(self, column: Column) -> None:
+        if self.app.tool.covers_panel:
+            self.app.tool.build_panel(column)
         for section in self.app.parts_of(Section):
-            if section.tab == self.app.tab:
+            if self._is_shown(section.tab):
                 section.build(column.column())
 
     def _build_jobs(self, column: Column) -> None:

@@ -1,75 +1,42 @@
-"""What floats over the map: the line that says what to do, notices, legends, the cell's card and the minimap."""
+"""All that lies over the map: the minimap, one hint, and the hover card."""
 
 import math
 import re
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from sandbox.app.kit import cards, shapes, theme
+from sandbox.app.kit import cards, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Position
-from sandbox.app.session.session import Session
-from sandbox.app.shell.parts import Legend, Pointer
+from sandbox.app.shell.parts import Overlay, Part, Pointer, Remark
 from sandbox.app.view.minimap import Minimap
 from sandbox.app.view.units import within
-from sandbox.content.terrain import Tile
 from sandbox.world.victory import Outcome
 
 if TYPE_CHECKING:
     from sandbox.app.shell.window import App
 
-PLAY_ON = "Play on, or press R to restart."
 MARGIN = 8
-RAMP_WIDTH = 96
-CARD_WIDTH, CARD_SECONDS = 176, 0.06
+CARD_LINES, CARD_WIDTH, CARD_SECONDS = 4, 340, 0.06
 NOTICE_SECONDS = 4.0
-VERDICT_SECONDS = 15.0
-"""For a player who plays on. A pause shows the verdict again."""
 ROOMY_WIDTH = 720
+"""A narrower map has a minimap only while it is zoomed in."""
 SEE_THROUGH, MAX_LOOKED_FOR = 110, 50
 
 
-@theme.cached
-def legend_card(title: str, legend: Legend, widest: int) -> Surface:
-    """All on one line, if there is room, so that it hides little of the map."""
-    pieces = [theme.text(title, "bold")]
-    if legend.ramp:
-        labels, last = [theme.text(label, "small", theme.MUTED) for label in legend.labels], len(legend.ramp) - 1
-        parts = max(len(labels) - 1, 1)
-        scale: list[Surface] = labels[:1]
-        for part in range(parts):
-            colours = legend.ramp[last * part // parts : math.ceil(last * (part + 1) / parts) + 1]
-            scale += [_swatch(colours, px(RAMP_WIDTH) // parts, px(9)), *labels[part + 1 : part + 2]]
-        pieces.append(cards.flow(scale, px(5)))
-    for colour, name in legend.keys:
-        pieces.append(cards.flow([_swatch([colour], px(13), px(4)), theme.text(name, "small", theme.MUTED)], px(5)))
-    return cards.backed(cards.flow(pieces, px(12), widest - 2 * px(cards.PADDING)), 3)
-
-
-def _swatch(colours: Sequence[Colour], width: int, height: int) -> Surface:
-    swatch = Surface((width, height), pygame.SRCALPHA)
-    shapes.ramp(swatch, colours, swatch.get_rect())
-    return swatch
-
-
 def verdict(outcome: Outcome, team: int) -> tuple[str, Colour]:
-    reason = re.sub(r"team (\d)", lambda match: theme.TEAM_NAMES[int(match[1])], outcome.reason)
+    reason = with_team_names(outcome.reason)
     if outcome.winner is None:
         return f"No winner: {reason}.", theme.TEXT
     words = f"{theme.TEAM_NAMES[outcome.winner]} wins after {outcome.seconds:.0f} s: {reason}."
     return words, theme.GOOD if outcome.winner == team else theme.BAD
 
 
-def headline(session: Session) -> tuple[str, Colour]:
-    """What to do, or once the game is decided, how it went."""
-    if outcome := session.game.outcome:
-        words, colour = verdict(outcome, session.team)
-        return f"{words} {PLAY_ON}", colour
-    return "" if session.has_commanded else session.scenario.hint, theme.TEXT
+def with_team_names(words: str) -> str:
+    """The engine numbers the teams, and the window names them by their colours."""
+    return re.sub(r"team ([0-7])", lambda match: theme.TEAM_NAMES[int(match[1])], words)
 
 
 class Hud:
@@ -77,86 +44,72 @@ class Hud:
         self.app = app
         self.minimap = Minimap()
         self._card: tuple[float, Surface | None] = (-math.inf, None)
-        self._verdict_since = 0.0
         self.headlines = True
-        """Whether to show the scenario's hint and the outcome."""
+        """Whether to show the scenario's hint and its result. A lesson has words of its own."""
         self.notice: tuple[str, Colour, float] = ("", theme.TEXT, 0.0)
         """Its words, its colour, and when it was given."""
-
-    @property
-    def crowded(self) -> bool:
-        """With large text in a small window, only what is needed is laid over the map."""
-        return self.app.view.rect.width < px(ROOMY_WIDTH)
 
     def covers(self, position: Position) -> bool:
         return not self.app.tool.covers_map and self.minimap.rect.collidepoint(position)
 
-    def draw(self, surface: Surface) -> None:
-        app = self.app
-        area = app.view.rect.inflate(-2 * px(MARGIN), -2 * px(MARGIN))
-        top = area.top
-        foot = area.copy()
-        if not app.tool.covers_map:
-            top = self._headline(surface, area)
-            self.minimap.rect = Rect()
-            if not self.crowded or app.view.camera.zoom > app.view.camera.whole_zoom:
-                self.minimap.draw(surface, app.view, area.bottomleft)
-                foot.left = self.minimap.rect.right + px(MARGIN)
-                foot.width = area.right - foot.left
-        words, colour, since = self.notice
+    def hint(self) -> tuple[str, Colour]:
+        """The most pressing of: a fresh notice, how to use the tool in hand, the scenario's hint, a part's own."""
+        app, (words, colour, since) = self.app, self.notice
         if words and app.time - since < NOTICE_SECONDS + len(words) / 40:
+            return words, colour
+        if not app.tool.is_default:
+            return app.tool.hint(), theme.TEXT
+        session = app.session
+        if self.headlines and session.scenario.hint and not (session.has_commanded or session.game.outcome):
+            return session.scenario.hint, theme.TEXT
+        return next(filter(None, (part.standing_hint() for part in app.parts)), ""), theme.ACCENT
+
+    def remarks(self, hover: Pointer) -> list[Remark]:
+        """The hover card's lines."""
+        speakers = [part for part in self.app.parts_of(Part) if not isinstance(part, Overlay) or part.shown]
+        remarks = [remark for part in speakers for remark in part.remarks(hover)]
+        kept = sorted(remarks, key=lambda remark: remark.minor)[:CARD_LINES]
+        return sorted(kept, key=remarks.index)
+
+    def draw(self, surface: Surface) -> None:
+        view, covered = self.app.view, self.app.tool.covers_map
+        area = view.rect.inflate(-2 * px(MARGIN), -2 * px(MARGIN))
+        self.minimap.rect = Rect()
+        if not covered and (view.rect.width >= px(ROOMY_WIDTH) or view.camera.zoom > view.camera.whole_zoom):
+            self.minimap.draw(surface, view, area.bottomleft)
+        words, colour = self.hint()
+        if words:
             card = cards.notice(words, "bold", colour, area.width - px(20))
-            top = surface.blit(card, card.get_rect(midtop=(area.centerx, top))).bottom + px(MARGIN)
-        if not app.tool.covers_map:
-            self._cell_card(surface, area, top)
-        self._foot(surface, foot)
+            # A tool that fills the map has captions of its own along the top.
+            rect = card.get_rect(midbottom=area.midbottom) if covered else card.get_rect(midtop=area.midtop)
+            card.set_alpha(SEE_THROUGH if not covered and self._hides_selection(rect) else 255)
+            surface.blit(card, rect)
+        if not covered and (hover := self.app.hover):
+            self._draw_card(surface, area, hover)
 
-    def _headline(self, surface: Surface, area: Rect) -> int:
-        words, colour = headline(self.app.session)
-        if not self.app.session.game.outcome or self.app.session.paused:
-            self._verdict_since = self.app.time
-        if not words or not self.headlines or self.app.time - self._verdict_since > VERDICT_SECONDS:
-            return area.top
-        card = cards.notice(words, "bold", colour, area.width - px(20))
-        return self._lay(surface, card, midtop=area.midtop).bottom + px(MARGIN)
+    def _hides_selection(self, rect: Rect) -> bool:
+        session = self.app.session
+        places = self.app.view.camera.all_to_screen(session.points_of(session.selected[:MAX_LOOKED_FOR]))
+        return bool(within(places, rect.inflate(0, px(16))).any())
 
-    def _lay(self, surface: Surface, card: Surface, **at: Position) -> Rect:
-        """A card that would hide some of the selection lets it show through."""
-        rect, view, units = card.get_rect(**at), self.app.view, self.app.session.world.units
-        some = self.app.session.selected[:MAX_LOOKED_FOR]
-        places = view.camera.all_to_screen(np.column_stack((units["x"][some], units["y"][some])))
-        hiding = not self.app.tool.covers_map and within(places, rect.inflate(0, px(16))).any()
-        card.set_alpha(SEE_THROUGH if hiding else 255)
-        return surface.blit(card, rect)
-
-    def _foot(self, surface: Surface, area: Rect) -> None:
-        """The tool's hint, and above it the legends."""
-        hint, bottom = self.app.tool.hint(), area.bottom
-        stack = [cards.notice(hint, "small", theme.TEXT, area.width - px(20), 3)] if hint else []
-        for overlay in self.app.shown_overlays:
-            if legend := overlay.legend():
-                stack.append(legend_card(overlay.label, legend, area.width))
-        for card in stack:
-            bottom = self._lay(surface, card, bottomright=(area.right, bottom)).top - px(2)
-
-    def _cell_card(self, surface: Surface, area: Rect, top: int) -> None:
-        """In the top corner that the pointer is not in. A busy frame makes do with a recent card."""
-        app, hover = self.app, self.app.hover
-        if not hover:
-            return
+    def _draw_card(self, surface: Surface, area: Rect, hover: Pointer) -> None:
+        """In a corner, where it hides neither the route nor the fight. A busy frame makes do with a recent card."""
+        app = self.app
         if app.synchronous or not app.session.busy or app.time - self._card[0] > CARD_SECONDS:
             self._card = app.time, self._describe(hover)
         if card := self._card[1]:
-            rect = card.get_rect(topright=(area.right, top))
+            rect = card.get_rect(bottomright=area.bottomright)
             if rect.inflate(px(60), px(60)).collidepoint(hover.position):
-                rect.left = area.left
+                rect.left = max(self.minimap.rect.right + px(MARGIN), area.left)
             surface.blit(card, rect)
 
     def _describe(self, hover: Pointer) -> Surface | None:
-        terrain, (x, y) = self.app.session.terrain, hover.cell
-        if not Rect(0, 0, terrain.width, terrain.height).collidepoint(pygame.Vector2(hover.point) // 1):
+        if not Rect((0, 0), self.app.view.camera.size).collidepoint(pygame.Vector2(hover.point) // 1):
             return None
-        rows = self.app.view.describe_unit_at(hover.position)
-        rows += [row for overlay in self.app.shown_overlays for row in overlay.explain(hover.cell)]
-        title = f"{Tile(terrain.tiles[y, x]).name.title()} at {x}, {y}"
-        return cards.table(title, rows, px(CARD_WIDTH)) if rows else None
+        if self.app.input.alt:
+            rows = [row for overlay in self.app.shown_overlays for row in overlay.explain(hover.cell)]
+            return cards.table(
+                "Cell {}, {}".format(*hover.cell), rows or [("Switch on an overlay for its figures", "")]
+            )
+        remarks = self.remarks(hover)
+        return cards.lines([remark[:2] for remark in remarks], px(CARD_WIDTH)) if remarks else None

@@ -21,6 +21,9 @@ PAN_SPEED = 900
 PAN_KEYS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 SHIFTS = {pygame.K_LSHIFT, pygame.K_RSHIFT}
 CONTROLS = {pygame.K_LCTRL, pygame.K_RCTRL, pygame.K_LGUI, pygame.K_RGUI}
+ALTS = {pygame.K_LALT, pygame.K_RALT}
+SIDEWAYS_STEP = 40
+"""Pixels for each step of a sideways scroll."""
 BUTTON_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
@@ -42,6 +45,10 @@ class Input:
         return bool(self._keys & SHIFTS)
 
     @property
+    def alt(self) -> bool:
+        return bool(self._keys & ALTS)
+
+    @property
     def over_map(self) -> bool:
         app = self.app
         free = not app.dialogs and self._dragging != "controls" and not app.hud.covers(self.position)
@@ -49,8 +56,7 @@ class Input:
 
     def pointer(self, double: bool = False) -> Pointer:
         camera, at = self.app.view.camera, self.position
-        ctrl = bool(self._keys & CONTROLS)
-        return Pointer(at, camera.to_map(at), camera.cell_at(at), self.button, self.shift, ctrl, double)
+        return Pointer(at, camera.to_map(at), camera.cell_at(at), self.button, self.shift, double)
 
     def drop_drag(self) -> None:
         """The tool or the game has changed, so the rest of a drag on the map means nothing."""
@@ -111,7 +117,8 @@ class Input:
     def _wheel(self, event: pygame.Event) -> None:
         if not self.shift:
             self.app.view.camera.zoom_about(self.position, event.y)
-        elif steps := event.y or event.x:  # With Shift held, macOS turns the wheel sideways.
+            self.app.view.camera.pan(event.x * SIDEWAYS_STEP, 0)
+        elif steps := event.y or -event.x:  # With Shift held, macOS reports a turn upwards as one to the left.
             self.app.session.nudge_sew(steps)
 
     def _to_map(self, event: pygame.Event, before: Position) -> bool:
@@ -145,7 +152,7 @@ class Input:
         app.chrome.gui.set_focus_set(None)
         if app.hud.covers(self.position):
             self._dragging = "minimap"
-        elif self.button == pygame.BUTTON_MIDDLE:
+        elif self.button == pygame.BUTTON_MIDDLE or self._keys & CONTROLS:
             self._dragging = "camera"
         else:
             time, place, button = self._last_press

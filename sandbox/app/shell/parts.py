@@ -7,12 +7,12 @@ The window makes one instance of each. A part lists the others that it uses in `
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pygame import Surface
 
 from sandbox.app.kit.layout import Column
-from sandbox.app.kit.theme import Colour
+from sandbox.app.kit.theme import TEXT, Colour
 from sandbox.app.kit.widgets import Position
 from sandbox.app.shell.keys import Action
 from sandbox.content.terrain import Cell
@@ -25,6 +25,15 @@ if TYPE_CHECKING:
 
 TABS = ("Play", "Flock", "Counter", "Ground", "Edit")
 """The side panel has room for no more: a new section joins one of these."""
+
+
+class Remark(NamedTuple):
+    """A line of the hover card, in plain words."""
+
+    words: str
+    colour: Colour = TEXT
+    minor: bool = False
+    """The card has room for four lines, and leaves out the minor ones first."""
 
 
 class Part:
@@ -52,6 +61,14 @@ class Part:
     def draw_on_map(self, surface: Surface) -> None:
         """Draw over the player's map, whichever tool is in hand."""
 
+    def remarks(self, hover: "Pointer") -> Iterable[Remark]:
+        """What it has to say about the place under the pointer. An overlay is asked only while it is on."""
+        return ()
+
+    def standing_hint(self) -> str:
+        """Something that the hint over the map should say for as long as it lasts, such as "Paused"."""
+        return ""
+
     def take_file(self, path: Path) -> bool:
         """A file is being opened. If it is for this part and no game, as a roster is, use it and return True."""
         return False
@@ -71,7 +88,7 @@ def in_start_order(kinds: Iterable[type[Part]]) -> list[type[Part]]:
 
 @dataclass(frozen=True)
 class Legend:
-    """A bar through `ramp` with `labels` spread along it, and named colours below. Either may be empty."""
+    """For the strip under the map: a bar through `ramp` with `labels` along it, then named colours. Keep it short."""
 
     ramp: Sequence[Colour] = ()
     labels: Sequence[str] = ()
@@ -85,10 +102,20 @@ class Overlay(Part):
     label: str
     key: str
     tip: str
+    is_heat = False
+    """Whether it would colour all the ground. Two such colourings are unreadable, so see `fills`."""
 
     @property
     def shown(self) -> bool:
         return self.name in self.app.overlays
+
+    @property
+    def fills(self) -> bool:
+        """Whether it is the heat layer that was switched on last. Any other draws only contours or marks."""
+        return self.app.heat_layer is self
+
+    def toggle(self, _: bool = False) -> None:
+        self.app.overlays ^= {self.name}
 
     def draw_under_units(self, surface: Surface, view: "MapView") -> None:
         pass
@@ -100,7 +127,7 @@ class Overlay(Part):
         return None
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
-        """Names and values for the card about the cell under the pointer."""
+        """The formula and its inputs, as names and values. The hover card shows them while Alt is held."""
         return ()
 
 
@@ -132,7 +159,6 @@ class Pointer:
     """The nearest cell of the map."""
     button: int = 0
     shift: bool = False
-    ctrl: bool = False
     double: bool = False
 
 
@@ -143,9 +169,16 @@ class Tool(Part):
     """True of the one tool that is in hand when no other is."""
     covers_map = False
     """If true, `draw` fills `app.view.rect` by itself, and the player's game waits."""
+    shows_overlays = True
+    """If false, the strip of legends goes while it is in hand."""
+    covers_panel = False
+    """If true, `build_panel` fills the side panel while it is in hand, and choosing a tab puts it down."""
 
     def hint(self) -> str:
         return ""
+
+    def build_panel(self, column: Column) -> None:
+        pass
 
     def press(self, pointer: Pointer) -> None:
         pass

@@ -9,13 +9,15 @@ from sandbox.app.kit.widgets import now
 if TYPE_CHECKING:
     from sandbox.app.shell.window import App
 
+GROUP_GAP = 10
+"""Between the buttons that run the game and the rest."""
 MIN_WORD_WIDTH = 54
 """So that a button keeps its place when its label changes, as from Pause to Play."""
 
 
 def _width(label: str) -> float:
     width = theme.width_of(label) + 16
-    steady = label in ("Play", "Pause") or label.endswith("×")
+    steady = label in ("Play", "Pause", *theme.TEAM_NAMES) or label.endswith("×")
     return max(width, MIN_WORD_WIDTH if steady else 26) if label else 0
 
 
@@ -28,8 +30,12 @@ def build(app: "App", column: Column) -> None:
         row.text(
             lambda: "{}:{:02}".format(*divmod(int(app.session.world.seconds), 60)), "bold", tip="Game time", width=42
         )
-        for action in actions:
+        for before, action in zip([actions[0], *actions], actions, strict=False):
+            if before.topic == "Game" != action.topic:
+                row.text("", width=GROUP_GAP)
             if action.run and (width := _width(now(action.button))):
-                row.button(action.button, action.run, action.meaning + (action.key and f" ({action.key})"), width=width)
+                row.button(
+                    action.button, action.run, action.meaning + (action.key and f" ({action.keys})"), width=width
+                )
 
     column.rebuilt(lambda: [_width(now(action.button)) for action in actions], fill)

@@ -60,6 +60,7 @@ class App:
         """If true, a frame waits for its jobs and paints everything, however slow: for pictures and tests."""
         self.overlays = {"influence"}
         """The names of those that are on."""
+        self._heat_layers: list[Overlay] = []
         self.jobs, self.dialogs, self.stopwatch = Jobs(), Dialogs(), Stopwatch()
         self.input, self.hud = Input(self), Hud(self)
         self.session = Session(game)
@@ -77,6 +78,7 @@ class App:
         self._loading: Job | None = None
         self._build_chrome()
         self.play(game)
+        self._lay_out(0)
 
     def part(self, kind: type[P]) -> P:
         return cast(P, self._made[kind])
@@ -87,7 +89,16 @@ class App:
 
     @property
     def shown_overlays(self) -> list[Overlay]:
-        return [overlay for overlay in self.parts_of(Overlay) if overlay.shown]
+        """In the order in which they are drawn, the one that fills the ground lowest."""
+        shown = [overlay for overlay in self.parts_of(Overlay) if overlay.shown]
+        return sorted(shown, key=lambda overlay: not overlay.fills)
+
+    @property
+    def heat_layer(self) -> Overlay | None:
+        """The overlay that fills the ground: of those that would, the last to be switched on."""
+        known = dict.fromkeys([*self._heat_layers, *reversed(self.parts_of(Overlay))])
+        self._heat_layers = [overlay for overlay in known if overlay.is_heat and overlay.shown]
+        return self._heat_layers[-1] if self._heat_layers else None
 
     @property
     def hover(self) -> Pointer | None:
@@ -95,8 +106,14 @@ class App:
         return self.input.pointer() if self.input.over_map else None
 
     def say(self, words: str, colour: Colour = theme.TEXT) -> None:
-        """Show a notice over the map for a few seconds."""
+        """Show a notice in the hint's place for a few seconds."""
         self.hud.notice = (words, colour, self.time)
+
+    def may_meddle(self) -> bool:
+        """Whether the player may place or remove units, or change sides or rules. If not, they are told."""
+        if self.session.locked:
+            self.say("This game is locked: win it with the army that you were given", theme.ACCENT)
+        return not self.session.locked
 
     def use(self, tool: Tool | None = None) -> None:
         """Take up a tool, or with none, go back to selecting and ordering."""
@@ -109,6 +126,12 @@ class App:
         panel = self.chrome.panel
         self.tab, panel.scroll, panel.keeps_to_end = tab, 0, False
 
+    def choose_tab(self, tab: str) -> None:
+        """As the player does, which also ends whatever had taken over the panel."""
+        if self.tool.covers_panel:
+            self.use()
+        self.show_tab(tab)
+
     def prefer(self, **changes: object) -> None:
         self.preferences = self.preferences.changed(changes)
 
@@ -120,16 +143,19 @@ class App:
             )
             self.prefer(width=width, height=height)
 
-    def open(self, name: str | Path, blocked: str = "", row: int | None = None) -> None:
+    def open(self, name: str | Path) -> None:
+        """Give a file to the part that wants it, or else play it."""
+        if not any(part.take_file(Path(name)) for part in self.parts):
+            self.load(name)
+
+    def load(self, name: str | Path, row: int | None = None) -> None:
         """Load a file or a shipped name in the background. If it is bad, the game on show is untouched."""
-        if any(part.take_file(Path(name)) for part in self.parts):
-            return
         if self._loading:
             self._loading.cancel()
         title = f"Opening {Path(name).name}"
         self._loading = self.jobs.start(
             title,
-            lambda job: load_game(name, blocked, row=row, watch=job.watch),
+            lambda job: load_game(name, row=row, watch=job.watch),
             lambda game: self.leave(partial(self.play, game)),
         )
 
@@ -154,7 +180,7 @@ class App:
 
     def press_key(self, chord: str) -> None:
         for action in self.actions:
-            if action.run and action.key.casefold() == chord:
+            if action.run and chord in action.chords:
                 action.run()
                 return
 
@@ -198,7 +224,6 @@ class App:
         self._built_for = (self.screen.size, self.preferences.text_size)
         theme.set_scale(scale_for(*self._built_for))
         self.chrome, self._laid_out = Chrome(self), -math.inf
-        self.chrome.lay_out()
         self.dialogs.rescale()
 
     def _lay_out(self, seconds: float) -> None:

@@ -17,7 +17,7 @@ from sandbox.app.view import sprites
 from sandbox.content.roster import Roster
 
 TILE, SMALL_TILE = 38, 29
-LATTICE = 136
+LATTICE, SMALL_LATTICE = 136, 90
 
 
 def tiles_of(roster: Roster, group: Mapping[str, int], team: int, side: int = TILE) -> list[Tile]:
@@ -42,9 +42,18 @@ class CounterAnswer(Section):
         empty = column.when(lambda: not question.enemy).row()
         empty.text("Drag a box round some enemies to see what beats them.", "body")
         empty.button("Enter a mix", self._enter, "Ask about any mix of units, on the Counter tab", width=92)
-        asked = column.when(lambda: question.enemy)
-        self.build_answer(asked)
-        self.app.part(CounterModel).build_models(asked)
+        row = column.when(lambda: question.enemy).row(gap=8, top=True)
+        left, lattice = row.column(gap=3), self.app.part(Lattice)
+        left.text(self._sending, "bold", theme.TEXT, wrap=False, tip=lambda: spoken(question.group))
+        sent = left.row(gap=3)
+        sent.tiles(
+            lambda: tiles_of(self.session.world.roster, question.group, self.session.team), side=TILE, one_line=True
+        )
+        sent.space(TILE)
+        buttons = left.row(gap=3)
+        self._add_take_button(buttons)
+        buttons.button("Why?", self._enter, self._why, width=52)
+        lattice.add_to(row, SMALL_LATTICE, lattice.enlarge)
 
     def _enter(self) -> None:
         self.app.part(CounterModel).page = "Answer"
@@ -72,6 +81,11 @@ class CounterAnswer(Section):
             "Air units win most battles. Leave them out, and take the best answer on the ground",
         ).width = 78
         buttons = column.row(gap=3)
+        self._add_take_button(buttons)
+        self.app.part(Trial).build(buttons, column)
+
+    def _add_take_button(self, buttons: Column) -> None:
+        question = self.app.part(Question)
         buttons.button(
             lambda: "Select them" if question.limit == "have" else "Place group",
             question.take,
@@ -79,11 +93,10 @@ class CounterAnswer(Section):
             look="primary",
             enabled=lambda: bool(question.group),
         )
-        self.app.part(Trial).build(buttons, column)
 
     def _sending(self) -> str:
         proposal = self.app.part(Question).proposal
-        return _headline("Send", proposal.group, proposal.cost) if proposal and proposal.group else ""
+        return _headline("Send", proposal.group, proposal.cost) if proposal and proposal.group else self._why()
 
     def _why(self) -> str:
         question = self.app.part(Question)

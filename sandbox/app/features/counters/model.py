@@ -23,7 +23,7 @@ MODEL_TIPS = {
 class CounterModel(Part):
     roster: Roster | None = None
     _job: Job | None = None
-    _preferred = ""
+    _judgement = ""
     page = "Answer"
     """The page of the Counter tab."""
 
@@ -38,10 +38,16 @@ class CounterModel(Part):
         )
         if roster != self.roster:
             self.roster = roster
-            self._take_up(self._preferred or ("battle" if models.find(roster, "battle") else "paper"))
+            self._judgement = ""
+        self.update()
+
+    def update(self) -> None:
+        """The model follows the Play tab's choice of Paper or Battle."""
+        if self._judgement != (judgement := self.session.settings.judgement):
+            self._judgement = judgement
+            self._take_up(judgement)
 
     def choose(self, model: str) -> None:
-        self._preferred = model
         self._take_up(model)
         self.need()
 
@@ -84,13 +90,16 @@ class CounterModel(Part):
         if self.counters or self._job is None:
             return ""
         if self._job.cancelled:
-            return "Training was cancelled. Click a model to start again."
+            return "Training was cancelled. Switch Paper and Battle to start again."
         return self.trouble or ("This roster is new, so the model is being trained." if self._job.title else "Loading…")
 
     def build_models(self, column: Column) -> None:
-        tips = MODEL_TIPS | dict.fromkeys(models.OBJECTIVES, "An objective from your plug-in")
-        labels = {name: theme.spoken(name) + (" model" if name in MODEL_TIPS else "") for name in tips}
-        column.choice(labels, lambda: self.model, self.choose, tips, across=3)
+        """A choice only if a plug-in has added objectives of its own."""
+        if models.OBJECTIVES.keys() - MODEL_TIPS.keys():
+            tips = {self._judgement: MODEL_TIPS[self._judgement]} | dict.fromkeys(
+                models.OBJECTIVES, "From your plug-in"
+            )
+            column.choice({name: theme.spoken(name) for name in tips}, lambda: self.model, self.choose, tips, across=3)
 
     def build_levels(self, column: Column) -> None:
         if len(self.levels) > 1:

@@ -35,7 +35,7 @@ Label = tuple[Proposal, Surface]
 
 class SomOverlay(Overlay):
     needs = (CounterModel, Question)
-    name, label, key = "som", "SOM counters", "C"
+    name, label, key = "som", "Counters", "C"
     tip = "Label each enemy group with the group that the SOM would send against it"
 
     def begin(self) -> None:
@@ -77,21 +77,17 @@ class SomOverlay(Overlay):
     def _label(self, counters: Counters, enemy: Body) -> Label:
         level, roster = self.app.part(CounterModel).level, counters.roster
         proposal = counters.enough(enemy.mix, tech_level=level, ground_only=self.app.part(Question).ground_only)
-        pieces = [theme.text("Send" if proposal.group else "No counter", "small", theme.ACCENT)]
+        pieces = [] if proposal.group else [theme.text("?", "bold", theme.ACCENT)]
         for name, count in list(proposal.group.items())[:MAX_TYPES]:
-            words = spoken({name: count}) if len(proposal.group) == 1 else str(count)
-            pieces += [sprites.portrait(roster.units[roster.kind(name)], self.session.team, px(24))]
-            pieces += [theme.text(words, "small")]
+            pieces += [sprites.portrait(roster.units[roster.kind(name)], self.session.team, px(18))]
+            pieces += [theme.text(str(count), "label")]
         if len(proposal.group) > MAX_TYPES:
             pieces.append(theme.text("…", "small"))
         return proposal, cards.backed(cards.flow(pieces, px(3)), 1)
 
     def legend(self) -> Legend:
-        model = self.app.part(CounterModel)
-        level = f", tech level {model.level}" if len(model.levels) > 1 else ""
-        return Legend(
-            keys=[(theme.ACCENT, model.status or f"Enemy group, and its counter ({model.model} model{level})")]
-        )
+        status = self.app.part(CounterModel).status
+        return Legend(keys=[(theme.ACCENT, status or "what to send")])
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         for enemy in nearest(self._enemies(self.session), cell, 1):

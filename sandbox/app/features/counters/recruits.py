@@ -9,6 +9,7 @@ from sandbox.advisers.counters.adviser import Proposal
 from sandbox.app.features.counters.answer import TILE, tiles_of
 from sandbox.app.features.counters.model import CounterModel
 from sandbox.app.features.counters.placing import PlaceGroup
+from sandbox.app.features.play.rally import Rally
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure
@@ -24,7 +25,7 @@ MAX_ACROSS = 9
 
 
 class Recruits(Bar):
-    needs = (CounterModel, PlaceGroup)
+    needs = (CounterModel, PlaceGroup, Rally)
     _paid = False
 
     def begin(self) -> None:
@@ -68,6 +69,7 @@ class Recruits(Bar):
         across = min(max(len(self._for_sale()), 1), MAX_ACROSS)
         row.tiles(self._shop, self._buy, TILE).width = across * (TILE + GAP + 1)
         self._add_button(row).width = 130
+        self.app.part(Rally).add_button(row)
         row.text(lambda: figures.spoken(self._advised) or self._why(), "body", theme.TEXT, tip=self._why, wrap=False)
 
     def _add_button(self, column: Column) -> Button:
@@ -127,7 +129,7 @@ class Recruits(Bar):
 
     def _recruit(self, group: dict[str, int]) -> None:
         try:
-            self.session.order(recruiting.recruit(self.session.world, self.session.team, group))
+            self.app.part(Rally).recruit(recruiting.recruit(self.session.world, self.session.team, group))
         except SandboxError as error:
             self.app.say(theme.spoken(str(error)), theme.BAD)
         else:

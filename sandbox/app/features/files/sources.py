@@ -42,7 +42,7 @@ class Sources(Section):
         return self.app.part(Editor).document
 
     def actions(self) -> Iterable[Action]:
-        yield Action("F5", "Read the scenario, map and roster files again", self.reload, "Files")
+        yield Action("F5", "Read the scenario, map and roster files again", self.reload, "Files", also="Ctrl+L")
 
     def take_file(self, path: Path) -> bool:
         # A scenario with its terrain inline may be large, and is better parsed off the frame loop.

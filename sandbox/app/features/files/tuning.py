@@ -20,9 +20,11 @@ class Tuning(Section):
     def build(self, column: Column) -> None:
         column.heading("Keep these settings")
         row = column.row(gap=3)
-        row.button("Save…", self._pick_to_save, "Save them, SEW included, in a file that sandbox.load_settings reads")
-        row.button("Load…", self._pick_to_load, "Give this flock the settings in a file")
-        row.button("In scenario", self._keep, "Make this flock's groups start with them, after a restart or a save")
+        row.button(
+            "To a file…", self._pick_to_save, "Save them, SEW included, in a file that sandbox.load_settings reads"
+        )
+        row.button("From a file…", self._pick_to_load, "Give this flock the settings in a file")
+        row.button("In the scenario", self._keep, "Make this flock's groups start with them, after a restart or a save")
 
     def _pick_to_save(self) -> None:
         settings = self.session.world.settings.changed(vars(self.session.settings))

@@ -16,7 +16,7 @@ from sandbox.app.session.jobs import Job
 from sandbox.app.session.session import MIN_SEW, Session
 from sandbox.app.shell.hud import verdict
 from sandbox.app.shell.keys import Action
-from sandbox.app.shell.parts import Section, Tool
+from sandbox.app.shell.parts import Tool
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.map_view import MapView
 from sandbox.content.scenario import Scenario
@@ -28,7 +28,7 @@ from sandbox.world.game import Entry, Game, ticks_in
 NAMES = "AB"
 PRESETS: dict[str, tuple[dict[str, Value], dict[str, Value]]] = {
     "Flocking": ({"flocking": False}, {"flocking": True}),
-    "Influence": ({"influence": False}, {"influence": True}),
+    "Avoid danger": ({"influence": False}, {"influence": True}),
     "Both": ({"flocking": False, "influence": False}, {"flocking": True, "influence": True}),
 }
 CAPTION = 44
@@ -79,9 +79,9 @@ class Side:
         theme.write(surface, words, "small", midleft=(left, area.top + px(32)))
 
 
-class Compare(Section, Tool):
+class Compare(Tool):
     needs = (Timeline,)
-    tab, covers_map = "Flock", True
+    covers_map = covers_panel = True
     _scenario: Scenario | None = None
     _job: Job | None = None
 
@@ -114,7 +114,6 @@ class Compare(Section, Tool):
         self._was_paused, self.session.paused = self.session.paused, False
         self.app.use(self)
         self.app.view.camera.fit()
-        self.app.show_tab(self.tab)
         self._restart()
 
     def put_down(self) -> None:
@@ -170,16 +169,15 @@ class Compare(Section, Tool):
         first = max(halves, key=lambda half: Camera(size, _below_caption(half)).whole_zoom)
         return [first, first.move_to(bottomright=whole.bottomright)]
 
-    def build(self, column: Column) -> None:
+    def add_button(self, column: Column) -> None:
+        tip = "Play this scenario, seed and orders twice, side by side, under two sets of settings (B)"
+        column.button("Compare", self.toggle, tip, width=73)
+
+    def build_panel(self, column: Column) -> None:
         column.heading("Compare")
         row = column.row()
-        row.button(
-            lambda: "Back to your game" if self.in_hand else "Play side by side",
-            self.toggle,
-            "Play this scenario, seed and orders twice, with your team under settings A and B (B)",
-            look="primary",
-        )
-        row.button("Again", self._restart, "Start both sides again", enabled=lambda: self.in_hand, width=70)
+        row.button("Back to your game", self.toggle, "End the comparison (Esc)", look="primary")
+        row.button("Again", self._restart, "Start both sides again", width=70)
         tips = {name: f"{name}: off in A, and on in B" for name in PRESETS}
         column.choice({name: name for name in PRESETS}, self._preset, self._use_preset, tips, across=len(PRESETS))
         row = column.row(gap=14, top=True)

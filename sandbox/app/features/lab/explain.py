@@ -1,6 +1,7 @@
 """Why this route: the cells that A* searched, and the shortest route beside the chosen one."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -8,13 +9,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pygame import Rect, Surface
 
 from sandbox.app.features.lab.planned_order import planned_order
-from sandbox.app.kit import shapes, theme
-from sandbox.app.kit.theme import figure, px
+from sandbox.app.kit import shapes
+from sandbox.app.kit.theme import px
 from sandbox.app.session.jobs import Job
-from sandbox.app.shell.parts import Legend, Overlay
+from sandbox.app.shell.parts import Legend, Overlay, Pointer, Remark
 from sandbox.app.view import heat, routes
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
 NEAR, FAR = pygame.Color("#faf0ff"), pygame.Color("#6928c8")
 """The colours of searched cells, from the goal to the dearest."""
+EDGE = NEAR.lerp(FAR, 0.5)
 OPACITY = 150
 BANDS = 12
 SHORTEST = pygame.Color("#ff7ad9")
@@ -44,7 +47,7 @@ class _Explanation:
 def _explain(survey: Survey, blind: Survey, goal: Cell, chosen: Course | None) -> _Explanation:
     chosen, shortest = chosen or survey.course(goal), blind.course(goal)
     costs = chosen.search.remaining[chosen.search.reached]
-    labels = f"Chosen: {_measure(chosen.points, survey)}", f"Shortest: {_measure(shortest.points, survey)}"
+    labels = _measure(chosen.points, survey), _measure(shortest.points, survey)
     return _Explanation(chosen, shortest, float(costs.max(initial=1)), len(costs), labels)
 
 
@@ -60,11 +63,14 @@ class _Shown:
     asked: object = None
     job: Job | None = None
     explanation: _Explanation | None = None
-    wash: tuple[object, Surface, Rect] | None = None
+    drawn_for: object = None
+    wash: tuple[Surface, Rect] | None = None
+    outline: NDArray[np.floating] = field(default_factory=lambda: np.zeros((0, 2, 2)))
 
 
 class SearchOverlay(Overlay):
-    name, label, key = "search", "Search", "X"
+    name, label, key = "search", "Route search", "X"
+    is_heat = True
     tip = (
         "The cells that A* searched, from the goal back to the selection, and the shortest route beside the chosen one"
     )
@@ -88,16 +94,19 @@ class SearchOverlay(Overlay):
         self._refresh(view.session, shown)
         if not (explanation := shown.explanation):
             return
-        state = explanation, view.camera.state
-        if not shown.wash or shown.wash[0] != state:
+        if shown.drawn_for != (state := (explanation, view.camera.state, self.fills)):
             window = heat.Window(view.camera, explanation.chosen.search.remaining.shape)
             remaining = explanation.chosen.search.remaining[window.slices]
             searched = (remaining >= 0) & np.isfinite(remaining)
             bands = np.floor(np.where(searched, remaining, explanation.dearest) / explanation.dearest * BANDS) / BANDS
             colours = np.array(NEAR) * (1 - bands[..., None]) + np.array(FAR) * bands[..., None]
             colours[..., 3] = OPACITY * searched
-            shown.wash = (state, *window.wash(colours.astype(np.uint8)))
-        heat.lay(surface, view.camera, *shown.wash[1:])
+            shown.drawn_for, shown.outline = state, window.contour(searched.astype(float), 0.5)
+            shown.wash = window.wash(colours.astype(np.uint8)) if self.fills else None
+        if shown.wash:
+            heat.lay(surface, view.camera, *shown.wash)
+        else:
+            shapes.stretches(surface, EDGE, shown.outline, px(1))
         for start, end in list(pairwise(self._on_screen(explanation.shortest, view)))[::2]:
             shapes.path(surface, [SHORTEST] * 2, [start, end], px(3))
         if not view.session.preview.course:
@@ -107,26 +116,20 @@ class SearchOverlay(Overlay):
     def _on_screen(self, course: Course, view: MapView) -> list[tuple[float, float]]:
         return view.camera.all_to_screen(course.points[routes.thinned(len(course.points))]).tolist()
 
-    def draw_over_units(self, surface: Surface, view: MapView) -> None:
-        if explanation := self._views[view].explanation:
-            paths = [np.array(self._on_screen(course, view)) for course in (explanation.chosen, explanation.shortest)]
-            gaps = np.linalg.norm(paths[0][:, None] - paths[1], axis=2)
-            # Each label stands where its route is farthest from the other.
-            places = [path[gaps.min(axis=1 - side).argmax()] for side, path in enumerate(paths)]
-            labelled = list(zip(explanation.labels, places, (theme.TEXT, SHORTEST), strict=True))
-            if gaps.min(axis=1).max() < px(30):
-                labelled = [(f"{explanation.labels[0]}; about the shortest", paths[0][len(gaps) // 2], theme.TEXT)]
-            for words, (x, y), colour in labelled:
-                if view.rect.collidepoint(x, y):
-                    shapes.tag(surface, words, (x, y - px(8)), colour)
-
     @property
     def _explanation(self) -> _Explanation | None:
         return self._views.get(self.app.view, _Shown()).explanation
 
     def legend(self) -> Legend:
         if not (explanation := self._explanation):
-            return Legend(keys=[(SHORTEST, "Select units, and point at a goal")])
-        labels = "Goal", f"cost {figure(explanation.dearest)}"
-        keys = [(FAR, f"{explanation.searched:,} cells searched"), (SHORTEST, "Shortest route")]
-        return Legend((NEAR, FAR), labels, keys)
+            return Legend(keys=[(SHORTEST, "point at a goal")])
+        searched, keys = f"{explanation.searched:,} cells", [(SHORTEST, "shortest")]
+        return Legend((NEAR, FAR), ("goal", searched), keys) if self.fills else Legend(keys=[(EDGE, searched), *keys])
+
+    def remarks(self, hover: Pointer) -> Iterable[Remark]:
+        if explanation := self._explanation:
+            yield Remark(f"The shortest way: {explanation.labels[1]}", SHORTEST, minor=True)
+
+    def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
+        if explanation := self._explanation:
+            yield from zip(("Chosen route", "Shortest route"), explanation.labels, strict=True)

@@ -8,10 +8,11 @@ from functools import partial
 import numpy as np
 
 from sandbox.advisers.forecast import Prospect, best_of, forecast
+from sandbox.app.features.lab.compare import Compare
 from sandbox.app.features.lab.forecast_chart import ForecastChart
 from sandbox.app.features.lab.planned_order import planned_order
 from sandbox.app.features.lab.timeline import clock
-from sandbox.app.features.play.sew import PAPER_VALUES
+from sandbox.app.features.play.sew import PAPER_VALUES, Sew
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure
 from sandbox.app.session.jobs import Job
@@ -50,6 +51,7 @@ class _Run:
 
 
 class Forecast(Section):
+    needs = (Compare, Sew)
     tab = "Play"
     on = False
     _job: Job | None = None
@@ -105,7 +107,9 @@ class Forecast(Section):
         if self._job:
             self._job.cancel()
         self._run = _Run(order, self.session.world.tick, self._situation())
-        work = partial(self._play, self._run, self.session.game.copy(), sew_values(self.session.most_sew))
+        work = partial(
+            self._play, self._run, self.session.game.as_known_to(self.session.team), sew_values(self.session.most_sew)
+        )
         self._job = self.app.jobs.start("", work, lambda _: None)
 
     def _play(self, run: _Run, game: Game, sews: list[float], job: Job) -> None:
@@ -123,14 +127,15 @@ class Forecast(Section):
         shown = column.when(lambda: self.on)
         shown.add(ForecastChart(self.app, lambda: self.prospects))
         shown.text(self._status, wrap=False, tip="More games make it surer: at 64 it is within about 5 points")
-        row = column.row()
-        row.switch("Forecast", lambda: self.on, self._switch, TIP, "V")
+        row = column.row(gap=3)
+        row.switch("Forecast", lambda: self.on, self._switch, TIP, "V").width = 118
         row.when(lambda: self.prospects).button(
-            lambda: f"Take best: SEW {figure(self._best())}",
+            lambda: f"Take SEW {figure(self._best())}",
             lambda: self.session.tune("sew", self._best()),
             "The likeliest to succeed; among equals, the one with the fewest losses, then the quickest",
             look="primary",
         )
+        self.app.part(Compare).add_button(row)
 
     def _best(self) -> float:
         return best_of(self.prospects).sew if self.prospects else self.session.settings.sew

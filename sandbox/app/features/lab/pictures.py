@@ -12,9 +12,8 @@ from platformdirs import user_pictures_path
 from pygame import Surface
 
 from sandbox.app.kit import theme
-from sandbox.app.kit.layout import Column
 from sandbox.app.shell.keys import Action
-from sandbox.app.shell.parts import Section
+from sandbox.app.shell.parts import Part
 from sandbox.content.files import save_atomically
 
 
@@ -28,8 +27,7 @@ def folder() -> Path:
     return user_pictures_path() / "RTS Sandbox"
 
 
-class Pictures(Section):
-    tab = "Flock"
+class Pictures(Part):
     _wanted: tuple[bool, bool] | None = None
     """Whether of the map alone, and whether a frame has been drawn since it was asked for."""
 
@@ -38,14 +36,8 @@ class Pictures(Section):
         """The last picture of this game."""
 
     def actions(self) -> Iterable[Action]:
-        yield Action("F12", "Save a picture of the window", partial(self._ask, False), "Files")
-        yield Action("Ctrl+F12", "Save a picture of the map alone", partial(self._ask, True), "Files")
-
-    def build(self, column: Column) -> None:
-        column.heading("Save a picture")
-        row = column.row()
-        row.button("Of the window", partial(self._ask, False), lambda: f"Save a PNG in {folder()} (F12)")
-        row.button("Of the map", partial(self._ask, True), lambda: f"Save a PNG in {folder()} (Ctrl+F12)")
+        yield Action("F12", "A picture of the window", partial(self._ask, False), "Save", also="Ctrl+P")
+        yield Action("Ctrl+F12", "A picture of the map alone", partial(self._ask, True), "Save", also="Ctrl+Shift+P")
 
     def _ask(self, map_only: bool) -> None:
         """One more frame is drawn first, without the last notice or a tooltip."""

@@ -10,13 +10,13 @@ from sandbox.world.orders import Attack, Move, Task
 
 def planned_order(session: Session) -> Task | None:
     """What a click at the target would order; with no target, what the flock is already doing."""
-    world, units = session.world, session.world.units
+    world = session.world
     if len(session.movers) and session.target and session.terrain.contains(session.target):
         movers, (x, y) = tuple(session.movers.tolist()), session.target
-        there = (units["x"].astype(int) == x) & (units["y"].astype(int) == y)
-        enemies = np.flatnonzero(there & units["alive"] & (units["team"] != session.team))
+        known = world.view(session.team)
+        enemies = known.ids[(known.x.astype(int) == x) & (known.y.astype(int) == y) & known.hostile & known.visible]
         if len(enemies):
-            return Attack(movers, tuple(world.members(units["flock"][enemies[0]]).tolist()))
+            return Attack(movers, session.attacked_with(enemies[0]))
         return Move(movers, session.target)
     if not len(session.subjects) or not (flock := world.flock_of(session.subjects)).tasks:
         return None

@@ -10,28 +10,22 @@ from sandbox.app.kit.layout import Column
 from sandbox.app.session.jobs import Job
 from sandbox.app.shell.dialogs import Dialog
 from sandbox.app.shell.keys import Action
-from sandbox.app.shell.parts import Section
+from sandbox.app.shell.parts import Part
 from sandbox.app.shell.picker import Picker, unused_path
 from sandbox.app.shell.recent import remember
 from sandbox.content import validation
 from sandbox.lab.changes import typed
+from sandbox.lab.sweep_plan import is_sweep
 from sandbox.world.replay import DRIFTED, SUFFIX, plays_as_recorded, save_replay
 
 
-class Recordings(Section):
+class Recordings(Part):
     needs = (Timeline,)
-    tab = "Flock"
     _check: Job | None = None
     _saving: Job | None = None
 
     def actions(self) -> Iterable[Action]:
-        yield Action("Ctrl+R", "Save a replay", self._pick_name, "Files")
-
-    def build(self, column: Column) -> None:
-        column.heading("Replays")
-        row = column.row()
-        row.button("Save a replay…", self._pick_name, "Save the whole timeline, with its map and units (Ctrl+R)")
-        row.button("Open…", self._pick_file, "Open a replay, or a game from the CSV file of a sweep")
+        yield Action("Ctrl+R", "A replay of this game", self._pick_name, "Save")
 
     def begin(self) -> None:
         if self._check:
@@ -75,17 +69,17 @@ class Recordings(Section):
         """Nothing is played here, since playing may be what crashed."""
         save_replay(self.session.game, folder / f"game{SUFFIX}")
 
-    def _pick_file(self) -> None:
-        Picker(self.app, "Open a replay or a sweep", (SUFFIX, ".csv"), self._open).show()
+    def take_file(self, path: Path) -> bool:
+        """A sweep holds many games, so the player is asked which."""
+        if sweep := path.is_file() and is_sweep(path):
+            self._ask_for_row(path)
+        return sweep
 
-    def _open(self, path: Path) -> None:
-        if path.suffix.lower() != ".csv":
-            self.app.open(path)
-            return
+    def _ask_for_row(self, path: Path) -> None:
         number = ["1"]
 
         def go() -> None:
-            self.app.open(path, row=validation.checked(validation.Count, typed(number[0]), "The number"))
+            self.app.load(path, row=validation.checked(validation.Count, typed(number[0]), "The number"))
 
         def build(column: Column) -> None:
             column.text("Which game? Its number is in the first column of its row.", "body")

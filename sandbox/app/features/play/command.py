@@ -1,13 +1,16 @@
 """The usual tool: select with a box or a click, and order with a click."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
+from sandbox.app.features.play.rally import Rally
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import Colour, px
+from sandbox.app.kit.widgets import Position
 from sandbox.app.session.session import NO_UNITS, Ids
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Pointer, Tool
@@ -17,11 +20,14 @@ from sandbox.world.orders import Attack, Move, Stop
 MIN_DRAG = 6
 RIPPLE_SECONDS = 0.5
 REST_SECONDS = 0.2
+STALE_SECONDS = 2.0
+"""A pointer that lies still for this long, while the selection marches, is no longer aiming."""
 MIN_SWEEP = 3
 """Moves without a rest, after which the pointer is only passing over the map."""
 
 
 class CommandTool(Tool):
+    needs = (Rally,)
     is_default = True
 
     def begin(self) -> None:
@@ -30,37 +36,48 @@ class CommandTool(Tool):
         self._ripple: tuple[tuple[float, float], Colour, float] | None = None
         self._rested_on: Cell | None = None
         self._moves, self._last_position = 0, (0, 0)
+        self._ordered_at: Position | None = None
+        """Where the last order was clicked, until the pointer leaves the spot."""
 
     def actions(self) -> Iterable[Action]:
         yield Action("Drag", "Select. A box of enemies alone selects them, and yours stay", topic="Select")
         yield Action("Shift+drag", "Add to the selection", topic="Select")
         yield Action("Double-click", "Select all of that type in view", topic="Select")
-        yield Action("Click", "On ground, go there. On an enemy, attack it", topic="Order")
+        yield Action(
+            "Click",
+            "On ground, go there. On an enemy, attack it, or all the selected enemies if it is one",
+            topic="Order",
+        )
         yield Action("Shift+click", "Queue the order", topic="Order")
         yield Action("Shift+wheel", "Change SEW", topic="Order")
         yield Action("S", "Stop", self.stop, "Order")
 
     def hint(self) -> str:
-        if self.app.hud.crowded:
-            return ""
         if not len(self.session.movers):
-            return "Drag to select · Wheel zooms · Arrows pan"
+            return "Drag to select · Wheel zooms · Arrows pan · Hold Alt for figures"
         click = "Click" if self.app.preferences.left_click_orders else "Right-click"
-        return f"{click} to order · Shift queues · Shift+wheel turns SEW · Esc deselects"
+        return f"{click} to order · Shift+wheel turns SEW · Hold Alt for figures · Esc deselects"
 
     def update(self) -> None:
-        """The target follows the pointer, and goes back to where that rested when it sweeps off to the panel."""
+        """The target follows the pointer, and goes back to where that rested when it sweeps off to the panel.
+
+        A marching flock shows the route that it follows, so then there is a target only while the player aims.
+        """
+        session, still = self.session, self.app.time - self.app.input.still_since
         hover = self.app.hover if self.app.tool is self and not self._box else None
-        if hover:
-            self.session.target = self._target(hover)
+        marching = len(session.movers) and session.world.flock_of(session.movers[:1]).tasks and not session.paused
+        if hover and self._ordered_at and math.dist(hover.position, self._ordered_at) > px(MIN_DRAG):
+            self._ordered_at = None
+        if self._box or self._ordered_at or (marching and (not hover or still > STALE_SECONDS)):
+            session.target = self._rested_on = None
+        elif hover:
+            session.target = self._target(hover)
             self._moves += hover.position != self._last_position
             self._last_position = hover.position
-            if self.app.time - self.app.input.still_since >= REST_SECONDS:
-                self._rested_on, self._moves = self.session.target, 0
-        elif self._box:
-            self.session.target = self._rested_on = None
-        elif self._moves >= MIN_SWEEP and self._rested_on:
-            self.session.target, self._moves = self._rested_on, 0
+            if still >= REST_SECONDS:
+                self._rested_on, self._moves = session.target, 0
+        elif self._moves >= MIN_SWEEP:
+            session.target, self._moves = self._rested_on, 0
 
     def _target(self, pointer: Pointer) -> Cell:
         if (unit := self.app.view.unit_at(pointer.position)) is None:
@@ -126,32 +143,29 @@ class CommandTool(Tool):
     def _order(self, pointer: Pointer, unit: int | None) -> None:
         session, world = self.session, self.session.world
         if not len(session.movers):
-            self.app.say("Buildings cannot move" if len(session.selected) else "Select some of your units first")
+            if len(session.selected) and world.rules.income:
+                self.app.part(Rally).move_to(pointer.cell)
+            else:
+                self.app.say("Buildings cannot move" if len(session.selected) else "Select some of your units first")
             return
-        units, settings = tuple(session.movers.tolist()), {"sew": session.settings.sew}
+        settings, kinds = {"sew": session.settings.sew}, world.units["kind"]
         if unit is None or self._is_own(unit):
-            x, y = cell = pointer.cell
-            session.order(Move(units, cell, pointer.shift, settings))
-            if not self._reachable(cell):
+            (x, y), colour = pointer.cell, theme.GOOD
+            session.order(Move(session.movers, pointer.cell, pointer.shift, settings))
+            if not self._reachable(pointer.cell):
                 self.app.say("There is no way there. They will stop at the nearest ground.", theme.ACCENT)
-        elif (world.fixtures.tables.best[world.units["kind"][session.movers], world.units["kind"][unit]] < 0).all():
+        elif (world.figures.best_weapon[kinds[session.movers], kinds[unit]] < 0).all():
             self.app.say("None of the selected units can hit that", theme.BAD)
             return
         else:
-            x, y = cell = self._target(pointer)
-            session.order(
-                Attack(units, tuple(world.members(world.units["flock"][unit]).tolist()), pointer.shift, settings)
-            )
-        self._ripple = (
-            (x + 0.5, y + 0.5),
-            theme.GOOD if isinstance(session.game.log[-1][1], Move) else theme.BAD,
-            self.app.time,
-        )
-        self._rested_on, self._moves, session.ordered_to = cell, 0, cell
+            (x, y), colour = self._target(pointer), theme.BAD
+            session.order(Attack(session.movers, session.attacked_with(unit), pointer.shift, settings))
+        self._ripple = (x + 0.5, y + 0.5), colour, self.app.time
+        self._ordered_at, session.target = pointer.position, None
 
     def _reachable(self, cell: Cell) -> bool:
         """Whether any of the selection's walkers can get there; those that fly always can."""
-        units, regions = self.session.world.units, self.session.world.fixtures.tables.regions
+        units, regions = self.session.world.units, self.session.world.ground.regions
         walkers = self.session.movers[~units["flying"][self.session.movers]]
         theirs = regions[units["y"][walkers].astype(int), units["x"][walkers].astype(int)]
         return not len(walkers) or regions[cell[1], cell[0]] in theirs

@@ -1,33 +1,38 @@
-"""Every other setting of a flock, and the world's falloff, with controls made from their declarations."""
+"""The Flock tab: how a flock marches and what it fears, with controls made from the settings' declarations."""
 
 from functools import partial
 
 from sandbox.app.kit.layout import Column
 from sandbox.app.shell.parts import Section
 from sandbox.content.settings import FlockSettings
-from sandbox.tactics.influence import CautionSettings, InfluenceSettings
+from sandbox.tactics.influence import InfluenceSettings
 from sandbox.tactics.settings import Value
 from sandbox.tactics.steering import SteeringSettings
 from sandbox.world.orders import Configure, Tune
+
+ON_THE_PLAY_TAB = ("sew", "stance", "pursue", "micro", "judgement")
+"""A newly declared flock setting appears on this tab unless it is listed here."""
 
 
 class FlockSettingsSection(Section):
     tab = "Flock"
 
     def build(self, column: Column) -> None:
-        column.text(self._whose, wrap=False)
-        for heading, group in (("Steering", SteeringSettings), ("Caution", CautionSettings)):
+        row = column.row()
+        row.text(self._whose, "body", wrap=False)
+        row.button("Reset", self._reset, "Go back to the scenario's values for everything on this tab", width=56)
+        for heading, steers in (("Marching", True), ("Danger", False)):
             column.heading(heading)
-            for name, declared in group.declarations().items():
-                if name != "sew":
+            for name in _names():
+                if (name in SteeringSettings.declarations()) == steers:
+                    declared = FlockSettings.declarations()[name]
                     column.setting(declared, partial(self._value, name), partial(self.session.tune, name))
         for name, declared in InfluenceSettings.declarations().items():
             column.setting(declared, partial(self._world_value, name), partial(self._configure, name))
-        column.button("Reset", self._reset, "Go back to the scenario's settings, SEW apart")
 
     def _whose(self) -> str:
         count = len(self.session.movers)
-        return f"For the selected flock of {count:,}." if count else "Nothing is selected: these set all your flocks."
+        return f"For the selected flock of {count:,}" if count else "For all your flocks"
 
     def _value(self, name: str) -> Value:
         return getattr(self.session.settings, name)
@@ -40,6 +45,9 @@ class FlockSettingsSection(Section):
 
     def _reset(self) -> None:
         original = self.session.scenario.settings
-        values = {name: getattr(original, name) for name in FlockSettings.declarations() if name != "sew"}
-        self.session.order(Tune(tuple(self.session.subjects.tolist()), values))
+        self.session.order(Tune(self.session.subjects, {name: getattr(original, name) for name in _names()}))
         self.session.order(Configure({name: getattr(original, name) for name in InfluenceSettings.declarations()}))
+
+
+def _names() -> list[str]:
+    return [name for name in FlockSettings.declarations() if name not in ON_THE_PLAY_TAB]

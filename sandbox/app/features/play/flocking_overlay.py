@@ -9,7 +9,7 @@ import pygame
 from pygame import Surface, Vector2
 from pygame.typing import Point
 
-from sandbox.app.kit import shapes, theme
+from sandbox.app.kit import shapes
 from sandbox.app.kit.theme import px
 from sandbox.app.shell.parts import Legend, Overlay
 from sandbox.app.view import routes
@@ -29,7 +29,7 @@ WIDEST_CONE = 320
 
 
 class FlockingOverlay(Overlay):
-    name, label, key = "flocking", "Flocking", "F"
+    name, label, key = "flocking", "Steering", "F"
     tip = "The selected flock's route and centre, what each member sees, and the pulls on it while it marches"
 
     def _explained(self, view: MapView) -> np.ndarray:
@@ -62,13 +62,11 @@ class FlockingOverlay(Overlay):
             for start, end in zip(places.tolist(), (places + pulls).tolist(), strict=True):
                 shapes.arrow(surface, colour, start, end, px(1.6))
         for flock in routes.flocks_of(view.session, view.session.subjects):
-            for party in world.parties[list(flock.parties)]:
-                if party["flocking"] and party["count"]:
-                    shapes.ring(surface, TERMS["cohesion"], camera.to_screen((party["x"], party["y"])), px(5))
+            for centre in world.centres(flock.id):
+                shapes.ring(surface, TERMS["cohesion"], camera.to_screen(centre), px(5))
 
     def legend(self) -> Legend:
-        names = ("Route", "Cohesion", "Separation", "View cone")
-        return Legend(keys=list(zip((*TERMS.values(), theme.MUTED), names, strict=True)))
+        return Legend(keys=[(colour, term) for term, colour in TERMS.items()])
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         hover = self.app.hover

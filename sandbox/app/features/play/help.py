@@ -22,8 +22,7 @@ def topics(actions: Iterable[Action]) -> dict[str, list[Action]]:
 class Help(Part):
     def actions(self) -> Iterable[Action]:
         yield Action("N", "What to notice and try here", self.show_notes, "Window", self._notes_label)
-        yield Action("F1", "Every key and mouse action", self.show, "Window", "Help")
-        yield Action("H", "", self.show, "")
+        yield Action("F1", "Every key and mouse action", self.show, "Window", "Help", also="?")
 
     def _notes_label(self) -> str:
         return "Notes" if self.session.scenario.notes else ""
@@ -42,5 +41,5 @@ class Help(Part):
             column.heading(topic)
             for action in actions:
                 line = column.row(top=True)
-                line.text(action.key, colour=theme.TEXT, width=80)
+                line.text(action.keys, colour=theme.TEXT, width=96)
                 line.text(action.meaning)

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pygame
 from pygame import Surface
 
-from sandbox.app.kit import theme
+from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import figure, px
-from sandbox.app.shell.parts import Legend, Overlay
-from sandbox.app.view import heat, routes
+from sandbox.app.shell.parts import Legend, Overlay, Pointer, Remark
+from sandbox.app.view import heat
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
@@ -39,36 +38,40 @@ RAMP = np.stack(
 LEGEND_RAMP = [
     (*rgb, min(255, 70 + 2 * alpha)) for *rgb, alpha in RAMP[np.linspace(0, 2 * LEVELS, 9).astype(int)].tolist()
 ]
-MAX_SMOOTH_STRETCHES = 700
 
 
 class _Wash:
-    picture: Surface
+    """The heat, if it `fills` the ground, and in any case the line where the selection is outmatched."""
 
-    def __init__(self, view: MapView, survey: Survey, before: "_Wash | None", least_top: float) -> None:
-        self.state = (survey, view.camera.state)
+    picture: Surface | None = None
+
+    def __init__(self, view: MapView, survey: Survey, before: "_Wash | None", least_top: float, fills: bool) -> None:
+        self.state = (survey, view.camera.state, fills)
         window = heat.Window(view.camera, survey.zeta.shape)
         zeta = survey.zeta[window.slices]
         largest = float(np.abs(survey.zeta[:: window.step, :: window.step]).max())
         self.top = max(_round_up(max(largest, survey.scale)), least_top)
+        # With neither a selection nor heat, the line marks where the enemy's influence begins.
+        level = survey.strength if len(survey.cells) else math.inf if fills else 0.0
+        self.line = window.contour(zeta, level)
+        if not fills:
+            return
         levels = np.copysign(np.sqrt(np.abs(zeta) / self.top), zeta) * LEVELS + (LEVELS + 0.5)
         colours = RAMP.take(levels.astype(np.intp), axis=0, mode="clip")
         if not survey.flies:
             # Nobody walks there, and so water stays blue and woods green.
             colours[..., 3] >>= ~view.session.terrain.passable[window.slices] * np.uint8(2)
         self.picture, self.area = window.wash(colours, before.picture if before else None)
-        line = window.contour(zeta, survey.strength) if len(survey.cells) else np.zeros(0)
-        self.line = line.reshape(-1, 4).T.tolist()
 
     def draw(self, surface: Surface, camera: Camera) -> None:
-        heat.lay(surface, camera, self.picture, self.area)
-        draw, width = pygame.draw.aaline if len(self.line[0]) <= MAX_SMOOTH_STRETCHES else pygame.draw.line, px(2)
-        for x, y, next_x, next_y in zip(*self.line, strict=True):
-            draw(surface, theme.SELECTED, (x, y), (next_x, next_y), width)
+        if self.picture:
+            heat.lay(surface, camera, self.picture, self.area)
+        shapes.stretches(surface, theme.SELECTED, self.line, px(2))
 
 
 class InfluenceOverlay(Overlay):
     name, label, key = "influence", "Influence", "I"
+    is_heat = True
     tip = "Heatmap of ζ: orange where the enemy is strong, blue where friends are. The selection itself is left out"
 
     def begin(self) -> None:
@@ -82,20 +85,33 @@ class InfluenceOverlay(Overlay):
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         survey, self._drawn = view.session.preview.survey, view
         if survey and survey.zeta.shape == view.session.terrain.tiles.shape:
-            if self._made_of is not self.session.world.fixtures:  # Another falloff or roster has another scale.
-                self._made_of, self._top = self.session.world.fixtures, 0.0
+            if self._made_of != (
+                made_of := (survey.scale, self.session.world.settings.falloff, survey.settings.judgement)
+            ):
+                self._made_of, self._top = made_of, 0.0
             wash = self._washes.get(view)
-            if not wash or wash.state != (survey, view.camera.state) or wash.top != self._top:
-                wash = self._washes[view] = _Wash(view, survey, wash, self._top)
+            if not wash or wash.state != (survey, view.camera.state, self.fills) or wash.top != self._top:
+                wash = self._washes[view] = _Wash(view, survey, wash, self._top, self.fills)
                 self._top = wash.top
             wash.draw(surface, view.camera)
 
     def legend(self) -> Legend:
         view = self._drawn or self.app.view
-        keys = [(theme.SELECTED, "Outmatched: ζ > c_F")] if len(view.session.movers) else []
-        if keys and view.session.target and not self.app.hud.crowded:
-            keys += zip(routes.COLOURS, ("Route clear", "contested", "deadly"), strict=True)
-        return Legend(LEGEND_RAMP, ("Friends", "0", f"Enemy {_brief(self._top)}"), keys)
+        line = "outmatched" if len(view.session.movers) else "" if self.fills else "enemy's reach"
+        keys = [(theme.SELECTED, line)] if line else []
+        return Legend(LEGEND_RAMP, ("friends", f"enemy {_brief(self._top)}"), keys) if self.fills else Legend(keys=keys)
+
+    def remarks(self, hover: Pointer) -> Iterable[Remark]:
+        survey = self.session.preview.survey
+        if not survey or survey.zeta.shape != self.session.terrain.tiles.shape:
+            return
+        zeta = float(survey.zeta[hover.cell[::-1]])
+        if zeta > 0 and len(survey.cells) and survey.strength:
+            ratio = zeta / survey.strength
+            times = f"{ratio:.1f} times" if ratio > 1 else f"{ratio:.0%} of"
+            yield Remark(f"The enemy here has {times} your strength", theme.BAD if ratio > 1 else theme.TEXT, True)
+        elif zeta:
+            yield Remark("Friends hold this ground" if zeta < 0 else "The enemy holds this ground", minor=True)
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         survey, (x, y) = self.session.preview.survey, cell

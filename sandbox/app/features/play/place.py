@@ -24,7 +24,8 @@ class PlaceTool(Tool):
     def take_up(self, team: int, units: Mapping[str, int]) -> None:
         """Each click will place this group."""
         self.team, self.units = team, units
-        self.app.use(self)
+        if self.app.may_meddle():
+            self.app.use(self)
 
     def hint(self) -> str:
         group = ", ".join(f"{count} × {theme.spoken(name).lower()}" for name, count in self.units.items())

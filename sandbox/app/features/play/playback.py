@@ -3,15 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-from pygame import Surface
-
 from sandbox.advisers.commanders import start_game
-from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.kit.theme import px
 from sandbox.app.shell.dialogs import Dialog
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Part
+from sandbox.content.scenario import Scenario
 from sandbox.tactics.errors import SandboxError
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -28,7 +25,7 @@ class Playback(Part):
             "", "Game speed. Click for normal speed", self._normal_speed, button=lambda: f"{self.session.speed:g}×"
         )
         yield Action("+", "Faster", partial(self._change_speed, 1), button="+")
-        yield Action("R", "Restart with the same seed", lambda: self.restart(self.session.game.seed), button="Restart")
+        yield Action("R", "Restart with the same seed", self.restart, button="Restart")
         yield Action("", "Restart with another seed", self._ask_seed, button=lambda: f"Seed {self.session.game.seed}")
 
     def _pause(self) -> None:
@@ -41,10 +38,15 @@ class Playback(Part):
         further = [speed for speed in SPEEDS[::direction] if (speed - self.session.speed) * direction > 0]
         self.session.speed = further[0] if further else self.session.speed
 
-    def restart(self, seed: int) -> None:
+    def restart(self, seed: int | None = None, scenario: Scenario | None = None) -> None:
+        """The player keeps their side, their speed, their rally point and their view."""
         before = self.session
-        self.app.play(start_game(before.scenario, seed), keep_camera=True)
-        self.session.speed, self.session.paused = before.speed, before.paused
+        game = start_game(scenario or before.scenario, before.game.seed if seed is None else seed)
+        self.app.play(game, keep_camera=True)
+        session = self.session
+        session.speed, session.paused, session.rally = before.speed, before.paused, before.rally
+        if before.team != session.team or before.team in before.game.manual:
+            session.take_over(before.team)
 
     def _ask_seed(self) -> None:
         typed = [str(self.session.game.seed + 1)]
@@ -61,14 +63,7 @@ class Playback(Part):
 
         self.app.dialogs.show(Dialog("Seed", build, {"Restart": go, "Cancel": None}))
 
-    def draw_on_map(self, surface: Surface) -> None:
-        session, rect = self.session, self.app.view.rect
+    def standing_hint(self) -> str:
+        session = self.session
         slow = f"Slowed to {max(session.pace, 0) * session.speed:.1f}× to keep the window smooth"
-        if words := "Paused" if session.paused else slow if session.pace < NOTABLY_SLOW else "":
-            shapes.tag(
-                surface,
-                words,
-                (rect.left, (self.app.hud.minimap.rect.top or rect.bottom - px(60)) - px(8)),
-                theme.ACCENT,
-                "bold",
-            )
+        return "Paused" if session.paused else slow if session.pace < NOTABLY_SLOW else ""

@@ -23,7 +23,7 @@ class RemoveTool(Tool):
 
     def drag(self, pointer: Pointer) -> None:
         under = self.app.view.units_in(Rect(0, 0, px(1.6 * REACH), px(1.6 * REACH)).move_to(center=pointer.position))
-        if len(under):
+        if len(under) and self.app.may_meddle():
             self.session.order(Remove(tuple(under.tolist())))
 
     def draw(self, surface: Surface) -> None:

@@ -27,7 +27,7 @@ class Selection(Section):
         self._stored: dict[int, Ids] = {}
 
     def actions(self) -> Iterable[Action]:
-        yield Action("Ctrl+A", "Select all your units", self.select_all, "Select")
+        yield Action("Ctrl+A", "Select your whole army, but no buildings", self.select_all, "Select")
         yield Action("Ctrl+digit", "Store the selection", topic="Select")
         yield Action("Digit", "Recall it; again to look at it", topic="Select")
         yield Action("Esc", "Put down the tool, or deselect", self._escape, "Select")
@@ -36,7 +36,7 @@ class Selection(Section):
             yield Action(str(digit), "", partial(self._recall, digit), "")
 
     def select_all(self) -> None:
-        self.session.select(self.session.world.living(self.session.team))
+        self.session.select(self.session.army)
 
     def _escape(self) -> None:
         if isinstance(self.app.tool, CommandTool):
@@ -60,13 +60,14 @@ class Selection(Section):
             self.app.view.camera.look_at(session.positions()[before].mean(axis=0))
 
     def build(self, column: Column) -> None:
-        column.heading("Selection")
-        empty = column.when(lambda: not len(self.session.selected)).row()
-        empty.text(lambda: f"Drag a box round {theme.TEAM_NAMES[self.session.team].lower()} units.", "body")
-        empty.button("Select all", self.select_all, "Select all your units (Ctrl+A)", width=78)
-        empty.space(TILE)
-        column.tiles(self._tiles, self._narrow, TILE)
-        column.text(self._summary, colour=theme.TEXT, wrap=False, tip="c_F = ΣHP × ΣD / (100 × SEW), D being one hit")
+        row = column.row(gap=0)
+        row.space(TILE)
+        shown = row.column()
+        empty = shown.when(lambda: not len(self.session.selected)).row()
+        empty.text(lambda: f"Drag a box round {theme.TEAM_NAMES[self.session.team].lower()} units.", "body", theme.TEXT)
+        empty.button("Select all", self.select_all, "Select your whole army (Ctrl+A)", width=78)
+        shown.tiles(self._tiles, self._narrow, TILE, one_line=True)
+        column.text(self._summary, wrap=False, tip="Strength is c_F = ΣHP × ΣD / (100 × SEW), D being one hit")
 
     def _kinds(self) -> tuple[Ids, Ids]:
         counts = np.bincount(self.session.world.units["kind"][self.session.selected])
@@ -89,11 +90,12 @@ class Selection(Section):
     def _summary(self) -> str:
         session, survey = self.session, self.session.preview.survey
         if not len(session.selected):
-            survivors = session.world.survivors()
-            return " · ".join(f"{theme.TEAM_NAMES[team]} {count:,}" for team, count in survivors.items()) or "No units"
+            counts = np.bincount(session.world.units["team"][session.shown_units()]).tolist()
+            armies = [f"{theme.TEAM_NAMES[team]} {count:,}" for team, count in enumerate(counts) if count]
+            return " · ".join(armies) or "No units"
         words = f"{len(session.selected):,} selected · {figure(session.world.units['hp'][session.selected].sum())} HP"
         if survey and len(survey.cells):
-            words += f" · strength {'c_F' if survey.flocking else 'c_u'} {figure(survey.strength)}"
+            words += f" · strength {figure(survey.strength)}"
         return words
 
 

@@ -20,20 +20,20 @@ class Viewing(Part):
 
     def actions(self) -> Iterable[Action]:
         yield Action("Wheel", "Zoom about the pointer", topic="View")
-        yield Action("Page Up", "Zoom in", partial(self._zoom, 2), "View")
-        yield Action("Page Down", "Zoom out", partial(self._zoom, -2), "View")
-        yield Action("Arrows", "Pan; or drag with the middle button, or on the minimap", topic="View")
-        yield Action("Home", "Show the whole map", lambda: self.app.view.camera.fit(), "View")
+        yield Action("Page Up", "Zoom in", partial(self._zoom, 2), "View", also="Z")
+        yield Action("Page Down", "Zoom out", partial(self._zoom, -2), "View", also="Q")
+        yield Action("Arrows", "Pan. So does a drag with Ctrl, with the middle button, or on the minimap", topic="View")
+        yield Action("Home", "Show the whole map", lambda: self.app.view.camera.fit(), "View", also="O")
         yield Action("Tab", "Next tab of the panel", self._next_tab, "Window")
-        yield Action("F11", "Full screen", self._toggle_full_screen, "Window")
-        yield Action("F3", "Frame and tick times by part", self._toggle_timings, "Window")
+        yield Action("F11", "Full screen", self._toggle_full_screen, "Window", also="Ctrl+F")
+        yield Action("F3", "Frame and tick times by part", self._toggle_timings, "Window", also="Ctrl+T")
 
     def _zoom(self, steps: int) -> None:
         self.app.view.camera.zoom_about(self.app.view.rect.center, steps)
 
     def _next_tab(self) -> None:
         tabs = self.app.tabs
-        self.app.show_tab(tabs[(tabs.index(self.app.tab) + 1) % len(tabs)])
+        self.app.choose_tab(tabs[(tabs.index(self.app.tab) + 1) % len(tabs)])
 
     def _toggle_full_screen(self) -> None:
         app = self.app

@@ -16,7 +16,7 @@ from sandbox.app.features.suitability.charts import Chart, Charts
 from sandbox.app.features.suitability.nets import Nets
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
-from sandbox.app.shell.parts import Legend, Overlay
+from sandbox.app.shell.parts import Legend, Overlay, Pointer, Remark
 from sandbox.app.view import heat
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.map_view import MapView
@@ -32,6 +32,8 @@ KILL, DEATH, ARROW = pygame.Color("#35f0a0"), pygame.Color("#ff4b4b"), pygame.Co
 ARROW_SPACING = 40
 WORTH_AN_ARROW = 0.5
 """Of the colour scale. Nobody would stand on worse ground, so it needs no facing."""
+BEST = 0.8
+"""Of the colour scale: the ground that a contour goes round."""
 COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 
 
@@ -83,6 +85,7 @@ def draw_marks(surface: Surface, camera: Camera, marks: Floats, radius: int) -> 
 class SuitabilityOverlay(Overlay):
     needs = (Charts, Nets)
     name, label, key = "suitability", "Suitability", "U"
+    is_heat = True
     tip = "Where a net that learned from kills and deaths would stand: light is good ground, and arrows face the enemy"
 
     def begin(self) -> None:
@@ -92,7 +95,9 @@ class SuitabilityOverlay(Overlay):
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         charts, camera = self.app.part(Charts), view.camera
         self._chart = chart = charts.chart(view.session, camera.visible_cells())
-        if chart:
+        if chart and not self.fills:
+            _draw_contour(surface, chart, camera)
+        elif chart:
             state = (chart, camera.state)
             if view not in self._pictures or self._pictures[view][0] != state:
                 picture, area = wash(chart, chart.near if _covers(chart.near, camera) else chart.whole, camera)
@@ -104,8 +109,11 @@ class SuitabilityOverlay(Overlay):
     def legend(self) -> Legend:
         if not self._chart:
             return Legend(keys=[(theme.BAD, "No net: see the Ground tab")] if self.app.part(Nets).trouble else [])
-        keys = [(KILL, "Kill"), (DEATH, "Death"), (ARROW, "Best facing")]
-        return Legend(RAMP, scale_ends(self._chart), keys)
+        return Legend(RAMP, scale_ends(self._chart)) if self.fills else Legend(keys=[(RAMP[-2], "best ground")])
+
+    def remarks(self, hover: Pointer) -> Iterable[Remark]:
+        for name, value in list(self.explain(hover.cell))[:1]:
+            yield Remark(f"{name}: {value}", minor=True)
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         if not self._chart or not _holds(rated := self._chart.near, cell):
@@ -122,6 +130,14 @@ class SuitabilityOverlay(Overlay):
             figures = [f"{round(next(values), 2) + 0:.3g}" if size < 9 else f"{next(values):+.1f}" for _ in range(size)]
             for start in range(0, size, 3):
                 yield "" if start else label, "   ".join(figures[start : start + 3])
+
+
+def _draw_contour(surface: Surface, chart: Chart, camera: Camera) -> None:
+    """Round the best ground, for when another overlay fills the map."""
+    rated = chart.whole
+    step = rated.columns.step
+    window = heat.Window(camera, rated.suitability.shape, step, ((1 - step) / 2, (1 - step) / 2))
+    shapes.stretches(surface, RAMP[-2], window.contour(np.nan_to_num(levels(chart, rated)[window.slices]), BEST), px(2))
 
 
 def _holds(rated: SuitabilityMap, cell: Cell) -> bool:

@@ -1,4 +1,4 @@
-"""The Ground tab: the suitability map in small, its orders, its training, and the defenders' commander."""
+"""The Ground tab: the net's training, and the defenders' commander. The map in small is on the Play tab."""
 
 from dataclasses import replace
 from functools import partial
@@ -23,7 +23,7 @@ from sandbox.app.view import heat
 from sandbox.app.view.camera import Camera
 from sandbox.lab.suitability.report import summary
 
-TALLEST_MAP = 170
+SMALL_MAP = (140, 88)
 INPUT_NAMES = {"paper": "Paper's inputs", "sight": "Lines of sight"}
 INPUT_TIPS = {
     "paper": "The paper's net: influence, distance to the enemy's base, and facing",
@@ -32,23 +32,25 @@ INPUT_TIPS = {
 
 
 class GroundTab(Section):
-    needs = (Charts, Nets, Sight, SuitabilityOverlay)
+    needs = (Charts, FacingTool, Nets, PositionsTool, Sight)
     tab = "Ground"
 
     def begin(self) -> None:
         self._camera = Camera((1, 1), pygame.Rect(0, 0, 1, 1))
 
-    def build(self, column: Column) -> None:
-        overlay, sighted = self.app.part(SuitabilityOverlay), self.session.world.rules.line_of_sight
+    def build_summary(self, column: Column) -> None:
         column.heading("Suitability map", "A net's chance that a fight at each cell ends in a kill rather than a death")
+        row = column.row(gap=8, top=True)
         tip = "Light is good ground, dots are kills and crosses are deaths. Click to look there"
-        column.picture(self._map_height, self._draw_map, self._map_state, tip=tip, click=self._look)
-        column.picture(16, self._draw_scale, self._chart, tip="The chance of a kill at each end of the colour scale")
+        row.picture(SMALL_MAP[1], self._draw_map, self._map_state, tip=tip, click=self._look, width=SMALL_MAP[0])
+        side = row.column(gap=4)
+        side.text(self._subject, "bold", theme.TEXT, wrap=False, tip="The selection's commonest type")
+        side.picture(28, self._draw_scale, self._chart, tip="The chance of a kill at each end of the colour scale")
+        self._tool_button(side, PositionsTool, "Take up positions", "Then click the ground to hold (P)", 0)
+
+    def build(self, column: Column) -> None:
+        sighted = self.session.world.rules.line_of_sight
         row = column.row()
-        row.switch("On the map", lambda: overlay.shown, self._toggle_overlay, overlay.tip, overlay.key)
-        row.text(self._subject, wrap=False, tip="The selection's commonest type, or with no selection the team's")
-        row = column.row()
-        self._tool_button(row, PositionsTool, "Take up positions here", "Send the selection to the best spots (P)", 0)
         if sighted:
             self._tool_button(row, FacingTool, "Face", "Turn the selection, or drag to post it facing a way (K)", 80)
         self._build_training(column, sighted)
@@ -56,13 +58,12 @@ class GroundTab(Section):
             column.heading("Defenders", "Choosing one restarts the game. It uses your own net if Trained here is on")
             names = {method: theme.spoken(method) for method in METHODS}
             column.choice(names, self._method, self._defend, METHODS, across=3)
+            column.text(lambda: METHODS.get(self._method(), ""), "body", theme.TEXT)
             column.text(self._tally, tip="The team's own record in this game. The paper has 0.405 and 2.762")
         if sighted:
-            sight, session, row = self.app.part(Sight), self.session, column.row()
-            tip = "Hide the enemies that your team cannot see. Ghosts stand where it last saw them"
-            row.switch("Only what is seen", lambda: session.fog, session.set_fog, tip)
+            sight = self.app.part(Sight)
             tip = "What each soldier can see and shoot"
-            row.switch("View cones", lambda: sight.cones, partial(setattr, sight, "cones"), tip)
+            column.switch("View cones", lambda: sight.cones, partial(setattr, sight, "cones"), tip)
 
     def _tool_button(
         self, row: Column, kind: type[PositionsTool | FacingTool], label: str, tip: str, width: float
@@ -94,19 +95,18 @@ class GroundTab(Section):
             return f"Learning from random posts: {nets.kills:,} kills and {nets.deaths:,} deaths in {nets.games} games."
         return summary(nets.net) if nets.net else ""
 
-    def _toggle_overlay(self, _: bool) -> None:
-        self.app.overlays ^= {SuitabilityOverlay.name}
-
     def _chart(self) -> Chart | None:
+        if not (len(self.session.movers) or SuitabilityOverlay.name in self.app.overlays):
+            return None
         return self.app.part(Charts).chart(self.session, self.app.view.camera.visible_cells())
 
     def _subject(self) -> str:
         chart, team = self._chart(), theme.TEAM_NAMES[self.session.team]
-        return f"{team} {theme.spoken(self.session.world.roster.units[chart.kind].name).lower()}" if chart else ""
-
-    def _map_height(self, width: int) -> int:
-        terrain = self.session.terrain
-        return max(min(width * terrain.height // terrain.width, px(TALLEST_MAP)), px(20))
+        return (
+            f"{team} {theme.spoken(self.session.world.roster.units[chart.kind].name).lower()}"
+            if chart
+            else "Select some units"
+        )
 
     def _map_state(self) -> object:
         return self._chart(), self.app.view.ground.overview
@@ -123,9 +123,9 @@ class GroundTab(Section):
     def _draw_scale(self, surface: Surface) -> None:
         if chart := self._chart():
             rect, (poor, good) = surface.get_rect(), scale_ends(chart)
-            theme.write(surface, poor, "small", theme.MUTED, midleft=rect.midleft)
-            theme.write(surface, good, "small", theme.MUTED, midright=rect.midright)
-            shapes.ramp(surface, RAMP, rect.inflate(-px(150), -px(7)))
+            theme.write(surface, poor, "small", theme.MUTED, bottomleft=rect.bottomleft)
+            theme.write(surface, good, "small", theme.MUTED, bottomright=rect.bottomright)
+            shapes.ramp(surface, RAMP, rect.move_to(height=px(8)))
 
     def _look(self, position: Position, button: int) -> None:
         self.app.view.camera.look_at(self._camera.to_map(position))
@@ -146,3 +146,11 @@ class GroundTab(Section):
         specs = tuple(replace(spec, settings=settings) if spec is defence else spec for spec in scenario.commanders)
         self.app.play(start_game(replace(scenario, commanders=specs), before.game.seed), keep_camera=True)
         self.session.speed = before.speed
+
+
+class GroundSummary(Section):
+    needs = (GroundTab,)
+    tab = "Play"
+
+    def build(self, column: Column) -> None:
+        self.app.part(GroundTab).build_summary(column)

@@ -11,7 +11,7 @@ from sandbox.app.kit.theme import px
 from sandbox.app.shell.parts import Part
 from sandbox.app.view import sprites
 from sandbox.tactics.arrays import Floats, Integers
-from sandbox.world.records import RESTING, TICKS_PER_SECOND
+from sandbox.world.records import RESTING
 from sandbox.world.world import World
 
 MAX_DRAWN = 60
@@ -22,7 +22,7 @@ CONE_OPACITY, EDGE_OPACITY, GHOST_OPACITY = 36, 130, 130
 def cone_edges(world: World, ids: Integers, points: Floats) -> Floats:
     """[unit, ray, (x, y)]: where each ray of a view cone meets a wall, or goes out of weapon range."""
     units, terrain = world.units[ids], world.terrain
-    kinds = world.fixtures.tables.kinds[units["kind"]]
+    kinds = world.figures.types[units["kind"]]
     half = np.arccos(np.where(units["mode"] == RESTING, kinds["standing_cosine"], kinds["moving_cosine"]))
     angles = np.arctan2(units["heading_y"], units["heading_x"])[:, None] + half[:, None] * np.linspace(-1, 1, RAYS)
     rays = np.stack([np.cos(angles), np.sin(angles)], axis=2) * kinds["reach"][:, None, None]
@@ -33,7 +33,8 @@ def cone_edges(world: World, ids: Integers, points: Floats) -> Floats:
 
 
 class Sight(Part):
-    cones = True
+    def begin(self) -> None:
+        self.cones = len(self.session.world.flags) > 0
 
     def draw_on_map(self, surface: Surface) -> None:
         if self.session.world.rules.line_of_sight:
@@ -57,15 +58,15 @@ class Sight(Part):
     def _draw_memories(self, surface: Surface) -> None:
         """A ghost where each enemy was last seen and, if the truth is on show, a line to where it is now."""
         session, view, world = self.session, self.app.view, self.session.world
-        known, x, y = world.known_to(session.team)
-        ages = world.tick - world.state.sightings["tick"][session.team]
+        known = world.view(session.team)
+        lost = known.only(known.hostile & ~known.visible)
         side, truth = max(view.units.side, px(16)), session.positions()
-        for unit in np.flatnonzero(known & (world.units["team"] != session.team) & (ages > 1))[:MAX_DRAWN]:
-            kind, team = world.units[["kind", "team"]][unit].item()
-            at, colour = Vector2(view.camera.to_screen((x[unit], y[unit]))), theme.TEAM_COLOURS[team]
+        rows = zip(lost.ids, lost.kinds, lost.teams, lost.positions, world.seconds - lost.last_seen, strict=True)
+        for unit, kind, team, point, age in list(rows)[:MAX_DRAWN]:
+            at, colour = Vector2(view.camera.to_screen(point)), theme.TEAM_COLOURS[team]
             if not session.fog:
                 shapes.line(surface, colour, at, view.camera.to_screen(truth[unit]), 0)
             ghost = sprites.portrait(world.roster.units[kind], team, side).copy()
             ghost.set_alpha(GHOST_OPACITY)
             surface.blit(ghost, at - (side / 2, side * sprites.FEET))
-            shapes.tag(surface, f"? {math.ceil(ages[unit] / TICKS_PER_SECOND)} s", at - (0, side * 0.7), colour, "tiny")
+            shapes.tag(surface, f"? {math.ceil(age)} s", at - (0, side * 0.7), colour, "tiny")
