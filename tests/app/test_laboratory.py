@@ -2,9 +2,9 @@ import json
 
 import pygame
 import pytest
-from sandbox.app.lab import pictures
 
 import sandbox
+from sandbox.app.features.lab import pictures
 from sandbox.app.features.lab.compare import Compare
 from sandbox.app.features.lab.forecast import Forecast
 from sandbox.app.features.lab.forecast_chart import ForecastChart

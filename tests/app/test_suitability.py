@@ -1,10 +1,10 @@
 import numpy as np
 import pygame
 import pytest
-from sandbox.app.suitability import charts, nets
 
 import sandbox
 from sandbox.advisers.suitability.nets import own_net_path
+from sandbox.app.features.suitability import charts, nets
 from sandbox.app.features.suitability.charts import Charts
 from sandbox.app.features.suitability.nets import Nets
 from sandbox.app.features.suitability.overlay import SuitabilityOverlay
