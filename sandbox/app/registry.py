@@ -34,10 +34,8 @@ from sandbox.app.features.play.hover import Hover
 from sandbox.app.features.play.influence_overlay import InfluenceOverlay
 from sandbox.app.features.play.options import Options
 from sandbox.app.features.play.overlay_switches import OverlaySwitches
-from sandbox.app.features.play.place import PlaceTool
 from sandbox.app.features.play.playback import Playback
 from sandbox.app.features.play.rally import Rally
-from sandbox.app.features.play.remove import RemoveTool
 from sandbox.app.features.play.save_menu import SaveMenu
 from sandbox.app.features.play.selection import Selection
 from sandbox.app.features.play.sew import Sew
@@ -56,8 +54,6 @@ from sandbox.app.shell.parts import Part
 PARTS: list[type[Part]] = [
     # Mouse tools
     CommandTool,
-    PlaceTool,
-    RemoveTool,
     PositionsTool,
     FacingTool,
     Rally,

@@ -76,8 +76,11 @@ class Player:
         return [widget for pane in self.app.dialogs.panes or self.app.chrome.panes for widget in pane.widgets()]
 
     def control(self, label):
-        """The window rectangle of the button, switch or slider with this label, scrolled into view."""
-        for pane in self.app.dialogs.panes or self.app.chrome.panes:
+        """The window rectangle of the button, switch or slider with this label, scrolled into view.
+
+        If the toolbar has one of the same name as the panel, it is the panel's.
+        """
+        for pane in self.app.dialogs.panes or reversed(self.app.chrome.panes):
             for widget in pane.widgets():
                 if now(getattr(widget, "label", None)) == label:
                     if not pane.rect.contains(widget.element.rect):

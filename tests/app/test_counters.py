@@ -44,16 +44,16 @@ def types_of(world, units):
     return sorted(world.roster.names[kind] for kind in world.units["kind"][list(units)])
 
 
-@pytest.mark.parametrize("model", ["Paper model", "Battle model"])
+@pytest.mark.parametrize("model", ["Paper", "Battle"])
 def test_boxed_enemies_get_a_counter_that_can_be_placed_and_the_selection_stays(player, model):
     p = player(field())
     p.key("ctrl+a")
     box(p, 12)
     p.press(model)
     p.frame()
-    assert "10 × swordman" in p.words()
+    assert p.app.part(Question).group == {"swordman": 10} and p.app.part(CounterModel).model == model.lower()
     box(p, 36)
-    assert "10 × horseman" in p.words()
+    assert p.app.part(Question).group == {"horseman": 10} and "Send 10" in p.words()
     assert len(p.app.session.selected) == 20
     p.press("Place group")
     p.click(p.at(20, 40))
@@ -77,6 +77,7 @@ def test_the_answer_follows_a_box_that_is_still_being_dragged(player):
 
 def test_a_mix_is_entered_by_clicking_types_and_a_tower_gets_enough_attackers(player):
     p = player(field())
+    p.press("Battle")
     p.press("Enter a mix")
     for index, button in ((0, 1), (3, 1), (0, 3)):
         click_tile(p, index, button)
@@ -103,10 +104,10 @@ def test_the_tech_level_fits_the_scenario_and_an_answer_in_the_air_has_one_on_th
     p = player(field({"archer": 2}, {"swordman": 4}, {"daemon": 1, "catapult": 1}, "glest"))
     assert p.app.part(CounterModel).level == 2
     box(p, 12)
+    p.press("Paper")
     p.press("Counter")
     assert "On the ground" not in p.words()
     p.press("Tech level 3")
-    p.press("Paper model")
     p.frame()
     assert "4 × ornithopter" in p.words() and "On the ground: 4 ×" in p.words()
     p.press("No air")
@@ -117,7 +118,7 @@ def test_the_tech_level_fits_the_scenario_and_an_answer_in_the_air_has_one_on_th
 def test_dispatch_sends_each_type_at_what_it_beats(player, by_key):
     p = player(field())
     if by_key:
-        p.key("d")
+        p.key("g")
     else:
         p.press("Counter")
         p.press("Plan")
@@ -131,15 +132,17 @@ def test_dispatch_sends_each_type_at_what_it_beats(player, by_key):
 
 def test_a_plan_leaves_alone_an_enemy_that_would_win(player):
     p = player(field({"swordman": 10}, {"horseman": 4}, {"archer": 30}))
-    p.key("d")
+    p.press("Battle")
+    p.key("g")
     p.frame()
-    ((_, order),) = p.app.session.game.log
+    (order,) = (order for _, order in p.app.session.game.log if type(order) is Attack)
     assert (len(order.units), list(order.targets)) == (10, p.app.session.world.group("north").tolist())
 
 
 def test_a_watched_battle_is_played_while_the_game_waits(player):
     p = player(field())
     box(p, 12)
+    p.press("Why?")
     p.press("Watch")
     p.wait(40)
     assert p.app.part(Arena).view.session.game.outcome.winner == 0
@@ -163,6 +166,7 @@ def test_a_new_roster_is_trained_on_first_use_and_its_training_can_be_watched(pl
     p = player(field(roster=turned))
     assert models.find(turned, "paper") is None
     box(p, 12)
+    p.press("Why?")
     assert "10 × archer" in p.words() and models.find(turned, "paper")
     p.app.part(Lattice).enlarge()
     p.frame()

@@ -119,7 +119,7 @@ def test_the_forecast_finds_that_caution_pays_and_one_click_takes_it(lab):
     chart = next(widget for widget in lab.widgets() if isinstance(widget, ForecastChart))
     lab.click(chart.element.rect.move(3, 0).midleft)
     assert lab.app.session.settings.sew == prospects[0].sew
-    lab.press(f"Take best: SEW {lab.app.part(Forecast)._best():g}")
+    lab.press(f"Take SEW {lab.app.part(Forecast)._best():g}")
     assert {prospect.sew: prospect.losses for prospect in prospects}[lab.app.session.settings.sew] == 0
 
 
@@ -128,7 +128,7 @@ def test_compare_repeats_the_orders_under_each_sides_settings_and_leaves_the_gam
     lab.click(lab.at(*GOAL))
     before = state(lab)
     lab.key("b")
-    lab.press("Influence")
+    lab.press("Avoid danger")
     play(lab, 15)
     blind, wary = (side.session.world for side in lab.app.part(Compare).sides)
     assert blind.tick == wary.tick == 300
@@ -147,7 +147,7 @@ def test_the_search_overlay_shows_the_real_search_and_a_shorter_dearer_route(lab
     [overlay] = [overlay for overlay in lab.app.shown_overlays if overlay.name == "search"]
     explanation = overlay._explanation
     assert explanation.chosen.search is lab.app.session.preview.course.search
-    (chosen_length, chosen_cost), (length, cost) = (map(int, label.split()[1::3]) for label in explanation.labels)
+    (chosen_length, chosen_cost), (length, cost) = (map(int, label.split()[::3]) for label in explanation.labels)
     assert length == pytest.approx(33, abs=1.5)
     assert length < chosen_length
     assert cost > chosen_cost
@@ -161,12 +161,9 @@ def test_pictures_taken_in_one_second_all_stay(lab):
     assert sizes == {(1280, 720), lab.app.view.rect.size}
 
 
-def test_a_game_of_a_sweep_opens_from_the_panel(lab, tmp_path):
+def test_a_game_of_a_sweep_opens_by_a_drop(lab, tmp_path):
     rows = sandbox.sweep(lab.app.session.scenario, {"sew": [1, 9]}, games=6, output=tmp_path / "s.csv", jobs=1)
-    lab.press("Flock")
-    lab.press("Open…")
-    lab.type(str(tmp_path / "s.csv"))
-    lab.press("Open")
+    lab.post(pygame.DROPFILE, file=str(tmp_path / "s.csv"))
     lab.frame()
     lab.type("2")
     lab.press("Open")

@@ -139,14 +139,14 @@ def test_tuned_settings_are_saved_loaded_and_kept_in_the_scenario(user, files):
     user.app.session.select(user.app.session.world.group("knight object 1"))
     user.press("Flock")
     user.click(user.control("Cohesion").move(-1, 8).midright)
-    user.press("Save…")
+    user.press("To a file…")
     user.press("Save")
     assert load_settings("settings 2.toml").cohesion_weight == 10
     user.press("Restart")
     assert user.app.session.settings.cohesion_weight != 10
     user.app.session.select(user.app.session.world.group("knight object 1"))
     drop(user, files / "settings 2.toml")
-    user.press("In scenario")
+    user.press("In the scenario")
     user.key("ctrl+s")
     user.press("Save")
     groups = load_scenario("Two bridges.toml").groups

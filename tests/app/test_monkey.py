@@ -6,12 +6,11 @@ import pygame
 import pytest
 
 from sandbox.app.features.counters.placing import PlaceGroup
-from sandbox.app.features.play.place import PlaceTool
 from sandbox.app.shell.parts import Tool
 from sandbox.app.shell.picker import Picker
 from sandbox.content import shipped
 
-SIZES = ((1280, 720), (960, 600), (1000, 1000), (1500, 500), (640, 400), (200, 120))
+SIZES = ((1280, 720), (960, 600), (1000, 1000), (1500, 500), (640, 400), (200, 120), (100, 30), (1, 1))
 TYPED = ("7", "-1", "0", "9" * 30, "<b>&", "é ζ", " ", "archer", "nan")
 OTHER_KEYS = ("escape", "escape", "return", "return", "backspace", "left", "down", "space")
 KEY_NAMES = {"esc": "escape", "enter": "return"}
@@ -101,16 +100,16 @@ def confine(folder, monkeypatch):
 def watch_a_trial(p):
     p.app.session.select_enemies(p.app.session.world.group("camp"))
     p.wait(0.5)
+    p.press("Why?")
     p.press("Watch")
 
 
 MODES = {
     "CommandTool": ("welcome", lambda p: p.key("f2")),
-    "PlaceTool": ("skirmish", lambda p: p.app.part(PlaceTool).take_up(2, {"archer": 3})),
     "PlaceGroup": ("e5_tech_levels", lambda p: p.app.part(PlaceGroup).take_up(0, {"airship": 2})),
-    "RemoveTool": ("welcome", lambda p: (p.press("Edit"), p.press("Eraser"))),
     "PositionsTool": ("islands", lambda p: (p.key("ctrl+a"), p.key("p"))),
     "FacingTool": ("flag_gate", lambda p: (p.press("Play Blue"), p.key("ctrl+a"), p.key("k"))),
+    "Rally": ("skirmish", lambda p: p.key("y")),
     "Arena": ("welcome", watch_a_trial),
     "Compare": ("e2", lambda p: p.key("b")),
     "Editor": ("flag_open", lambda p: p.key("e")),

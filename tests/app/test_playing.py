@@ -8,8 +8,7 @@ import pygame
 import pytest
 
 from sandbox.advisers.commanders import start_game
-from sandbox.app.features.play.place import PlaceTool
-from sandbox.app.features.play.remove import RemoveTool
+from sandbox.app.features.counters.placing import PlaceGroup
 from sandbox.app.view import routes
 from sandbox.content import load_roster
 from sandbox.content.scenario import Group, Scenario
@@ -127,11 +126,11 @@ def test_the_player_can_take_over_the_other_team(p):
 
 
 def test_units_of_any_team_can_be_placed_and_removed(p):
-    p.app.part(PlaceTool).take_up(2, {"archer": 1})
+    p.app.part(PlaceGroup).take_up(2, {"archer": 1})
     p.click(p.at(30, 8))
     assert p.app.session.world.survivors()[2] == 1
-    p.app.use(p.app.part(RemoveTool))
     p.click(p.at(30, 8))
+    p.key("backspace")
     assert p.app.session.world.survivors()[2] == 0
 
 
@@ -337,6 +336,6 @@ def test_with_large_text_the_counter_group_scrolls_into_view(player):
     p = player(text_size=150)
     p.drag(p.at(61, 30), p.at(70, 40))
     p.wait(0.5)
-    button = next(widget for widget in p.widgets() if getattr(widget, "label", "") == "Place group")
-    assert p.app.chrome.panel.scroll > 0
-    assert p.app.chrome.panel.rect.contains(button.element.rect)
+    scrolled = p.app.chrome.panel.scroll
+    p.control("Place group")
+    assert p.app.chrome.panel.scroll == scrolled > 0

@@ -59,7 +59,7 @@ def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_cli
 def test_training_changes_the_overlay_and_cancelling_does_not(player, monkeypatch):
     monkeypatch.setattr(nets, "LESSON", {"samples": 100, "nets": 1, "trials": 1})
     p = player("forest")
-    p.press("Ground")
+    p.key("u"), p.press("Ground")
     shipped, part = chart_of(p).whole.suitability, p.app.part(Nets)
     part.train()
     p.app.jobs.titled[0].cancel()
@@ -77,7 +77,7 @@ def test_a_damaged_net_of_ones_own_is_named_and_the_shipped_one_is_used(player):
     path.parent.mkdir(parents=True)
     path.write_text("not a net")
     p = player("forest")
-    p.press("Ground")
+    p.key("u"), p.press("Ground")
     assert chart_of(p) and "damaged" in p.words()
 
 

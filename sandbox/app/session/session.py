@@ -39,8 +39,6 @@ class Session:
         """Ids of the selected enemies, all living."""
         self.target: Cell | None = None
         """The cell of the order being considered."""
-        self.ordered_to: Cell | None = None
-        """The cell of the last order that was given by a click."""
         self.edits = 0
         """Goes up with every change that is not a tick: an order, another selection, another game."""
         self.recasts = 0

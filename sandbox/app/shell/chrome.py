@@ -26,13 +26,13 @@ class Chrome:
 
     def __init__(self, app: "App") -> None:
         self.app = app
-        self.gui = Gui(app.screen.size)
+        self.gui = Gui(app.area.size)
         self.toolbar, self.tabs = Pane(self.gui, (10, 6)), Pane(self.gui, (TAB_MARGIN, TAB_MARGIN))
         self.panel, self.jobs, self.bars = Pane(self.gui, (14, 6)), Pane(self.gui, (14, 6)), Pane(self.gui, (12, 4))
         self.panes = [self.toolbar, self.tabs, self.panel, self.jobs, self.bars]
-        self.map_rect = Rect(0, 0, max(app.screen.width - px(PANEL_WIDTH), 1), app.screen.height)
+        self.map_rect = Rect(0, 0, max(app.area.width - px(PANEL_WIDTH), 1), app.area.height)
         """A first guess until it is laid out, which must wait for the parts to have begun."""
-        self._picture = Surface(app.screen.size, depth=32)
+        self._picture = Surface(app.area.size, depth=32)
         toolbar.build(app, self.toolbar.column)
         self._build_tab_strip(self.tabs.column.row(gap=0))
         self.panel.column.rebuilt(lambda: (app.tab, app.session, app.tool.covers_panel and app.tool), self._build_tab)
@@ -71,7 +71,7 @@ class Chrome:
             row.button("Cancel", job.cancel, "Stop this work", width=64)
 
     def lay_out(self) -> None:
-        window = self.app.screen.get_rect()
+        window = self.app.area
         side = px(PANEL_WIDTH)
         left = window.width - side
         self.toolbar.show(Rect(0, 0, window.width, self.toolbar.measure(window.width)))

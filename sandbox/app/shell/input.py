@@ -101,7 +101,7 @@ class Input:
     def _to_dialog(self, event: pygame.Event) -> None:
         dialogs = self.app.dialogs
         self.button, self._dragging = 0, None
-        dialogs.lay_out(self.app.screen.get_rect())
+        dialogs.lay_out(self.app.area)
         assert dialogs.gui is not None
         if event.type == pygame.KEYDOWN and (event.key == pygame.K_ESCAPE or not dialogs.gui.typing):
             dialogs.press_key(chord(event))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface, Vector2
 
 from sandbox.app.kit import cards, theme
 from sandbox.app.kit.theme import Colour
@@ -36,6 +36,7 @@ POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTON
 DESIGN_SIZE = (1280, 720)
 MIN_ROOM = (853, 480)
 """The layout needs this many of its own pixels, whatever the text size."""
+MIN_SCALE = 0.5
 GROWTH = 0.6
 """A window twice as large has controls 1.6 times as large: the rest of the gain goes to the map."""
 
@@ -43,7 +44,7 @@ GROWTH = 0.6
 def scale_for(size: tuple[int, int], text_size: int) -> float:
     larger = min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1])
     wanted = (1 + (larger - 1) * GROWTH) * text_size / 100
-    return max(0.5, min(wanted, size[0] / MIN_ROOM[0], size[1] / MIN_ROOM[1]))
+    return max(MIN_SCALE, min(wanted, size[0] / MIN_ROOM[0], size[1] / MIN_ROOM[1]))
 
 
 class App:
@@ -64,7 +65,7 @@ class App:
         self.jobs, self.dialogs, self.stopwatch = Jobs(), Dialogs(), Stopwatch()
         self.input, self.hud = Input(self), Hud(self)
         self.session = Session(game)
-        self.view = MapView(self.session, screen.get_rect())
+        self.view = MapView(self.session, self.area)
         self._made: dict[type[Part], Part] = {}
         for kind in in_start_order(parts):
             self._made[kind] = kind(self)
@@ -86,6 +87,11 @@ class App:
     def parts_of(self, kind: type[P]) -> list[P]:
         """In the order in which the window was given them, which is the order on screen."""
         return [part for part in self._listed if isinstance(part, kind)]
+
+    @property
+    def area(self) -> Rect:
+        """What is laid out. A window that is too small for the smallest text shows only its top left."""
+        return self.screen.get_rect().union((0, 0), Vector2(MIN_ROOM) * MIN_SCALE)
 
     @property
     def shown_overlays(self) -> list[Overlay]:
@@ -237,7 +243,7 @@ class App:
             self.chrome.lay_out()
             self.chrome.gui.follow((-1, -1) if self.dialogs else self.input.position, min(waited, PANEL_SECONDS))
             self.chrome.repaint()
-        self.dialogs.lay_out(self.screen.get_rect())
+        self.dialogs.lay_out(self.area)
         self.view.camera.move_to(self.chrome.map_rect)
         if self.dialogs.gui and self.dialogs:
             self.dialogs.gui.follow(self.input.position, seconds)

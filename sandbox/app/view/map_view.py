@@ -98,7 +98,6 @@ class MapView:
         with timing("Overlays"):
             for overlay in overlays:
                 overlay.draw_over_units(surface, self)
-            routes.draw_verdict(surface, self)
         surface.set_clip(clip)
 
     def _draw_flags(self, surface: Surface) -> None:

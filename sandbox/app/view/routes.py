@@ -57,23 +57,6 @@ def draw_preview(surface: Surface, view: "MapView") -> None:
         shapes.ring(surface, COLOURS[graded[-1]], points[-1].tolist(), px(8))
 
 
-def draw_verdict(surface: Surface, view: "MapView") -> None:
-    # Once the order is given, the words would only hide the fight.
-    if (previewed := _previewed(view)) and view.session.target != view.session.ordered_to:
-        survey, course = previewed
-        worst, (x, y) = grades(survey, course).max(), view.camera.to_screen(course.points[-1].tolist())
-        length = np.hypot(*np.diff(course.points, axis=0).T).sum()
-        words = (
-            f"{length:.0f} cells, {VERDICTS[worst]}" if course.reached else "No way there: this is the nearest ground"
-        )
-        if view.rect.collidepoint(x, y) and (length > survey.margin or not course.reached):
-            words += f" · SEW {theme.figure(survey.settings.sew)}"
-            # On the side that the route does not come from, but clear of the cards along the top and the foot.
-            below = course.points[-min(len(course.points), 6), 1] <= course.points[-1, 1]
-            below = (below or y < view.rect.top + px(100)) and y < view.rect.bottom - px(120)
-            shapes.tag(surface, words, (x, y + px(52) if below else y - px(30)), COLOURS[worst].lerp("white", 0.3))
-
-
 def draw_goals(surface: Surface, view: "MapView") -> None:
     """A pennant for each order, joined in the order in which they will be carried out."""
     for flock in flocks_of(view.session, view.session.movers):

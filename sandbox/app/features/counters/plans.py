@@ -52,7 +52,7 @@ class Plans(Part):
         self._dispatching = False
 
     def actions(self) -> Iterable[Action]:
-        yield Action("D", "Share your units among the enemy groups, and send them", self.dispatch, "Order")
+        yield Action("G", "Share your units among the enemy groups, and send them", self.dispatch, "Order")
 
     @property
     def _open(self) -> bool:
@@ -106,7 +106,7 @@ class Plans(Part):
     def build(self, column: Column) -> None:
         column.text(self._summary, "body")
         row = column.row()
-        tip = "Send each group at its enemy as a cautious flock (D)"
+        tip = "Send each group at its enemy as a cautious flock (G)"
         row.button("Dispatch", self.dispatch, tip, look="primary", enabled=lambda: bool(self.steps))
         tip = "Send groups at towers too. Otherwise they are only avoided"
         row.switch("Buildings too", lambda: self.buildings, lambda on: setattr(self, "buildings", on), tip)
