@@ -166,7 +166,7 @@ def test_pause_step_speed_and_restart(p):
     p.wait(1)
     p.press("Step")
     assert p.app.session.world.tick == 1
-    p.press("Play")
+    p.press("Resume")
     p.press("+")
     p.wait(1)
     assert p.app.session.world.tick == 41

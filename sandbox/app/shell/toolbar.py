@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 GROUP_GAP = 10
 """Between the buttons that run the game and the rest."""
-MIN_WORD_WIDTH = 54
-"""So that a button keeps its place when its label changes, as from Pause to Play."""
+MIN_WORD_WIDTH = 66
+"""So that a button keeps its place when its label changes, as from Pause to Resume."""
 
 
 def _width(label: str) -> float:
     width = theme.width_of(label) + 16
-    steady = label in ("Play", "Pause", *theme.TEAM_NAMES) or label.endswith("×")
-    return max(width, MIN_WORD_WIDTH if steady else 26) if label else 0
+    steady = label in ("Resume", "Pause", *theme.TEAM_NAMES)
+    return max(width, MIN_WORD_WIDTH if steady else 48 if label.endswith("×") else 26) if label else 0
 
 
 def build(app: "App", column: Column) -> None:

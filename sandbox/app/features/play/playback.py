@@ -18,7 +18,9 @@ NOTABLY_SLOW = 0.85
 
 class Playback(Part):
     def actions(self) -> Iterable[Action]:
-        yield Action("Space", "Pause or play", self._pause, button=lambda: "Play" if self.session.paused else "Pause")
+        yield Action(
+            "Space", "Pause or resume", self._pause, button=lambda: "Resume" if self.session.paused else "Pause"
+        )
         yield Action(".", "One tick", lambda: self.session.step(), button="Step")
         yield Action("-", "Slower", partial(self._change_speed, -1), button="–")
         yield Action(
