@@ -1,1 +1,1 @@
-"""The guided tour: a lesson in the two papers, a step at a time."""
+"""Short lessons, and the pictures in which each mechanism can be stepped through."""

@@ -1,120 +1,161 @@
-"""The bar that leads the tour. It sets each step's stage, and then waits for the user to do what the step asks."""
+"""The list of lessons, and the bar that leads one. It sets each step's stage, and then waits for the user."""
 
 from collections.abc import Iterable
 from functools import partial
 
-from sandbox.app.features.lessons.steps import STEPS, Step, mistake
-from sandbox.app.features.play.following import Following
+from pygame import Surface
+
+from sandbox.app.features.lab.compare import Compare
+from sandbox.app.features.lessons.course import LESSONS, MECHANISMS
+from sandbox.app.features.lessons.steps import Lesson, Step, mistake
+from sandbox.app.features.play.trails import Trails
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.session.jobs import Job
 from sandbox.app.session.loading import load_game
+from sandbox.app.shell.dialogs import Dialog
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Bar
 from sandbox.content.terrain import Terrain
 from sandbox.world.game import Game
 
-OFFER = "New here? A short tour shows flocks, influence, SEW, counter-groups and learned positions."
+OFFER = "New here? Short lessons show how to play, and how flocks, routes and advice work."
 
 
 class Tour(Bar):
-    needs = (Following,)
+    needs = (Compare, *MECHANISMS)
+    lesson: Lesson | None = None
+    """The one that is under way."""
     index = 0
-    under_way = False
     result = ""
     """What came of the step, once the user has done it."""
+    finished: frozenset[str] = frozenset()
     _mistake = ""
     _terrain: Terrain | None = None
     _loading: Job | None = None
-    _restarted = False
 
     @property
     def step(self) -> Step:
-        return STEPS[self.index]
+        assert self.lesson
+        return self.lesson.steps[self.index]
 
     def actions(self) -> Iterable[Action]:
-        yield Action("F2", "Take the guided tour, or end it", self.toggle, "Window", "Lessons")
+        yield Action("F2", "Lessons, and each mechanism step by step", self.show_list, "Window", "Lessons")
 
-    def toggle(self) -> None:
-        if self.under_way:
-            self.end()
-        else:
-            self.resume()
+    def show_list(self) -> None:
+        self.app.prefer(tour_offered=True)
+        self.app.dialogs.show(Dialog("Lessons", self._build_list, {"Close": None}, width=720))
 
-    def resume(self) -> None:
-        self.go_to(self.index)
+    def _build_list(self, column: Column) -> None:
+        column.text("Take them in any order. Each is a few minutes long.", "body")
+        for lesson in LESSONS:
+            row, start = column.row(gap=10), partial(self.app.dialogs.answer, partial(self.go_to, lesson, 0))
+            look = "plain" if lesson.title in self.finished else "primary"
+            row.button(lesson.title, start, f"{len(lesson.steps)} steps", look=look, width=140)
+            row.text(lesson.summary + " Done." * (lesson.title in self.finished), "body", theme.TEXT)
+            if (own := lesson.on_game_in_hand()).steps:
+                start = partial(self.app.dialogs.answer, partial(self.go_to, own, 0))
+                row.button("On this game", start, "Its pictures, made from your map and army. Your game waits", width=110)
+            else:
+                row.text("", width=110)
 
     def end(self) -> None:
-        """It can be taken up again at the same step."""
         if self._loading:
             self._loading.cancel()
-        self.under_way = False
-        self.app.prefer(tour_offered=True)
-        self.app.say("F2 starts the tour, and F1 lists the controls")
-
-    def go_to(self, index: int) -> None:
-        if index == len(STEPS):
-            self.index = 0
-            self.end()
-            return
-
-        def show(game: Game) -> None:
-            self.index, self.under_way, self._terrain = index, True, game.scenario.terrain
-            self.app.prefer(tour_offered=True)
+        if self.lesson and (self.step.picture or self.step.compared):
             self.app.use()
-            self.app.play(game)
+        self.lesson = None
+        self.app.prefer(tour_offered=True)
 
-        step = STEPS[index]
+    def _finish(self, lesson: Lesson) -> None:
+        self.end()
+        if lesson in LESSONS:
+            self.finished |= {lesson.title}
+            self.show_list()
+
+    def go_to(self, lesson: Lesson, index: int) -> None:
+        step = lesson.steps[index]
+
+        def show(game: Game | None = None) -> None:
+            if game:
+                self.app.use()
+                self.app.play(game)
+            self._set_stage(step)
+            self.lesson, self.index, self._terrain = lesson, index, self.session.terrain
+
         if self._loading:
             self._loading.cancel()
-        self._loading = self.app.jobs.start(
-            "",
-            lambda _: load_game(step.scenario, settings=step.settings),
-            lambda game: self.app.leave(partial(show, game)),
-        )
+        turning_a_page = lesson is self.lesson and step.picture and self.step.picture
+        if (name := step.scenario) is None or turning_a_page:
+            show()
+        else:
+            settings = {"judgement": "paper", **step.settings}
+            self._loading = self.app.jobs.start(
+                "", lambda _: load_game(name, settings=settings), lambda game: self.app.leave(partial(show, game))
+            )
+
+    def _set_stage(self, step: Step) -> None:
+        app, session = self.app, self.session
+        self.result, self._mistake, self._restarted, self.trails = "", "", False, Trails()
+        if step.picture:
+            app.part(step.picture[0]).open(step.picture[1])
+            return
+        app.overlays = set(step.overlays)
+        app.show_tab(step.tab)
+        if step.selected:
+            session.select(session.army)
+        if step.compared:
+            app.part(Compare).show_preset(step.compared)
+        session.paused, session.speed = step.paused, step.speed
 
     def begin(self) -> None:
-        """A restart begins the step again, and opening something else leaves the tour."""
-        self.under_way &= self.session.terrain is self._terrain
-        self.result, self._restarted = "", True
+        """A restart begins the step again, and opening something else leaves the lesson."""
+        self._restarted = True
 
     def update(self) -> None:
-        self.app.hud.headlines = not self.under_way
-        if not self.under_way:
-            return
-        app, session, step = self.app, self.session, self.step
-        if self._restarted:
-            self._restarted, session.paused, session.speed = False, step.paused, step.speed
-            app.overlays = set(step.overlays)
-            app.show_tab(step.tab)
-            if step.selected:
-                session.select(session.world.living(session.team))
-            if step.close_up:
-                app.view.camera.zoom_about(app.view.rect.center, step.close_up)
-                app.part(Following).start()
-        self._mistake = mistake(step, app)
-        self.result = (not self._mistake and step.watch(app)) or self.result
+        if self.lesson and self._restarted and self.session.terrain is not self._terrain:
+            self.lesson = None
+        if self.lesson and self._restarted:
+            self._restarted = False
+            self._set_stage(self.step)
+        if self.lesson and (self.step.picture or self.step.compared):
+            shown_by = self.step.picture[0] if self.step.picture else Compare
+            self.lesson = self.lesson if isinstance(self.app.tool, shown_by) else None
+        self.app.hud.headlines = not self.lesson
+        if self.lesson and (watch := self.step.watch):
+            self.trails.note(self.session, self.session.army)
+            self._mistake = mistake(self.step, self.app)
+            self.result = (not self._mistake and watch(self.app)) or self.result
+
+    def draw_on_map(self, surface: Surface) -> None:
+        if self.lesson:
+            self.trails.draw(surface, self.app.view.camera, self.session.team)
 
     def build(self, column: Column) -> None:
         offer = column.when(lambda: not self.app.preferences.tour_offered).row()
         offer.text(OFFER, "body", theme.TEXT)
-        offer.button("Take the tour", self.toggle, "It waits for you at each step (F2)", look="primary", width=108)
-        offer.button("No thanks", self.end, "F2 starts it at any time", width=84)
-        column.when(lambda: self.under_way).rebuilt(lambda: (self.index, bool(self.result)), self._build_step)
+        offer.button("See the lessons", self.show_list, "Each waits for you at every step", look="primary", width=120)
+        offer.button("No thanks", self.end, "Lessons, in the bar at the top, has them at any time", width=84)
+        column.rebuilt(lambda: (self.lesson, self.index, bool(self.result)), self._build_step)
 
     def _build_step(self, column: Column) -> None:
-        column.gap, last = 3, self.index == len(STEPS) - 1
+        if not (lesson := self.lesson):
+            return
+        step, index, count = self.step, self.index, len(lesson.steps)
+        column.gap, done = 3, self.result or not step.watch
         row = column.row(gap=3)
-        row.text(f"{self.index + 1} of {len(STEPS)} · {self.step.title}", "bold", theme.ACCENT, wrap=False)
-        row.button("Back", partial(self.go_to, self.index - 1), "The step before", enabled=self.index > 0, width=52)
-        label, look = ("Finish" if last else "Next", "primary") if self.result else ("Skip", "plain")
-        row.button(label, partial(self.go_to, self.index + 1), "Go on to the next step", look=look, width=60)
-        row.button("End", self.end, "Leave the tour (F2)", width=48)
+        row.text(f"{lesson.title}, {index + 1} of {count}: {step.title}", "bold", theme.ACCENT, wrap=False)
+        row.button("Back", partial(self.go_to, lesson, index - 1), "The step before", enabled=index > 0, width=52)
+        label, onward = "Next" if done else "Skip", partial(self.go_to, lesson, index + 1)
+        if index + 1 == count:
+            label, onward = "Finish", partial(self._finish, lesson)
+        row.button(label, onward, "Go on", look="primary" if done else "plain", width=60)
+        row.button("End", self.end, "Leave the lesson", width=48)
         # The room is kept, so that the map does not jump when the words change.
         row = column.row(gap=0, top=True)
         row.space(38)
         row.text(
-            lambda: self.result or self._mistake or self.step.task,
+            lambda: self.result or self._mistake or step.task,
             "body",
             lambda: theme.GOOD if self.result else theme.BAD if self._mistake else theme.TEXT,
         )

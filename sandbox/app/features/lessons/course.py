@@ -1,0 +1,120 @@
+"""The lessons. Each stands alone, and sets its own stage."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from sandbox.app.features.counters.question import Question
+from sandbox.app.features.lessons.mechanisms.flocking import Flocking
+from sandbox.app.features.lessons.mechanisms.influence import Influence
+from sandbox.app.features.lessons.mechanisms.search import Search
+from sandbox.app.features.lessons.mechanisms.som import Som
+from sandbox.app.features.lessons.steps import Lesson, Step, fight, pages_of, side_by_side
+from sandbox.content.shipped import MAPS
+from sandbox.world.orders import Move, Place, Tune
+
+if TYPE_CHECKING:
+    from sandbox.app.shell.window import App
+
+MEADOW, TOWERS = (MAPS / "lessons" / f"{name}.toml" for name in ("meadow", "towers"))
+MECHANISMS = (Flocking, Influence, Search, Som)
+
+
+def _selected(app: "App") -> str:
+    count = len(app.session.selected)
+    return f"{count} units are selected. The white line rings the ground where they would be outmatched." if count else ""
+
+
+def _once_ordered(kind: type, words: str) -> Callable[["App"], str]:
+    return lambda app: words if any(isinstance(order, kind) for _, order in app.session.game.log) else ""
+
+
+def _answered(app: "App") -> str:
+    if not (app.part(Question).proposal and any(isinstance(order, Place) for _, order in app.session.game.log)):
+        return ""
+    return "That group is the best node of a larger SOM, trained as you saw. Send it at the enemy to try it."
+
+
+def _sew(sew: float, question: str, moral: str) -> Step:
+    task = f"Set SEW to {sew:g} in the panel. Inside a white line the flock is outmatched. {question} Then press Play."
+    return fight(f"SEW {sew:g}", task, "e2", {"sew": sew}, moral, settings={"sew": 24})
+
+
+LESSONS = (
+    Lesson(
+        "First orders",
+        "Select an army, send it somewhere, and change its route with one slider.",
+        (
+            Step("Select", "Drag a box round the blue army on the left.", TOWERS, _selected, selected=False),
+            Step(
+                "Order",
+                "Point at the map to see the route that the army would take. Click on the far side of the towers.",
+                TOWERS,
+                _once_ordered(Move, "They march as one flock, and keep out of ground where they would be outmatched."),
+            ),
+            Step(
+                "Caution",
+                "Click beyond the towers, and then drag the SEW slider in the panel towards aggressive.",
+                TOWERS,
+                _once_ordered(Tune, "The lower SEW is, the higher the flock rates itself, and the less it goes round."),
+                paused=True,
+            ),
+        ),
+    ),
+    Lesson(
+        "Flocking",
+        "How three pulls on each unit make a flock, and why a flock wins where stragglers lose.",
+        (
+            *pages_of(Flocking, MEADOW),
+            side_by_side(
+                "Why it matters",
+                "The same six units attack two towers twice: in A each goes at its own speed, and in B they flock. "
+                "Which will win? Press Play, in the bar at the top.",
+                "e1_map1",
+                "Flocking",
+                "Stragglers fight one at a time, while a flock arrives and fights as one.",
+                overlays=(),
+            ),
+        ),
+    ),
+    Lesson(
+        "Influence",
+        "From one tower's threat to the price of every step.",
+        (
+            *pages_of(Influence, TOWERS),
+            side_by_side(
+                "Why it matters",
+                "The same flock is sent past eight towers twice: in A it ignores the influence map, and in B it pays "
+                "for each step by it. Press Play, in the bar at the top, and watch their trails.",
+                "e1_map2",
+                "Avoid danger",
+                "The longer way is the cheaper one.",
+                settings={"flocking": True},
+            ),
+        ),
+    ),
+    Lesson("A* search", "How the cheapest route is found, a cell at a time.", pages_of(Search, TOWERS)),
+    Lesson(
+        "Caution",
+        "Predict which towers a flock will fight at three values of SEW, then see.",
+        (
+            _sew(12, "Which towers will it fight?", "A high SEW makes a flock rate itself low."),
+            _sew(8, "Which will it fight now?", "It attacks whatever it outweighs."),
+            _sew(4, "And now?", "Losses lower its strength, so a flock grows wary on the way."),
+        ),
+    ),
+    Lesson(
+        "Counter-groups",
+        "How a self-organizing map learns which army beats which.",
+        (
+            *pages_of(Som, "e3_balanced"),
+            Step(
+                "Counter an army",
+                "Drag a box round one of the red groups. When its answer appears in the panel, place that on the map.",
+                "e3_balanced",
+                _answered,
+                overlays=(),
+                selected=False,
+            ),
+        ),
+    ),
+)

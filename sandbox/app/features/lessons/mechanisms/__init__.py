@@ -1,0 +1,1 @@
+"""One picture for each mechanism, made from the game in hand."""

@@ -1,0 +1,251 @@
+"""Flocking in close-up: whom one unit sees, its three pulls, their sum, and the shape that comes of them."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pygame
+from pygame import Surface, Vector2
+
+from sandbox.app.features.lessons.mechanisms.mechanism import Mechanism, Page
+from sandbox.app.features.lessons.mechanisms.roaming import Roaming
+from sandbox.app.features.play.flocking_overlay import TERMS
+from sandbox.app.features.play.trails import Trails
+from sandbox.app.kit import shapes, theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.kit.theme import px
+from sandbox.app.session.session import Ids
+from sandbox.app.shell.parts import Pointer
+from sandbox.app.view import routes
+from sandbox.app.view.map_view import MapView
+from sandbox.content.settings import FlockSettings
+from sandbox.tactics.steering import SteeringSettings
+from sandbox.world.game import ticks_in
+from sandbox.world.orders import Tune
+from sandbox.world.records import THINK_TICKS, TICK_SECONDS
+
+SEEN, SUM = "#9dffb0", "#ffffff"
+CONE = (255, 255, 255, 46)
+TRAIL = (theme.TEAM_COLOURS[0].lerp("white", 0.5), "The way that each unit came")
+CELLS_PER_WEIGHT = 1.6
+CLOSE, WIDE = 15, 27
+"""Cells from the top of the view to its foot."""
+HEAD_START, TRAIL_SECONDS = 6.0, 8.0
+LAG_SECONDS = 0.4
+
+FLOCK = Page(
+    "A flock has no leader",
+    "These units share one route, and keep the pace of the slowest. Nobody is given a place in the group. Five times "
+    "a second each unit steers for itself by three pulls, and the shape comes from that alone.",
+    [TRAIL],
+)
+SIGHT = Page(
+    "Whom one unit sees",
+    "The ringed unit heeds only the neighbours inside its cone: those that are near, and ahead of it. Widen the view "
+    "angle, and it heeds those beside and behind it too. Click any unit to ring that one.",
+    [(theme.MUTED, "Its view"), (SEEN, "Neighbours that it sees")],
+)
+SEPARATION = Page(
+    "Separation: keep clear",
+    "The first pull is away from the neighbours that it sees, and the nearer they are, the harder they push. Set "
+    "Separation to 0 and press Play: the flock packs tight.",
+    [(SEEN, "Neighbours that it sees"), (TERMS["separation"], "Separation")],
+)
+COHESION = Page(
+    "Cohesion: keep together",
+    "The second pull is towards the centre of the whole flock, seen or not, and grows with the distance. It hurries "
+    "stragglers and holds back leaders. Set Cohesion to 0 and press Play: the flock drifts apart.",
+    [(TERMS["cohesion"], "Cohesion, and the flock's centre")],
+)
+ROUTE = Page(
+    "Route: keep going",
+    "The third pull is along the flock's route, which is planned once for them all. It is equally strong for every "
+    "unit. The stronger it is, the less the other two pulls count.",
+    [(TERMS["route"], "The route, and its pull")],
+)
+TOGETHER = Page(
+    "The three pulls add up",
+    "Laid head to tail, the three arrows end where the white one does. The unit steers that way, though it never "
+    "turns back. In symbols, v = w_ref·v_ref + w_coh·v_coh + w_sep·v_sep, and the sliders are the three weights w.",
+    [*((colour, term.title()) for term, colour in TERMS.items()), (SUM, "Their sum")],
+)
+SHAPE = Page(
+    "The weights make the shape",
+    "Choose a shape in the panel, and watch the sliders and the flock change. With a narrow view, a unit is pushed "
+    "only by those straight ahead, so the flock strings out. With a wide one it is pushed sideways too, and spreads.",
+    [TRAIL],
+)
+WEIGHTS = ("route_weight", "cohesion_weight", "separation_weight")
+SLIDERS = {
+    FLOCK.title: (),
+    SIGHT.title: ("view_angle", "separation_distance"),
+    SEPARATION.title: ("separation_weight",),
+    COHESION.title: ("cohesion_weight",),
+    ROUTE.title: ("route_weight",),
+    TOGETHER.title: WEIGHTS,
+    SHAPE.title: (*WEIGHTS, "view_angle"),
+}
+PULLS = {SEPARATION.title: "separation", COHESION.title: "cohesion", ROUTE.title: "route"}
+SHAPES: dict[str, dict[str, float]] = {
+    "Paper's": {},
+    "Snake": {"view_angle": 20, "separation_weight": 10, "cohesion_weight": 2},
+    "Cloud": {"view_angle": 360, "separation_weight": 8, "cohesion_weight": 0.5},
+    "Huddle": {"separation_weight": 0, "cohesion_weight": 4},
+}
+
+
+class Flocking(Mechanism):
+    label = "Flocking"
+    pages = (FLOCK, SIGHT, SEPARATION, COHESION, ROUTE, TOGETHER, SHAPE)
+
+    def prepare(self) -> None:
+        self.roaming = Roaming(self.session, self.flock_in_hand())
+        self.stage(self.roaming.game)
+        self.units, self.trails = self.view.session.army, Trails(TRAIL_SECONDS, most=100)
+        self._started_with = {name: getattr(self.settings, name) for name in SteeringSettings.declarations()}
+        self.ringed = 0
+        self._pass(ticks_in(HEAD_START) * TICK_SECONDS)
+        # One that has neighbours in view and is off the centre, so that all three of its arrows show.
+        self.ringed = max(self.units.tolist(), key=lambda unit: min(map(Vector2.length, self.pulls(unit).values())))
+
+    def turn_page(self) -> None:
+        camera = self.app.view.camera
+        self.roaming.game.order(Tune(self.units, self._started_with))
+        camera.zoom = camera.rect.height / (WIDE if self.page in (FLOCK, SHAPE) else CLOSE)
+        self.session.paused = self.page not in (FLOCK, SHAPE)
+        self._follow(math.inf)
+
+    @property
+    def settings(self) -> FlockSettings:
+        return self.roaming.game.world.flock_of(self.units).settings
+
+    def pulls(self, unit: int) -> dict[str, Vector2]:
+        """The weighted terms of the unit's last steering, as the engine recorded them."""
+        record = self.roaming.game.world.units[unit]
+        return {term: Vector2(float(record[f"{term}_x"]), float(record[f"{term}_y"])) for term in TERMS}
+
+    def heading(self, unit: int) -> Vector2:
+        record = self.roaming.game.world.units[unit]
+        return Vector2(float(record["heading_x"]), float(record["heading_y"]))
+
+    def seen_by(self, unit: int) -> Ids:
+        offsets = self.view.session.points_of(self.units) - self.view.session.points_of(np.array([unit]))
+        distances, flying = np.hypot(*offsets.T), self.roaming.game.world.units["flying"]
+        ahead = offsets @ self.heading(unit) >= distances * math.cos(math.radians(self.settings.view_angle / 2))
+        near = (distances < self.settings.separation_distance) & (flying[self.units] == flying[unit])
+        return self.units[ahead & near & (self.units != unit)]
+
+    def extent(self) -> tuple[float, float]:
+        """The flock's length along its way, and its width across it, in cells."""
+        way = sum((self.pulls(unit)["route"] for unit in self.units), Vector2(1e-6, 0)).normalize()
+        points = self.view.session.points_of(self.units)
+        return float(np.ptp(points @ way)) + 1, float(np.ptp(points @ way.rotate(90))) + 1
+
+    def step(self) -> None:
+        self.session.paused = True
+        self._pass(THINK_TICKS * TICK_SECONDS)
+        self._follow(math.inf)
+
+    def play(self, seconds: float) -> None:
+        self._pass(seconds)
+        self._follow(seconds)
+
+    def _pass(self, seconds: float) -> None:
+        session, pieces = self.view.session, math.ceil(seconds / TICK_SECONDS)
+        for _ in range(pieces):
+            self.roaming.keep_going(session.points_of(self.units))
+            session.advance(seconds / pieces, synchronous=True)
+            self.trails.note(session, self.units)
+
+    def _follow(self, seconds: float) -> None:
+        camera, points = self.app.view.camera, self.view.session.positions()
+        wanted = points.mean(axis=0)
+        if self.page not in (FLOCK, SHAPE):
+            wanted = (wanted + 2 * points[self.ringed]) / 3 + self.heading(self.ringed)
+        camera.look_at((wanted + (camera.centre - wanted) * math.exp(-seconds / LAG_SECONDS)).tolist())
+
+    def press(self, pointer: Pointer) -> None:
+        self.ringed = int(np.hypot(*(self.view.session.positions() - pointer.point).T).argmin())
+
+    def tune(self, name: str, value: float) -> None:
+        self.roaming.game.order(Tune(self.units, {name: value}))
+        if self.session.paused and name in WEIGHTS:
+            self._pass(THINK_TICKS * TICK_SECONDS)  # An arrow changes only when its unit next steers.
+
+    def _shape(self) -> str | None:
+        return next((name for name, wanted in SHAPES.items() if self._with(wanted) == self.settings), None)
+
+    def _with(self, changes: dict[str, float]) -> FlockSettings:
+        return replace(self.settings, **vars(SteeringSettings()) | changes)
+
+    def take_shape(self, name: str) -> None:
+        self.roaming.game.order(Tune(self.units, vars(SteeringSettings()) | SHAPES[name]))
+        self.session.paused = False
+
+    def build_controls(self, column: Column) -> None:
+        if self.page is SHAPE:
+            column.choice({name: name for name in SHAPES}, self._shape, self.take_shape, "Set the sliders for this")
+        for name in SLIDERS[self.page.title]:
+            value = partial(lambda name: getattr(self.settings, name), name)
+            column.setting(SteeringSettings.declarations()[name], value, partial(self.tune, name))
+
+    def reading(self) -> str:
+        pulls, seen = self.pulls(self.ringed), len(self.seen_by(self.ringed))
+        sizes = {term: f"{pull.length():.1f}" for term, pull in pulls.items()}
+        sight = f"It sees {seen or 'none'} of the other {len(self.units) - 1}."
+        shape = "The flock is {:.0f} cells long and {:.0f} wide.".format(*self.extent())
+        if self.page is TOGETHER:
+            total = sum(pulls.values(), Vector2())
+            turn = (pulls["route"].angle_to(total) + 180) % 360 - 180
+            return (
+                "Route {route}, cohesion {cohesion} and separation {separation} ".format(**sizes)
+                + f"make an arrow {total.length():.1f} long, {abs(turn):.0f}° {'right' if turn > 0 else 'left'} of "
+                "the route."
+            )
+        return {
+            SIGHT.title: sight,
+            SEPARATION.title: f"{sight} The push is {sizes['separation']}.\n{shape}",
+            COHESION.title: f"The pull to the centre is {sizes['cohesion']}.\n{shape}",
+            ROUTE.title: f"The pull along the route is {sizes['route']}.\n{shape}",
+        }.get(self.page.title, shape)
+
+    def draw_under_units(self, surface: Surface, view: MapView) -> None:
+        super().draw_under_units(surface, view)
+        camera, world = view.camera, self.roaming.game.world
+        if self.page in (FLOCK, SHAPE):
+            self.trails.draw(surface, camera, view.session.team)
+        elif self.page in (SIGHT, SEPARATION):
+            self._draw_cone(surface, Vector2(camera.to_screen(view.session.positions()[self.ringed].tolist())))
+        elif self.page is ROUTE:
+            for route in world.routes(world.flock_of(self.units).id):
+                points = camera.all_to_screen(route[routes.thinned(len(route))]).tolist()
+                shapes.path(surface, [TERMS["route"]] * len(points), points, px(1))
+
+    def _draw_cone(self, surface: Surface, eye: Vector2) -> None:
+        angle, radius = self.settings.view_angle, self.settings.separation_distance * self.app.view.camera.zoom
+        sheet, centre = Surface((2 * radius + 2, 2 * radius + 2), pygame.SRCALPHA), Vector2(radius + 1)
+        rim = [centre + self.heading(self.ringed).rotate(turn) * radius for turn in np.linspace(-angle, angle, 48) / 2]
+        pygame.draw.polygon(sheet, CONE, [centre, *rim])
+        pygame.draw.aalines(sheet, theme.TEXT, True, rim if angle == 360 else [centre, *rim])
+        surface.blit(sheet, eye - centre)
+
+    def draw_over_units(self, surface: Surface, view: MapView) -> None:
+        if self.page in (FLOCK, SHAPE):
+            return
+        places = [Vector2(place) for place in view.camera.all_to_screen(view.session.positions()).tolist()]
+        here, scale = places[self.ringed], CELLS_PER_WEIGHT * view.camera.zoom
+        for other in self.seen_by(self.ringed) if self.page in (SIGHT, SEPARATION) else ():
+            shapes.line(surface, SEEN, here, places[other], px(1))
+            shapes.ring(surface, SEEN, places[other], px(6))
+        world = self.roaming.game.world
+        for centre in world.centres(world.flock_of(self.units).id) if self.page is COHESION else ():
+            x, y = view.camera.to_screen(centre)
+            shapes.ring(surface, TERMS["cohesion"], (x, y), px(7))
+            shapes.tag(surface, "Centre", (x, y - px(12)), TERMS["cohesion"])
+        shapes.ring(surface, theme.SELECTED, here, 0.55 * view.camera.zoom)
+        pulls, tail = self.pulls(self.ringed), here
+        if self.page is TOGETHER:
+            shapes.arrow(surface, SUM, here, here + sum(pulls.values(), Vector2()) * scale, px(6))
+        for term in [term for term in TERMS if self.page is TOGETHER or PULLS.get(self.page.title) == term]:
+            shapes.arrow(surface, TERMS[term], tail, tail := tail + pulls[term] * scale, px(3))

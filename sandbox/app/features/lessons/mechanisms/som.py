@@ -1,0 +1,198 @@
+"""A small SOM, trained before the reader's eyes: the enemy that is drawn, the winner, and its neighbourhood."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from sandbox.advisers.counters import figures
+from sandbox.app.features.lessons.mechanisms.mechanism import Page, Scrubbed
+from sandbox.app.kit import cards, shapes, theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.kit.theme import px
+from sandbox.app.view import sprites
+from sandbox.tactics.arrays import Floats
+from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.objectives import rate
+from sandbox.tactics.som import MAX_STEPS, Round, SomSettings, apportion, organise
+
+SETTINGS = SomSettings(side=8, iterations=80, units=10)
+PHASES = DRAWN, WINNER, NEIGHBOURS, CHANGED = range(4)
+SLOW_ROUNDS = 6
+SIDE_WIDTH = 190
+FADED = 0.72
+KEY = [(theme.SELECTED, "The winning node"), (theme.ACCENT, "Its neighbourhood")]
+
+NODES = Page(
+    "Every node is an army",
+    "A self-organizing map, or SOM, learns which army answers which. Each circle is a node: a mix of unit types, drawn "
+    "as a pie. They start at random, and know nothing. Step reads the next node, or point at one.",
+)
+ROUND = Page(
+    "One round of training",
+    "Press Step four times. An enemy is drawn at random. The node that would do best against it wins. The nodes round "
+    "the winner are picked. Each of those tries small random changes, and keeps any that does no worse against it.",
+    KEY,
+)
+TRAINING = Page(
+    "Regions form",
+    "Press Play. Since neighbours learn from the same enemies, they grow alike, and each kind of answer gets a region. "
+    "The neighbourhood shrinks as training goes on, so late rounds leave other regions alone. The edges wrap round.",
+    KEY,
+)
+ASKING = Page(
+    "Ask the trained map",
+    "To answer an enemy, nothing more is learned: every node is scored against it, and the best is the counter-group. "
+    "The better a node does, the brighter it is. Step shows another enemy, and another region lights up.",
+    KEY[:1],
+)
+
+
+class Som(Scrubbed):
+    label = "Self-organizing map"
+    pages = (NODES, ROUND, TRAINING, ASKING)
+
+    def prepare(self) -> None:
+        world = self.session.world
+        self.roster, levels = world.roster, figures.tech_levels(world.roster)
+        self.kinds = levels.get(figures.fitting_level(self.roster, {n for g in world.groups for n in g.units}), [])
+        if len(self.kinds) < 2:
+            raise SandboxError("A SOM chooses among unit types, and this roster has fewer than two to recruit.")
+        self.objective, self.seed = figures.paper_objective(self.roster), 0
+        self._pure = np.eye(len(self.roster.units))[self.kinds] * SETTINGS.units
+        known = world.view(self.session.team)
+        enemy = np.bincount(known.kinds[known.hostile], minlength=len(self.roster.units))
+        self.questions = [*self._pure, *([enemy.astype(float)] if enemy.any() else [])]
+        self._train()
+
+    def _train(self) -> None:
+        self.rounds: list[Round] = []
+        random = np.random.default_rng(self.seed)
+        training = organise(self.objective, self._pure[None], SETTINGS, random, self.kinds, self.rounds.append)
+        self.lattices = [maps[0].copy() for maps in training]
+        """Before the first round, and after each."""
+
+    def _start_afresh(self) -> None:
+        self.seed += 1
+        self._train()
+
+    def turn_page(self) -> None:
+        self.counted, self.last, self.steps_a_second = {
+            NODES.title: ("Node", SETTINGS.side**2 - 1, 1.0),
+            ROUND.title: ("Step", SLOW_ROUNDS * len(PHASES) - 1, 0.6),
+            TRAINING.title: ("Round", SETTINGS.iterations, 5.0),
+            ASKING.title: ("Enemy", len(self.questions) - 1, 0.5),
+        }[self.page.title]
+        self.go_to(0)
+
+    def moment(self) -> tuple[Floats, Round | None, int]:
+        """The lattice on show, the round that it is in, and the phase of that round."""
+        if self.page is ASKING:
+            enemy, lattice = self.questions[self.position], self.lattices[-1]
+            scores = rate(self.objective, apportion(lattice, SETTINGS.units), enemy)
+            return lattice, Round(enemy, scores, np.zeros(scores.shape, np.int64)), WINNER
+        if self.page is ROUND:
+            number, phase = divmod(self.position, len(PHASES))
+            return self.lattices[number + (phase == CHANGED)], self.rounds[number], phase
+        if self.page is TRAINING and self.position:
+            return self.lattices[self.position], self.rounds[self.position - 1], CHANGED
+        return self.lattices[0], None, DRAWN
+
+    def build_controls(self, column: Column) -> None:
+        column.button("Other random start", self._start_afresh, "Train again from other random mixes and enemies")
+        column.text("A node is scored by the damage table: what it does to the enemy, against what it takes.")
+
+    def _spoken(self, counts: Floats) -> str:
+        return figures.spoken(figures.to_group(self.roster.names, counts))
+
+    def reading(self) -> str:
+        lattice, now, phase = self.moment()
+        node = self._pointed_at()
+        if node or not now:
+            node = node or divmod(self.position, SETTINGS.side)
+            return f"As an army of {SETTINGS.units}, this node is {self._spoken(apportion(lattice[node], SETTINGS.units))}."
+        enemy, learners = self._spoken(now.enemy), np.count_nonzero(now.steps)
+        best = self._spoken(apportion(lattice[_winner(now)], SETTINGS.units))
+        if self.page is ASKING:
+            return f"Against {enemy}, the best node answers {best}."
+        if self.page is TRAINING:
+            return f"The enemy was {enemy}, and {learners} of the {now.steps.size} nodes learned from it."
+        return [
+            f"1. An enemy is drawn: {enemy}.",
+            f"2. Every node is scored against it, and the brighter the better. The winner is {best}.",
+            f"3. The winner gets {MAX_STEPS} tries at a change, and its neighbours fewer, the farther off they are.",
+            f"4. Those {learners} nodes kept each change that did no worse against this enemy. The winner is now {best}.",
+        ][phase]
+
+    def _board(self) -> Rect:
+        """Where the lattice goes."""
+        room = self.app.view.rect.inflate(-px(24), -px(24))
+        side = max(min(room.height, room.width - px(SIDE_WIDTH)), SETTINGS.side) // SETTINGS.side * SETTINGS.side
+        return Rect(0, 0, side, side).move_to(center=(room.centerx + px(SIDE_WIDTH) / 2, room.centery))
+
+    def _pointed_at(self) -> tuple[int, int] | None:
+        board, hover = self._board(), self.app.hover
+        if not (hover and board.collidepoint(hover.position)):
+            return None
+        x, y = (Vector2(hover.position) - board.topleft) * SETTINGS.side // board.width
+        return int(y), int(x)
+
+    def _colour(self, kind: int) -> pygame.Color:
+        return pygame.Color(figures.TYPE_COLOURS[self.kinds.index(kind) % len(figures.TYPE_COLOURS)])
+
+    def draw(self, surface: Surface) -> None:
+        surface.fill(theme.WELL, self.app.view.rect)
+        board, (lattice, now, phase) = self._board(), self.moment()
+        pitch, merit = board.width // SETTINGS.side, np.ones(lattice.shape[:2])
+        if now and phase == WINNER:
+            merit = (now.scores.max() - now.scores) / (np.ptp(now.scores) or 1)
+        marked = self._pointed_at() or (divmod(self.position, SETTINGS.side) if self.page is NODES else None)
+        for node in np.ndindex(merit.shape):
+            square = Rect(board.left + node[1] * pitch, board.top + node[0] * pitch, pitch, pitch)
+            tries = int(now.steps[node]) if now and phase >= NEIGHBOURS else 0
+            if tries:
+                glow = theme.WELL.lerp(theme.ACCENT, 0.15 + 0.6 * tries / MAX_STEPS)
+                shapes.rounded(surface, glow, square.inflate(-2, -2))
+            self._draw_pie(surface, lattice[node], Vector2(square.center), 0.39 * pitch, FADED * (1 - merit[node] ** 2))
+            if tries and phase == NEIGHBOURS:
+                shapes.tag(surface, str(tries), (square.centerx, square.centery + px(11)), style="bold")
+            if node == marked or (now and phase >= WINNER and node == _winner(now)):
+                shapes.ring(surface, theme.SELECTED, square.center, 0.5 * pitch)
+        self._draw_side(surface, Rect(board.left - px(SIDE_WIDTH), board.top, px(SIDE_WIDTH - 16), board.height), now)
+
+    def _draw_pie(self, surface: Surface, mix: Floats, centre: Vector2, radius: float, faded: float) -> None:
+        turned = -90.0
+        for kind in np.flatnonzero(mix > 0.005).tolist():
+            turns = np.linspace(turned, turned := turned + 360 * mix[kind], math.ceil(40 * mix[kind]) + 1)
+            rim = [centre + Vector2(radius, 0).rotate(turn) for turn in turns]
+            colour = self._colour(kind).lerp(theme.WELL, faded)
+            pygame.draw.polygon(surface, colour, [centre, *rim])
+            pygame.draw.aalines(surface, colour, False, rim)
+
+    def _draw_side(self, surface: Surface, area: Rect, now: Round | None) -> None:
+        """The colour of each type and, below, the enemy."""
+        top = area.top
+        for line in self._side_lines(now, area.width, min(px(34), area.height // (len(self.kinds) + 7))):
+            top = surface.blit(line, (area.left, top)).bottom + px(4)
+
+    def _side_lines(self, now: Round | None, width: int, side: int) -> Iterator[Surface]:
+        units, team = self.roster.units, self.session.team
+        yield theme.text("Unit types", "bold", theme.ACCENT)
+        for kind in self.kinds:
+            badge = Surface((side, side), pygame.SRCALPHA)
+            shapes.rounded(badge, self._colour(kind), badge.get_rect())
+            badge.blit(sprites.portrait(units[kind], team, side))
+            yield cards.flow([badge, theme.text(theme.shortened(theme.spoken(units[kind].name), "body", width - side))], 6)
+        if now:
+            yield Surface((1, px(14)), pygame.SRCALPHA)
+            yield theme.text("The enemy", "bold", theme.BAD)
+            shown = apportion(now.enemy / now.enemy.sum(), SETTINGS.units).astype(int)
+            army = [sprites.portrait(units[kind], int(team == 0), width // 4) for kind in np.repeat(range(len(units)), shown)]
+            yield cards.flow(army, 0, width)
+            yield theme.text(self._spoken(now.enemy), "body", theme.TEXT, width)
+
+
+def _winner(now: Round) -> tuple[int, int]:
+    return divmod(int(now.scores.argmin()), len(now.scores))
