@@ -83,7 +83,7 @@ def judge_aim(scenario: Scenario, world: World) -> Outcome | None:
         return _outcome(scenario, world, enemies[0] if len(enemies) == 1 else None, "team 0 has lost too many units")
     if aim.score is not None and world.score.max() >= aim.score:
         return _outcome(scenario, world, int(world.score.argmax()), "the score is reached")
-    if aim.reach is not None and have_arrived(world, _travellers(scenario, world, aim.reach), aim.reach):
+    if aim.reach is not None and have_arrived(world, travellers(scenario, world, aim.reach), aim.reach):
         return _outcome(scenario, world, 0, "the goal is reached")
     return None
 
@@ -122,7 +122,7 @@ def judge_survivors(scenario: Scenario, world: World) -> Outcome | None:
     return outcome(None, hopeless) if hopeless else None
 
 
-def _travellers(scenario: Scenario, world: World, goal: Cell) -> Integers:
+def travellers(scenario: Scenario, world: World, goal: Cell) -> Integers:
     """Who must arrive: team 0's groups that the scenario sends to the goal or, failing those, all that can move."""
     own = world.living(0)
     own = own[world.units["mobile"][own]]

@@ -1,21 +1,21 @@
 """A scenario being edited, with its history. A scenario is immutable, so undo is keeping the earlier ones."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from sandbox.app.features.editor.inks import Ink
 from sandbox.content import shipped
 from sandbox.content.placement import Mask
-from sandbox.content.scenario import Flag, Group, Scenario
+from sandbox.content.scenario import Flag, Group, Scenario, ScriptedOrder, Victory
 from sandbox.content.scenario_file import save_scenario
-from sandbox.content.terrain import Cell, Terrain, Tile
+from sandbox.content.terrain import Cell
 from sandbox.tactics.settings import Value
 
 MAX_HISTORY_BYTES = 256 * 2**20
+BYTES_A_CELL = 10
+"""Of a terrain: its tiles, speeds, heights and three masks."""
 Piece = Group | Flag
 
 
@@ -28,6 +28,8 @@ class Document:
         source = scenario.source
         self.path = source if source and not shipped.is_shipped(source) else None
         """Where Save writes. Never an imported map or a shipped file."""
+        self.opened = False
+        """Whether the editor has been open on it. Its author may lock it, try it, and come back."""
         self.own_roster = False
         """Whether the roster was chosen in the window, and so is not the one that the scenario's file names."""
 
@@ -54,8 +56,7 @@ class Document:
 
     def commit(self) -> None:
         if self.scenario is not self.committed:
-            # A terrain holds its tiles and two masks of the same size.
-            most_steps = MAX_HISTORY_BYTES // (3 * self.scenario.terrain.tiles.nbytes)
+            most_steps = MAX_HISTORY_BYTES // (BYTES_A_CELL * self.scenario.terrain.tiles.size)
             self._steps = [*self._steps[: self._position + 1][-most_steps:], self.scenario]
             self._position = len(self._steps) - 1
 
@@ -82,16 +83,53 @@ class Document:
     def change(self, **fields: Any) -> None:
         self.scenario = replace(self.scenario, **fields)
 
-    def tune(self, piece: Group, settings: Mapping[str, Value]) -> None:
-        tuned = replace(piece, settings={**piece.settings, **settings})
-        self.change(groups=tuple(tuned if group is piece else group for group in self.scenario.groups))
+    def change_rules(self, **rules: Any) -> None:
+        self.change(rules=replace(self.scenario.rules, **rules))
 
-    def paint(self, cells: Mask, tile: Tile) -> None:
-        """A painted map is no longer its file's, so it loses that file's art."""
-        terrain = self.scenario.terrain
-        if (terrain.tiles[cells] != tile).any():
-            tiles = np.where(cells, np.uint8(tile), terrain.tiles)
-            self.change(terrain=Terrain(tiles, terrain.title, terrain.starts))
+    def change_group(self, name: str, **fields: Any) -> None:
+        groups = self.scenario.groups
+        self.change(groups=tuple(replace(group, **fields) if group.name == name else group for group in groups))
+
+    def tune(self, group: Group, name: str, value: Value) -> None:
+        """`pursue` is an older name for two of the stances, and gives way to one that is chosen."""
+        kept = {key: old for key, old in group.settings.items() if (key, name) != ("pursue", "stance")}
+        self.change_group(group.name, settings={**kept, name: value})
+
+    def paint(self, cells: Mask, ink: Ink) -> None:
+        if (terrain := ink.on(self.scenario.terrain, cells)) is not self.scenario.terrain:
+            self.change(terrain=terrain)
+            if ink.needs_terrain_effects:
+                self.change_rules(terrain_effects=True)
+
+    def orders_of(self, group: Group) -> list[ScriptedOrder]:
+        return [order for order in self.scenario.orders if order.group == group.name]
+
+    def add_order(self, group: Group, to: Cell | None = None, attack: str | None = None) -> None:
+        """It waits for the group's earlier orders to be carried out."""
+        earlier = self.orders_of(group)
+        time = max([group.time, *(order.time for order in earlier)])
+        self.change(orders=(*self.scenario.orders, ScriptedOrder(group.name, time, to, attack, queue=bool(earlier))))
+
+    def clear_orders(self, group: Group) -> None:
+        if self.orders_of(group):
+            self.change(orders=tuple(order for order in self.scenario.orders if order.group != group.name))
+
+    def delay_orders(self, group: Group, seconds: float) -> None:
+        """Give the group's first order at this time, and keep the later ones as far behind it as they were."""
+        own = self.orders_of(group)
+        first = min(order.time for order in own)
+        orders = self.scenario.orders
+        self.change(orders=tuple(replace(one, time=one.time - first + seconds) if one in own else one for one in orders))
+
+    def set_goal(self, **goal: Any) -> None:
+        """One of `reach`, `destroy`, `hold` and `score`, in the place of any other. The limits stay."""
+        blank = replace(self.scenario.victory or Victory(), reach=None, destroy=(), hold=False, score=None)
+        self.change(victory=replace(blank, **goal) if any(goal.values()) else None)
+
+    def set_limit(self, name: str, value: float | None) -> None:
+        if self.scenario.victory:
+            limit: dict[str, Any] = {name: value}
+            self.change(victory=replace(self.scenario.victory, **limit))
 
     def add_group(self, kind: str, number: int, team: int, at: Cell) -> None:
         taken = {group.name.casefold() for group in self.scenario.groups}

@@ -1,6 +1,7 @@
 """The editor as a tool: it keeps the document of the game on show, and switches between editing and playing it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,14 +12,13 @@ from sandbox.advisers.commanders import start_game
 from sandbox.app.features.editor.document import Document
 from sandbox.app.features.editor.modes import MODES, Brush, Mode, Palette
 from sandbox.app.features.editor.preview import Preview
-from sandbox.app.kit import cards, theme
+from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.kit.theme import px
 from sandbox.app.shell.dialogs import Dialog
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Pointer, Tool
 from sandbox.content.roster import UnitType
-from sandbox.content.scenario import Scenario
+from sandbox.content.scenario import NEW_RULES, Scenario
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.terrain import Terrain
 from sandbox.tactics.errors import SandboxError
@@ -81,7 +81,20 @@ class Editor(Tool):
         else:
             self.open()
 
+    @property
+    def barred(self) -> bool:
+        return self.session.locked and not self.document.opened
+
+    def open_unlocked_copy(self) -> None:
+        """It is another scenario, so it earns no stars, and its replays are not marked as the original's."""
+        scenario = self.document.scenario
+        self.app.play(start_game(replace(scenario, source=None, rules=replace(scenario.rules, locked=False))), True)
+        self.open()
+
     def open(self) -> None:
+        if self.barred and not self.app.may_meddle():
+            return
+        self.document.opened = True
         self.preview = Preview(self.app, self.document.scenario)
         self.app.use(self)
         self.app.show_tab(TAB)
@@ -114,7 +127,7 @@ class Editor(Tool):
 
         def create() -> None:
             terrain = Terrain(np.zeros((size["Height"], size["Width"]), np.uint8))
-            self.app.play(start_game(Scenario(terrain, self.document.scenario.roster, "New map")))
+            self.app.play(start_game(Scenario(terrain, self.document.scenario.roster, "New map", rules=NEW_RULES)))
             self.open()
 
         self.app.dialogs.show(Dialog("New map", build, {"Create": partial(self.app.leave, create), "Cancel": None}))
@@ -126,7 +139,8 @@ class Editor(Tool):
             self.preview.follow(self.document.scenario)
 
     def hint(self) -> str:
-        return self.mode.hint
+        place = " · {}, {}".format(*hover.cell) if (hover := self.app.hover) else ""
+        return self.preview.trouble or self.mode.hint + place
 
     def press(self, pointer: Pointer) -> None:
         self.document.commit()
@@ -147,8 +161,3 @@ class Editor(Tool):
         self.preview.draw(surface)
         if hover := self.app.hover:
             self.mode.draw(surface, hover)
-        area = self.app.view.rect.inflate(-px(16), -px(16))
-        words = self.preview.trouble or "Editing" + (" · {}, {}".format(*hover.cell) if hover else "")
-        surface.blit(
-            cards.notice(words, "bold", theme.BAD if self.preview.trouble else theme.ACCENT, area.width // 2), area
-        )

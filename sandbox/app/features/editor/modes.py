@@ -1,19 +1,20 @@
 """What the mouse does in the editor. Each mode turns a press and a drag into changes of the document."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import pygame
 from pygame import Rect, Surface
 
 from sandbox.app.features.editor import strokes
 from sandbox.app.features.editor.document import Piece
+from sandbox.app.features.editor.inks import PLAIN, Ink
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
 from sandbox.app.shell.parts import Pointer
 from sandbox.app.view import sprites
-from sandbox.content.scenario import Group
+from sandbox.content.scenario import Group, Victory
 from sandbox.content.terrain import Tile
 
 if TYPE_CHECKING:
@@ -24,7 +25,11 @@ if TYPE_CHECKING:
 class Palette:
     """What is in hand."""
 
-    tile: Tile = Tile.WALL
+    layer: str = "tiles"
+    values: dict[str, Any] = field(
+        default_factory=lambda: {"tiles": Tile.WALL, "elevation": 1, "speed": 0.5, "cover": True}
+    )
+    """What is painted on each layer."""
     width: int = 3
     team: int = 0
     kind: int = 0
@@ -56,8 +61,9 @@ class Painting(Mode):
     wide = False
     """Whether it uses the brush's width."""
 
-    def _tile(self, pointer: Pointer) -> Tile:
-        return Tile.GROUND if pointer.button == pygame.BUTTON_RIGHT else self.palette.tile
+    def _ink(self, pointer: Pointer) -> Ink:
+        layer = self.palette.layer
+        return Ink(layer, (PLAIN if pointer.button == pygame.BUTTON_RIGHT else self.palette.values)[layer])
 
     @property
     def _shape(self) -> tuple[int, ...]:
@@ -73,37 +79,37 @@ class Painting(Mode):
 
 
 class Brush(Painting):
-    label, hint, wide = "Brush", "Drag to paint · The right button paints ground", True
+    label, hint, wide = "Brush", "Drag to paint · The right button erases", True
 
     def drag(self, pointer: Pointer) -> None:
         cells = strokes.line(self._shape, self.last, pointer.cell, self.palette.width)
-        self.editor.document.paint(cells, self._tile(pointer))
+        self.editor.document.paint(cells, self._ink(pointer))
         self.last = pointer.cell
 
 
 class Line(Painting):
-    label, hint, wide = "Line", "Drag from one end to the other · The right button paints ground", True
+    label, hint, wide = "Line", "Drag from one end to the other · The right button erases", True
 
     def drag(self, pointer: Pointer) -> None:
         self.editor.document.abandon()
         cells = strokes.line(self._shape, self.start, pointer.cell, self.palette.width)
-        self.editor.document.paint(cells, self._tile(pointer))
+        self.editor.document.paint(cells, self._ink(pointer))
 
 
 class Rectangle(Painting):
-    label, hint = "Rectangle", "Drag from corner to corner · The right button paints ground"
+    label, hint = "Rectangle", "Drag from corner to corner · The right button erases"
 
     def drag(self, pointer: Pointer) -> None:
         self.editor.document.abandon()
-        self.editor.document.paint(strokes.rectangle(self._shape, self.start, pointer.cell), self._tile(pointer))
+        self.editor.document.paint(strokes.rectangle(self._shape, self.start, pointer.cell), self._ink(pointer))
 
 
 class Fill(Painting):
-    label, hint = "Fill", "Click to fill an area of one terrain · The right button fills with ground"
+    label, hint = "Fill", "Click to fill an area of one kind · The right button erases"
 
     def press(self, pointer: Pointer) -> None:
-        document = self.editor.document
-        document.paint(strokes.flood(document.scenario.terrain.tiles, pointer.cell), self._tile(pointer))
+        document, ink = self.editor.document, self._ink(pointer)
+        document.paint(strokes.flood(ink.grid(document.scenario.terrain), pointer.cell), ink)
 
 
 class Handling(Mode):
@@ -151,6 +157,7 @@ class Units(Handling):
         self.editor.document.add_group(
             unit.name, self.palette.count if unit.speed else 1, self.palette.team, pointer.cell
         )
+        self.editor.preview.choose(self.editor.document.scenario.groups[-1])
 
     def draw(self, surface: Surface, pointer: Pointer) -> None:
         self._ghost(surface, pointer, lambda side: sprites.portrait(self.editor.unit_in_hand, self.palette.team, side))
@@ -181,16 +188,47 @@ class Delete(Handling):
     label, hint = "Delete", "Click or sweep over groups, towers and flags"
 
 
-class Route(Handling):
-    label, hint = "Route", "Click a group to see its route, then click where it should lead"
+class Orders(Handling):
+    label = "Orders"
 
-    def apply(self, pointer: Pointer) -> None:
-        preview = self.editor.preview
-        if isinstance(self.held, Group):
-            preview.scout_name = self.held.name
-        else:
-            preview.target = pointer.cell
-        preview.aim()
+    @property
+    def hint(self) -> str:  # type: ignore[override]
+        chosen = self.editor.preview.chosen(self.editor.document.scenario)
+        if not chosen:
+            return "Click a group, to set its stance and orders"
+        return f"{theme.spoken(chosen.name)}: click each place to go or enemy to attack · Right-click another group"
+
+    def press(self, pointer: Pointer) -> None:
+        document, preview, piece = self.editor.document, self.editor.preview, self.under(pointer)
+        group = piece if isinstance(piece, Group) else None
+        chosen = preview.chosen(document.scenario)
+        if group and (not chosen or group.team == chosen.team or pointer.button == pygame.BUTTON_RIGHT):
+            preview.choose(group)
+        elif chosen and pointer.button == pygame.BUTTON_RIGHT:
+            preview.choose(None)
+        elif chosen:
+            document.add_order(chosen, None if group else pointer.cell, group.name if group else None)
+
+    def drag(self, pointer: Pointer) -> None:
+        pass
 
 
-MODES = (Brush, Line, Rectangle, Fill, Units, Flags, Move, Delete, Route)
+class Goal(Handling):
+    label, hint = "Goal", "Click the place to reach, or each enemy group to destroy"
+
+    def press(self, pointer: Pointer) -> None:
+        document, piece = self.editor.document, self.under(pointer)
+        aim = document.scenario.victory or Victory()
+        if isinstance(piece, Group) and piece.team and not aim.reach:
+            others = tuple(name for name in aim.destroy if name != piece.name)
+            document.set_goal(destroy=others if piece.name in aim.destroy else (*others, piece.name))
+        elif aim.reach or not document.scenario.victory:
+            document.set_goal(reach=pointer.cell)
+
+    def drag(self, pointer: Pointer) -> None:
+        if (aim := self.editor.document.scenario.victory) and aim.reach not in (None, pointer.cell):
+            self.editor.document.set_goal(reach=pointer.cell)
+
+
+PAGES = {"Terrain": (Brush, Line, Rectangle, Fill), "Armies": (Units, Flags, Move, Delete, Orders), "Task": (Goal,)}
+MODES = tuple(mode for page in PAGES.values() for mode in page)

@@ -7,18 +7,27 @@ from pygame import Rect, Surface
 
 from sandbox.app.features.editor import modes
 from sandbox.app.features.editor.editor import TAB, Editor
+from sandbox.app.features.editor.group_panel import GroupPanel
+from sandbox.app.features.editor.inks import LAYERS
 from sandbox.app.features.editor.saving import Saving
+from sandbox.app.features.editor.task_panel import TaskPanel
 from sandbox.app.features.play.selection import describe
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.tiles import Tile as Swatch
-from sandbox.app.session.session import MIN_SEW
 from sandbox.app.shell.parts import Section
 from sandbox.app.view import painter, sprites
-from sandbox.content.terrain import Terrain, Tile
+from sandbox.content.terrain import TILE_SPEEDS, Terrain, Tile
 
-TERRAIN_SIDE, UNIT_SIDE = 70, 46
+INK_TIPS = {
+    "tiles": "Ground, walls, water, roads and the rest, each with its usual speed",
+    "elevation": "Shots down do more and reach further, and shots up do less. Height never blocks",
+    "speed": "How quickly land units cross open ground",
+    "cover": "Brush that can be walked through, and that takes some of each ranged hit",
+}
+USUAL_LEVELS = 4
+TERRAIN_SIDE, UNIT_SIDE = 56, 46
 WIDEST_BRUSH = 25
 MAX_AT_ONCE = 1000
 _SAMPLE_CELLS = 4
@@ -44,9 +53,12 @@ class EditorPanel(Section):
 
     def build(self, column: Column) -> None:
         editor, saving = self.editor, self.app.part(Saving)
-        row = column.when(lambda: not editor.in_hand).row()
-        row.button("Edit this map", editor.open, "Paint the map and place its armies (E)", look="primary")
+        row = column.when(lambda: not (editor.in_hand or editor.barred)).row()
+        row.button("Edit this map", editor.open, "Paint the map, place its armies and set a task (E)", look="primary")
         row.button("New map…", editor.ask_for_new_map, "Start from open ground (Ctrl+N)")
+        locked = column.when(lambda: editor.barred)
+        locked.text("This game is locked. A copy can be edited, but what is played on it does not count.")
+        locked.button("Edit an unlocked copy", editor.open_unlocked_copy, "End this game, and edit a copy of it")
         self._build_tools(column.when(lambda: editor.in_hand))
         column.heading("Scenario")
         column.entry(lambda: editor.document.scenario.title, lambda title: editor.document.change(title=title), "Title")
@@ -71,37 +83,70 @@ class EditorPanel(Section):
         )
         row.button("Undo", editor.undo, "Undo (Ctrl+Z)", enabled=lambda: editor.document.can_undo)
         row.button("Redo", editor.redo, "Redo (Ctrl+Y)", enabled=lambda: editor.document.can_redo)
-        labels, hints = ({mode: getattr(mode, key) for mode in editor.modes.values()} for key in ("label", "hint"))
-        for heading, kind in (("Terrain", modes.Painting), ("Armies", modes.Handling)):
-            column.heading(heading)
-            offered = {mode: label for mode, label in labels.items() if isinstance(mode, kind)}
-            column.choice(offered, lambda: editor.mode, partial(setattr, editor, "mode"), hints, across=len(offered))
-        during(modes.Painting, modes.Units, modes.Flags).heading("In hand")
-        during(modes.Painting).tiles(
-            self._terrains, lambda index, _: setattr(palette, "tile", Tile(index)), TERRAIN_SIDE
-        )
+        tips = {"Terrain": "Paint the map", "Armies": "Place groups and give them orders", "Task": "Goal and limits"}
+        column.choice({page: page for page in modes.PAGES}, self._page, self._turn_to, tips, across=3, look="tab")
+        for kinds in (modes.PAGES["Terrain"], modes.PAGES["Armies"]):
+            offered = {editor.modes[kind]: kind.label for kind in kinds}
+            tools, change = during(*kinds), partial(setattr, editor, "mode")
+            tools.choice(offered, lambda: editor.mode, change, "What the mouse does on the map", across=len(offered))
         during(modes.Brush, modes.Line).slider("Width", *bound("width"), 1, WIDEST_BRUSH, "In cells", whole=True)
+        self._build_inks(during(modes.Painting))
         during(modes.Units, modes.Flags).choice(dict(enumerate(theme.TEAM_NAMES)), *bound("team"), "Blue is the player")
         units = during(modes.Units)
         units.tiles(self._units, lambda index, _: setattr(palette, "kind", index), UNIT_SIDE)
         units.when(lambda: editor.unit_in_hand.speed).slider(
             "How many", *bound("count"), 1, MAX_AT_ONCE, "In each group", whole=True, logarithmic=True
         )
-        column.when(lambda: editor.preview.scout(editor.document.scenario)).slider(
-            "SEW",
-            self._sew,
-            self._set_sew,
-            MIN_SEW,
-            lambda: editor.preview.session.most_sew,
-            "The SEW that the group with the route starts with",
-            logarithmic=True,
-            ends=("aggressive", "cautious"),
+        during(modes.Orders).rebuilt(self._chosen_name, GroupPanel(editor).build)
+        TaskPanel(editor).build(during(modes.Goal))
+
+    def _page(self) -> str:
+        return next(page for page, kinds in modes.PAGES.items() if type(self.editor.mode) in kinds)
+
+    def _turn_to(self, page: str) -> None:
+        self.editor.mode = self.editor.modes[modes.PAGES[page][0]]
+
+    def _chosen_name(self) -> str | None:
+        group = self.editor.preview.chosen(self.editor.document.scenario)
+        return group.name if group else None
+
+    def _build_inks(self, column: Column) -> None:
+        editor, palette = self.editor, self.editor.palette
+
+        def of(layer: str) -> tuple[Column, partial, partial]:
+            values = palette.values
+            shown = column.when(lambda: palette.layer == layer)
+            return shown, partial(values.__getitem__, layer), partial(values.__setitem__, layer)
+
+        column.heading("Paint")
+        column.choice(LAYERS, lambda: palette.layer, partial(setattr, palette, "layer"), INK_TIPS)
+        tiles, _, take = of("tiles")
+        tiles.tiles(self._terrains, lambda index, _: take(Tile(index)), TERRAIN_SIDE)
+        heights, *level = of("elevation")
+        heights.slider("Level", *level, lambda: self._levels()[0], lambda: self._levels()[1], INK_TIPS["elevation"], whole=True)
+        speeds, *speed = of("speed")
+        marks = {TILE_SPEEDS[Tile.MARSH]: "marsh", 1.0: "grass", TILE_SPEEDS[Tile.ROAD]: "road"}
+        speeds.slider("Share of full speed", *speed, 0.1, 2, INK_TIPS["speed"], marks=marks)
+        of("cover")[0].text(INK_TIPS["cover"] + ".")
+        column.switch(
+            "Speed, height and cover count",
+            lambda: editor.document.scenario.rules.terrain_effects,
+            lambda on: editor.document.change_rules(terrain_effects=on),
+            "Off, ground is only open or blocked. Painting any of the three switches this on",
         )
 
+    def _levels(self) -> tuple[int, int]:
+        """The ends of the slider, which reaches one level above the map's highest."""
+        heights = self.editor.document.committed.terrain.elevation
+        return min(int(heights.min()), 0), max(int(heights.max()) + 1, USUAL_LEVELS)
+
     def _terrains(self) -> list[Swatch]:
-        passable = Terrain(np.array([list(Tile)], np.uint8)).passable[0]
-        tips = ["Open ground" if is_open else "Stops land units" for is_open in passable]
-        return [Swatch(_sample(tile), tips[tile], tile.name.title(), tile == self.editor.palette.tile) for tile in Tile]
+        row, chosen = Terrain(np.array([list(Tile)], np.uint8)), self.editor.palette.values["tiles"]
+        tips = [
+            f"{speed:.0%} speed" + ", and cover" * covered if is_open else "Stops land units"
+            for is_open, speed, covered in zip(row.passable[0], row.speed[0], row.cover[0].tolist(), strict=True)
+        ]
+        return [Swatch(_sample(tile), tips[tile], tile.name.title(), tile == chosen) for tile in Tile]
 
     def _units(self) -> list[Swatch]:
         team, in_hand = self.editor.palette.team, self.editor.unit_in_hand
@@ -109,13 +154,3 @@ class EditorPanel(Section):
             Swatch(sprites.portrait(unit, team, px(UNIT_SIDE - 6)), describe(unit), chosen=unit is in_hand)
             for unit in self.editor.document.scenario.roster.units
         ]
-
-    def _sew(self) -> float:
-        scenario = self.editor.document.scenario
-        scout = self.editor.preview.scout(scenario)
-        return float((scout.settings if scout else {}).get("sew", scenario.settings.sew))
-
-    def _set_sew(self, sew: float) -> None:
-        document = self.editor.document
-        if scout := self.editor.preview.scout(document.scenario):
-            document.tune(scout, {"sew": sew})

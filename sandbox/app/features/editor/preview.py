@@ -1,12 +1,15 @@
-"""The scenario being edited, as a game that stands still: its ground, its units, their influence and one route."""
+"""The scenario being edited, as a game that stands still: its ground, its units, their orders and the goal."""
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pygame import Surface
+from pygame import Surface, Vector2
 
 from sandbox.app.features.editor.document import Piece
+from sandbox.app.features.play.goal import draw_goal
+from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Position
 from sandbox.app.session.jobs import Job
@@ -35,11 +38,17 @@ def _still_life(scenario: Scenario) -> tuple[Game, str]:
         return Game(replace(scenario, groups=())), str(error)
 
 
+def _stops(scenario: Scenario, group: Group) -> list[Cell]:
+    """Where a group starts, and where each of its orders takes it."""
+    places = {other.name: other.at for other in scenario.groups}
+    orders = sorted((order for order in scenario.orders if order.group == group.name), key=lambda order: order.time)
+    return [group.at, *(order.to or places[order.attack or group.name] for order in orders)]
+
+
 class Preview:
     def __init__(self, app: "App", scenario: Scenario) -> None:
         self.app, self.scenario = app, scenario
-        self.scout_name = ""
-        self.target: Cell | None = None
+        self._chosen_name = ""
         game, self.trouble = _still_life(scenario)
         self.session = Session(game)
         self.session.paused = True
@@ -58,14 +67,22 @@ class Preview:
         self.session.replace(game)
         self.aim()
 
+    def choose(self, group: Group | None) -> None:
+        self._chosen_name = group.name if group else ""
+        self.aim()
+
+    def chosen(self, scenario: Scenario) -> Group | None:
+        """The group whose stance and orders the panel shows."""
+        return next((group for group in scenario.groups if group.name == self._chosen_name), None)
+
     def scout(self, scenario: Scenario) -> Group | None:
         """The group whose route is drawn: the chosen one, or else the first that can move."""
         moving = {unit.name for unit in scenario.roster.units if unit.speed > 0}
         groups = [group for group in scenario.groups if moving & set(group.units)]
-        return min(groups, key=lambda group: (group.name != self.scout_name, group.team), default=None)
+        return min(groups, key=lambda group: (group.name != self._chosen_name, group.team), default=None)
 
     def aim(self) -> None:
-        """The route leads to the chosen cell, or else to the scenario's aim or the farthest enemy."""
+        """The route leads where the group is first sent, or else to the scenario's goal or the farthest enemy."""
         session, scenario = self.session, self.scenario
         scout = self.scout(session.scenario)
         session.team = scout.team if scout else 0
@@ -74,7 +91,9 @@ class Preview:
         enemies = [group for group in scenario.groups if group.team != session.team]
         wanted, home = victory.destroy if victory else (), scout.at if scout else (0, 0)
         enemies.sort(key=lambda group: (group.name not in wanted, -math.dist(group.at, home)))
-        session.target = self.target or (victory.reach if victory else None) or (enemies[0].at if enemies else None)
+        sent = _stops(scenario, scout)[1:] if scout else []
+        goals = [*sent, victory.reach if victory and not session.team else None, *(group.at for group in enemies)]
+        session.target = session.ordered_to = next(filter(None, goals), None)
 
     def piece_at(self, scenario: Scenario, position: Position) -> Piece | None:
         """The flag or group under a window position."""
@@ -96,3 +115,9 @@ class Preview:
     def draw(self, surface: Surface) -> None:
         self.view.camera = self.app.view.camera
         self.view.draw(surface, self.app.shown_overlays, self.app.synchronous, self.app.stopwatch)
+        draw_goal(surface, self.view, self.scenario)
+        for name in {order.group for order in self.scenario.orders}:
+            group = next(group for group in self.scenario.groups if group.name == name)
+            stops = [self.view.camera.to_screen(Vector2(stop) + Vector2(0.5)) for stop in _stops(self.scenario, group)]
+            for start, end in pairwise(stops):
+                shapes.arrow(surface, theme.TEAM_COLOURS[group.team].lerp("white", 0.35), start, end, px(2))

@@ -32,7 +32,7 @@ def rectangle(shape: tuple[int, ...], corner: Cell, opposite: Cell) -> Mask:
     return mask
 
 
-def flood(tiles: NDArray[np.uint8], at: Cell) -> Mask:
-    """The connected cells that have the same tile as this one."""
-    labels = label_regions(tiles == tiles[at[1], at[0]])
+def flood(grid: NDArray[np.generic], at: Cell) -> Mask:
+    """The connected cells that have the same value as this one."""
+    labels = label_regions(grid == grid[at[1], at[0]])
     return labels == labels[at[1], at[0]]

@@ -1,8 +1,9 @@
-"""The gallery: every shipped scenario with a picture, and the recent files."""
+"""The gallery: every shipped scenario with a picture, the best stars of each challenge, and the recent files."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,9 @@ import pygame
 from pygame import Rect, Surface, Vector2
 
 from sandbox.app.features.editor.editor import Editor
-from sandbox.app.kit import shapes, theme
+from sandbox.app.features.files.stars import best_stars, note_stars
+from sandbox.app.features.play.goal import star
+from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
 from sandbox.app.kit.widgets import Canvas, Position
@@ -26,12 +29,14 @@ from sandbox.content import load_scenario, shipped
 from sandbox.content.map_file import MAP_SUFFIXES
 from sandbox.content.scenario import Scenario
 from sandbox.content.terrain import Terrain
+from sandbox.world.victory import Outcome, stars_for
 
 if TYPE_CHECKING:
     from sandbox.app.shell.window import App
 
 FIRST = "welcome"
-SHELVES = {"Battles": "", "Capture the flag": "flag_", "The first paper's experiments": r"e\d"}
+CHALLENGES = "Challenges"
+SHELVES = {"Battles": "", CHALLENGES: "challenge_", "Capture the flag": "flag_", "The first paper's experiments": r"e\d"}
 """Each heading, and how the file names under it start."""
 PAINTED_SIDE = 420
 ACROSS = 5
@@ -50,6 +55,11 @@ def _scenario_files() -> list[Path]:
     return sorted(paths, key=lambda path: (list(SHELVES).index(_shelf(path)), path.stem != FIRST))
 
 
+def challenges() -> list[Path]:
+    """In rising order."""
+    return [path for path in _scenario_files() if _shelf(path) == CHALLENGES]
+
+
 def miniature(terrain: Terrain) -> Surface:
     """Painted larger than it is shown, since trees and shores need a few pixels a cell."""
     zoom = max(PAINTED_SIDE / max(terrain.width, terrain.height), PLAIN_BELOW)
@@ -64,11 +74,25 @@ class Gallery(Part):
         self.exhibits: dict[Path, tuple[Scenario, Surface]] = {}
         """Filled one by one in the background, so that the gallery opens at once."""
         self._job: Job | None = None
+        self.stars: dict[str, int] = {}
+        self._noted: Outcome | None = None
 
     def actions(self) -> Iterable[Action]:
         yield Action("Ctrl+O", "The gallery of scenarios, and your own files", self.show, "Files", "Open")
 
+    def update(self) -> None:
+        outcome, source = self.session.game.outcome, self.session.scenario.source
+        if outcome is not self._noted:
+            self._noted = outcome
+            if outcome and source and self.session.locked and self.app.remembers and source in challenges():
+                note_stars(source.stem, outcome.stars)
+
+    def next_challenge(self) -> Path | None:
+        """The one after the challenge on show, if that is one and is not the last."""
+        return next((after for this, after in pairwise(challenges()) if this == self.session.scenario.source), None)
+
     def show(self) -> None:
+        self.stars = best_stars()
         self._job = self._job or self.app.jobs.start("", self._prepare, lambda _: None)
         answers = {"Open a file…": self.browse, "New map…": self.app.part(Editor).ask_for_new_map, "Close": None}
         self.app.dialogs.show(Dialog("Open", self._build, answers, width=1020))
@@ -135,6 +159,11 @@ class _Card(Canvas):
         for team, place in marks:
             mark = sprites.marker(team, px(9))
             surface.blit(mark, mark.get_rect(center=place))
+        if _shelf(self.path) == CHALLENGES:
+            won = self.gallery.stars.get(self.path.stem, 0)
+            stars = [star(px(15), theme.ACCENT if n < won else theme.FAINT) for n in range(stars_for(scenario.victory))]
+            badge = cards.backed(cards.flow(stars, px(2)), 3)
+            surface.blit(badge, badge.get_rect(topright=frame.inflate(-px(6), -px(6)).topright))
         title = theme.shortened(scenario.title or theme.spoken(self.path.stem), "bold", frame.width - px(6))
         colour = theme.ON_ACCENT if self.hovered else theme.TEXT
         theme.write(surface, title, "bold", colour, midleft=(px(8), frame.bottom + px(CAPTION_HEIGHT) // 2))

@@ -1,0 +1,126 @@
+"""A scenario's goal and limits: marked on the map, and kept count of in a line under it."""
+
+import math
+
+import pygame
+from pygame import Surface, Vector2
+
+from sandbox.app.kit import cards, shapes, theme
+from sandbox.app.kit.layout import Column
+from sandbox.app.kit.theme import Colour, px
+from sandbox.app.shell.parts import Bar
+from sandbox.app.view.map_view import MapView
+from sandbox.content.scenario import Scenario, Victory
+from sandbox.world.spots import arrival_radius
+from sandbox.world.victory import losses, travellers
+from sandbox.world.world import World
+
+MAX_MARKED = 40
+"""Of the units to be destroyed. An army of them would be all rings."""
+
+
+def minutes(seconds: float) -> str:
+    """
+    >>> minutes(75.2)
+    '1:16'
+    """
+    return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
+
+
+def goal_words(scenario: Scenario) -> str:
+    aim = scenario.victory or Victory()
+    if aim.destroy:
+        return "Destroy the ringed enemies"
+    if aim.reach:
+        return "Reach the green ring"
+    return f"Capture {aim.score} flags" if aim.score else f"Hold out for {minutes(scenario.seconds)}" if aim.hold else ""
+
+
+def instructions_for(scenario: Scenario) -> str:
+    """The goal and its limits as a sentence."""
+    aim = scenario.victory or Victory()
+    time = "" if aim.hold else f" within {minutes(scenario.seconds)}"
+    limit = "" if aim.max_losses is None else f", losing {_at_most(aim.max_losses)}"
+    return goal_words(scenario) and f"{goal_words(scenario)}{time}{limit}."
+
+
+def _at_most(count: int) -> str:
+    return f"at most {count}" if count else "none"
+
+
+def standing(scenario: Scenario, world: World) -> tuple[str, list[tuple[str, bool]]]:
+    """How the game stands against its limits; and the terms of each further star, with whether it can still be had."""
+    aim, lost, seconds = scenario.victory or Victory(), losses(world), world.seconds
+    facts = [f"{minutes(max(scenario.seconds - seconds, 0))} left"]
+    if aim.destroy:
+        facts.insert(0, f"{sum(len(world.group(name)) for name in aim.destroy):,} standing")
+    if aim.max_losses is not None or aim.star_losses is not None:
+        facts.append(f"{lost} lost" + ("" if aim.max_losses is None else f", {aim.max_losses} allowed"))
+    marks = []
+    if aim.star_losses is not None:
+        marks.append((f"lose {_at_most(aim.star_losses)}", lost <= aim.star_losses))
+    if aim.star_seconds is not None and not (aim.hold and aim.star_seconds >= scenario.seconds):
+        marks.append((f"win by {minutes(aim.star_seconds)}", seconds <= aim.star_seconds))
+    return " · ".join(facts), marks
+
+
+@theme.cached
+def star(side: int, colour: Colour) -> Surface:
+    large = Surface((4 * side, 4 * side), pygame.SRCALPHA)
+    spokes = [Vector2(0, -side * (0.9 if point % 2 else 2)).rotate(36 * point) for point in range(10)]
+    pygame.draw.polygon(large, colour, [spoke + Vector2(2, 2.2) * side for spoke in spokes])
+    return pygame.transform.smoothscale(large, (side, side))
+
+
+def draw_goal(surface: Surface, view: MapView, scenario: Scenario) -> None:
+    """A ring as wide as the army must gather in, or one round each enemy that has to fall."""
+    aim, world, camera = scenario.victory or Victory(), view.session.world, view.camera
+    if aim.reach:
+        centre = Vector2(camera.to_screen(aim.reach)) + Vector2(camera.zoom / 2)
+        radius = max(arrival_radius(len(travellers(scenario, world, aim.reach))) * camera.zoom, px(10))
+        shapes.ring(surface, theme.GOOD, centre, radius)
+        pygame.draw.aacircle(surface, theme.GOOD, centre, px(3))
+    shown = set(view.session.shown_units().tolist()) if aim.destroy and view.session.fog else None
+    marked = [unit for name in aim.destroy for unit in world.group(name)[:MAX_MARKED].tolist()][:MAX_MARKED]
+    places = camera.all_to_screen(view.session.positions()[marked]).tolist() if marked else []
+    for unit, place in zip(marked, places, strict=True):
+        if shown is None or unit in shown:
+            shapes.ring(surface, theme.ACCENT, place, max((world.units["radius"][unit] + 0.5) * camera.zoom, px(9)))
+
+
+class Goal(Bar):
+    _line: tuple[str, str, list[tuple[str, bool]]] = ("", "", [])
+
+    @property
+    def _applies(self) -> bool:
+        """The goal is team 0's, and a score has a board of its own."""
+        aim = self.session.scenario.victory
+        return bool(aim and not aim.score and self.session.team == 0 and not self.app.tool.covers_map)
+
+    def draw_on_map(self, surface: Surface) -> None:
+        if self._applies:
+            draw_goal(surface, self.app.view, self.session.scenario)
+
+    def begin(self) -> None:
+        self._line = self._read()
+
+    def _read(self) -> tuple[str, str, list[tuple[str, bool]]]:
+        return goal_words(self.session.scenario), *standing(self.session.scenario, self.session.world)
+
+    def _state(self) -> object:
+        """The line stops with the game's outcome, so that it shows what was earned."""
+        if not self.session.game.outcome:
+            self._line = self._read()
+        return self._line
+
+    def build(self, column: Column) -> None:
+        line = column.when(lambda: self._applies)
+        line.picture(19, self._paint, self._state, tip=lambda: self.session.scenario.hint)
+
+    def _paint(self, surface: Surface) -> None:
+        goal, facts, marks = self._line
+        pieces = [theme.text(goal, "bold", theme.GOOD), theme.text(facts, "small")]
+        for words, within in marks:
+            mark = star(px(13), theme.ACCENT if within else theme.FAINT)
+            pieces.append(cards.flow([mark, theme.text(words, "small", theme.TEXT if within else theme.FAINT)], px(4)))
+        surface.blit(cards.flow(pieces, px(16)))
