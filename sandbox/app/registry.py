@@ -29,6 +29,7 @@ from sandbox.app.features.play.flock_settings import FlockSettingsSection
 from sandbox.app.features.play.flocking_overlay import FlockingOverlay
 from sandbox.app.features.play.fog import Fog
 from sandbox.app.features.play.following import Following
+from sandbox.app.features.play.goal import Goal
 from sandbox.app.features.play.help import Help
 from sandbox.app.features.play.hover import Hover
 from sandbox.app.features.play.influence_overlay import InfluenceOverlay
@@ -108,6 +109,7 @@ PARTS: list[type[Part]] = [
     Options,
     Help,
     # The lowest bars under the map
+    Goal,
     Scoreboard,
     Tour,
     Timeline,

@@ -177,6 +177,10 @@ class Tool(Part):
     def hint(self) -> str:
         return ""
 
+    def step(self) -> None:
+        """What the Step button does while it is in hand."""
+        self.session.step()
+
     def build_panel(self, column: Column) -> None:
         pass
 

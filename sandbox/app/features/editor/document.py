@@ -119,7 +119,9 @@ class Document:
         own = self.orders_of(group)
         first = min(order.time for order in own)
         orders = self.scenario.orders
-        self.change(orders=tuple(replace(one, time=one.time - first + seconds) if one in own else one for one in orders))
+        self.change(
+            orders=tuple(replace(one, time=one.time - first + seconds) if one in own else one for one in orders)
+        )
 
     def set_goal(self, **goal: Any) -> None:
         """One of `reach`, `destroy`, `hold` and `score`, in the place of any other. The limits stay."""

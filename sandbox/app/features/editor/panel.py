@@ -123,7 +123,9 @@ class EditorPanel(Section):
         tiles, _, take = of("tiles")
         tiles.tiles(self._terrains, lambda index, _: take(Tile(index)), TERRAIN_SIDE)
         heights, *level = of("elevation")
-        heights.slider("Level", *level, lambda: self._levels()[0], lambda: self._levels()[1], INK_TIPS["elevation"], whole=True)
+        heights.slider(
+            "Level", *level, lambda: self._levels()[0], lambda: self._levels()[1], INK_TIPS["elevation"], whole=True
+        )
         speeds, *speed = of("speed")
         marks = {TILE_SPEEDS[Tile.MARSH]: "marsh", 1.0: "grass", TILE_SPEEDS[Tile.ROAD]: "road"}
         speeds.slider("Share of full speed", *speed, 0.1, 2, INK_TIPS["speed"], marks=marks)

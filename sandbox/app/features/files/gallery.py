@@ -36,7 +36,12 @@ if TYPE_CHECKING:
 
 FIRST = "welcome"
 CHALLENGES = "Challenges"
-SHELVES = {"Battles": "", CHALLENGES: "challenge_", "Capture the flag": "flag_", "The first paper's experiments": r"e\d"}
+SHELVES = {
+    "Battles": "",
+    CHALLENGES: "challenge_",
+    "Capture the flag": "flag_",
+    "The first paper's experiments": r"e\d",
+}
 """Each heading, and how the file names under it start."""
 PAINTED_SIDE = 420
 ACROSS = 5

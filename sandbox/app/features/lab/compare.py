@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pygame
 from pygame import Rect, Surface
 
 from sandbox.app.features.lab.timeline import Timeline, clock
+from sandbox.app.features.play.trails import Trails
 from sandbox.app.kit import cards, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
@@ -23,7 +23,7 @@ from sandbox.content.scenario import Scenario
 from sandbox.content.settings import FlockSettings
 from sandbox.lab.variants import Variant, start_variant
 from sandbox.tactics.settings import Value
-from sandbox.world.game import Entry, Game, ticks_in
+from sandbox.world.game import Entry, Game
 
 NAMES = "AB"
 PRESETS: dict[str, tuple[dict[str, Value], dict[str, Value]]] = {
@@ -32,8 +32,6 @@ PRESETS: dict[str, tuple[dict[str, Value], dict[str, Value]]] = {
     "Both": ({"flocking": False, "influence": False}, {"flocking": True, "influence": True}),
 }
 CAPTION = 44
-TRAIL_TICKS, MAX_TRAILS = ticks_in(0.5), 16
-"""Each of the first units leaves a line, so that the last picture still shows the way they took."""
 
 
 class Side:
@@ -41,28 +39,21 @@ class Side:
         self.session, self.variant = Session(game), variant
         self.session.team = team
         self.view = MapView(self.session, Rect(0, 0, 1, 1))
-        self.trails: dict[int, list[tuple[float, float]]] = {}
-        self._noted = -TRAIL_TICKS
+        self.trails = Trails()
 
     def advance(self, seconds: float, synchronous: bool) -> None:
-        session, world = self.session, self.session.world
+        session = self.session
         session.paused = session.game.outcome is not None
         session.advance(seconds, synchronous)
-        if world.tick >= self._noted + TRAIL_TICKS:
-            self._noted, own = world.tick, world.living(session.team)
-            if not np.array_equal(movers := own[world.units["mobile"][own]], session.selected):
-                session.select(movers)
-            for unit in movers[:MAX_TRAILS].tolist() if not session.scenario.rules.respawn_seconds else ():
-                self.trails.setdefault(unit, []).append((world.units["x"][unit], world.units["y"][unit]))
+        if not np.array_equal(army := session.army, session.selected):
+            session.select(army)
+        self.trails.note(session, army)
 
     def draw(self, surface: Surface, name: str, area: Rect) -> None:
         """What goes over and above its map."""
         session, left = self.session, area.left + px(10)
         surface.set_clip(self.view.rect)
-        for trail in self.trails.values():
-            if len(trail) > 1:
-                points = self.view.camera.all_to_screen(np.array(trail[-1000:])).tolist()
-                pygame.draw.aalines(surface, theme.TEAM_COLOURS[session.team].lerp("white", 0.6), False, points)
+        self.trails.draw(surface, self.view.camera, session.team)
         if session.game.outcome:
             words, colour = verdict(session.game.outcome, session.team)
             card = cards.notice(words, "bold", colour, area.width - px(40))
@@ -115,6 +106,11 @@ class Compare(Tool):
         self.app.use(self)
         self.app.view.camera.fit()
         self._restart()
+
+    def show_preset(self, name: str) -> None:
+        if not self.in_hand:
+            self.toggle()
+        self._use_preset(name)
 
     def put_down(self) -> None:
         self.sides, self.session.paused = [], self._was_paused

@@ -21,7 +21,9 @@ MECHANISMS = (Flocking, Influence, Search, Som)
 
 def _selected(app: "App") -> str:
     count = len(app.session.selected)
-    return f"{count} units are selected. The white line rings the ground where they would be outmatched." if count else ""
+    return (
+        f"{count} units are selected. The white line rings the ground where they would be outmatched." if count else ""
+    )
 
 
 def _once_ordered(kind: type, words: str) -> Callable[["App"], str]:

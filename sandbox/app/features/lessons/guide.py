@@ -55,7 +55,9 @@ class Tour(Bar):
             row.text(lesson.summary + " Done." * (lesson.title in self.finished), "body", theme.TEXT)
             if (own := lesson.on_game_in_hand()).steps:
                 start = partial(self.app.dialogs.answer, partial(self.go_to, own, 0))
-                row.button("On this game", start, "Its pictures, made from your map and army. Your game waits", width=110)
+                row.button(
+                    "On this game", start, "Its pictures, made from your map and army. Your game waits", width=110
+                )
             else:
                 row.text("", width=110)
 

@@ -86,7 +86,9 @@ def _toll(session: Session) -> str:
     units = session.world.units
     own, alive = units["team"] == session.team, units["alive"]
     towers = ~own & ~units["mobile"]
-    return f"{(own & alive).sum()} of {own.sum()} are left, and {(towers & ~alive).sum()} of {towers.sum()} towers fell."
+    return (
+        f"{(own & alive).sum()} of {own.sum()} are left, and {(towers & ~alive).sum()} of {towers.sum()} towers fell."
+    )
 
 
 def _fought(moral: str, app: "App") -> str:

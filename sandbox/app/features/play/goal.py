@@ -33,7 +33,9 @@ def goal_words(scenario: Scenario) -> str:
         return "Destroy the ringed enemies"
     if aim.reach:
         return "Reach the green ring"
-    return f"Capture {aim.score} flags" if aim.score else f"Hold out for {minutes(scenario.seconds)}" if aim.hold else ""
+    return (
+        f"Capture {aim.score} flags" if aim.score else f"Hold out for {minutes(scenario.seconds)}" if aim.hold else ""
+    )
 
 
 def instructions_for(scenario: Scenario) -> str:
@@ -85,7 +87,9 @@ def draw_goal(surface: Surface, view: MapView, scenario: Scenario) -> None:
     places = camera.all_to_screen(view.session.positions()[marked]).tolist() if marked else []
     for unit, place in zip(marked, places, strict=True):
         if shown is None or unit in shown:
-            shapes.ring(surface, theme.ACCENT, place, max((world.units["radius"][unit] + 0.5) * camera.zoom, px(9)))
+            shapes.ring(
+                surface, theme.ACCENT, place, max(float(world.units["radius"][unit] + 0.5) * camera.zoom, px(9))
+            )
 
 
 class Goal(Bar):

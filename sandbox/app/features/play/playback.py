@@ -21,7 +21,7 @@ class Playback(Part):
         yield Action(
             "Space", "Pause or resume", self._pause, button=lambda: "Resume" if self.session.paused else "Pause"
         )
-        yield Action(".", "One tick", lambda: self.session.step(), button="Step")
+        yield Action(".", "One tick", lambda: self.app.tool.step(), button="Step")
         yield Action("-", "Slower", partial(self._change_speed, -1), button="–")
         yield Action(
             "", "Game speed. Click for normal speed", self._normal_speed, button=lambda: f"{self.session.speed:g}×"

@@ -60,7 +60,9 @@ def outline(surface: Surface, camera: Camera, cell: Cell, colour: Colour) -> Non
 def write_figures(surface: Surface, camera: Camera, words: Callable[[int, int], str], room: float) -> None:
     """Write in every cell or, if cells are narrower than `room`, in every second or third."""
     seen, skip = camera.visible_cells(), math.ceil(px(room) / camera.zoom)
-    columns, rows = (range(start - start % skip, end, skip) for start, end in ((seen.left, seen.right), (seen.top, seen.bottom)))
+    columns, rows = (
+        range(start - start % skip, end, skip) for start, end in ((seen.left, seen.right), (seen.top, seen.bottom))
+    )
     for x, y in product(columns, rows):
         if said := words(x, y):
             theme.write(surface, said, "tiny", theme.TEXT, center=middle(camera, (x, y)))

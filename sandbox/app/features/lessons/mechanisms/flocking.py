@@ -28,8 +28,10 @@ from sandbox.world.records import THINK_TICKS, TICK_SECONDS
 SEEN, SUM = "#9dffb0", "#ffffff"
 CONE = (255, 255, 255, 46)
 TRAIL = (theme.TEAM_COLOURS[0].lerp("white", 0.5), "The way that each unit came")
-CELLS_PER_WEIGHT = 1.6
-CLOSE, WIDE = 15, 27
+CELLS_PER_WEIGHT = 1.3
+DART = [Vector2(0.42, 0), Vector2(-0.3, 0.27), Vector2(-0.14, 0), Vector2(-0.3, -0.27)]
+"""In cells, heading east."""
+CLOSE, WIDE = 13, 20
 """Cells from the top of the view to its foot."""
 HEAD_START, TRAIL_SECONDS = 6.0, 8.0
 LAG_SECONDS = 0.4
@@ -42,8 +44,8 @@ FLOCK = Page(
 )
 SIGHT = Page(
     "Whom one unit sees",
-    "The ringed unit heeds only the neighbours inside its cone: those that are near, and ahead of it. Widen the view "
-    "angle, and it heeds those beside and behind it too. Click any unit to ring that one.",
+    "Each dart is a unit, pointing the way it is going. The white one heeds only the neighbours inside its cone: those "
+    "that are near, and ahead. Widen the view angle, and it sees those beside it too. Click any dart to follow that one.",
     [(theme.MUTED, "Its view"), (SEEN, "Neighbours that it sees")],
 )
 SEPARATION = Page(
@@ -54,8 +56,8 @@ SEPARATION = Page(
 )
 COHESION = Page(
     "Cohesion: keep together",
-    "The second pull is towards the centre of the whole flock, seen or not, and grows with the distance. It hurries "
-    "stragglers and holds back leaders. Set Cohesion to 0 and press Play: the flock drifts apart.",
+    "The second pull is towards the centre of the whole flock, seen or not, and grows with the distance. It is "
+    "strongest across the line of march. Set Cohesion to 0 and press Play: the flock drifts apart.",
     [(TERMS["cohesion"], "Cohesion, and the flock's centre")],
 )
 ROUTE = Page(
@@ -101,19 +103,27 @@ class Flocking(Mechanism):
 
     def prepare(self) -> None:
         self.roaming = Roaming(self.session, self.flock_in_hand())
-        self.stage(self.roaming.game)
-        self.units, self.trails = self.view.session.army, Trails(TRAIL_SECONDS, most=100)
+        self._peopled = self.view_of(self.roaming.game)
+        self._bare = self.bare_view()
+        self.roamers = self._peopled.session
+        self.units, self.trails = self.roamers.army, Trails(TRAIL_SECONDS, most=100)
         self._started_with = {name: getattr(self.settings, name) for name in SteeringSettings.declarations()}
-        self.ringed = 0
+        self.followed = 0
         self._pass(ticks_in(HEAD_START) * TICK_SECONDS)
-        # One that has neighbours in view and is off the centre, so that all three of its arrows show.
-        self.ringed = max(self.units.tolist(), key=lambda unit: min(map(Vector2.length, self.pulls(unit).values())))
+        self.followed = max(self.units.tolist(), key=self._plainness)
+
+    def _plainness(self, unit: int) -> float:
+        """How well its arrows would show: all three are long, and their sum leaves the route."""
+        pulls = self.pulls(unit)
+        aside = abs(pulls["route"].cross(sum(pulls.values(), Vector2())))
+        return min(pull.length() for pull in pulls.values()) * (1 + aside)
 
     def turn_page(self) -> None:
         camera = self.app.view.camera
         self.roaming.game.order(Tune(self.units, self._started_with))
         camera.zoom = camera.rect.height / (WIDE if self.page in (FLOCK, SHAPE) else CLOSE)
         self.session.paused = self.page not in (FLOCK, SHAPE)
+        self.view = self._bare if self.session.paused else self._peopled
         self._follow(math.inf)
 
     @property
@@ -130,7 +140,7 @@ class Flocking(Mechanism):
         return Vector2(float(record["heading_x"]), float(record["heading_y"]))
 
     def seen_by(self, unit: int) -> Ids:
-        offsets = self.view.session.points_of(self.units) - self.view.session.points_of(np.array([unit]))
+        offsets = self.roamers.points_of(self.units) - self.roamers.points_of(np.array([unit]))
         distances, flying = np.hypot(*offsets.T), self.roaming.game.world.units["flying"]
         ahead = offsets @ self.heading(unit) >= distances * math.cos(math.radians(self.settings.view_angle / 2))
         near = (distances < self.settings.separation_distance) & (flying[self.units] == flying[unit])
@@ -139,7 +149,7 @@ class Flocking(Mechanism):
     def extent(self) -> tuple[float, float]:
         """The flock's length along its way, and its width across it, in cells."""
         way = sum((self.pulls(unit)["route"] for unit in self.units), Vector2(1e-6, 0)).normalize()
-        points = self.view.session.points_of(self.units)
+        points = self.roamers.points_of(self.units)
         return float(np.ptp(points @ way)) + 1, float(np.ptp(points @ way.rotate(90))) + 1
 
     def step(self) -> None:
@@ -152,21 +162,21 @@ class Flocking(Mechanism):
         self._follow(seconds)
 
     def _pass(self, seconds: float) -> None:
-        session, pieces = self.view.session, math.ceil(seconds / TICK_SECONDS)
+        session, pieces = self.roamers, math.ceil(seconds / TICK_SECONDS)
         for _ in range(pieces):
             self.roaming.keep_going(session.points_of(self.units))
             session.advance(seconds / pieces, synchronous=True)
             self.trails.note(session, self.units)
 
     def _follow(self, seconds: float) -> None:
-        camera, points = self.app.view.camera, self.view.session.positions()
+        camera, points = self.app.view.camera, self.roamers.positions()
         wanted = points.mean(axis=0)
         if self.page not in (FLOCK, SHAPE):
-            wanted = (wanted + 2 * points[self.ringed]) / 3 + self.heading(self.ringed)
+            wanted = (wanted + 2 * points[self.followed]) / 3 + self.heading(self.followed)
         camera.look_at((wanted + (camera.centre - wanted) * math.exp(-seconds / LAG_SECONDS)).tolist())
 
     def press(self, pointer: Pointer) -> None:
-        self.ringed = int(np.hypot(*(self.view.session.positions() - pointer.point).T).argmin())
+        self.followed = int(np.hypot(*(self.roamers.positions() - pointer.point).T).argmin())
 
     def tune(self, name: str, value: float) -> None:
         self.roaming.game.order(Tune(self.units, {name: value}))
@@ -191,7 +201,7 @@ class Flocking(Mechanism):
             column.setting(SteeringSettings.declarations()[name], value, partial(self.tune, name))
 
     def reading(self) -> str:
-        pulls, seen = self.pulls(self.ringed), len(self.seen_by(self.ringed))
+        pulls, seen = self.pulls(self.followed), len(self.seen_by(self.followed))
         sizes = {term: f"{pull.length():.1f}" for term, pull in pulls.items()}
         sight = f"It sees {seen or 'none'} of the other {len(self.units) - 1}."
         shape = "The flock is {:.0f} cells long and {:.0f} wide.".format(*self.extent())
@@ -214,9 +224,9 @@ class Flocking(Mechanism):
         super().draw_under_units(surface, view)
         camera, world = view.camera, self.roaming.game.world
         if self.page in (FLOCK, SHAPE):
-            self.trails.draw(surface, camera, view.session.team)
+            self.trails.draw(surface, camera, self.roamers.team)
         elif self.page in (SIGHT, SEPARATION):
-            self._draw_cone(surface, Vector2(camera.to_screen(view.session.positions()[self.ringed].tolist())))
+            self._draw_cone(surface, Vector2(camera.to_screen(self.roamers.positions()[self.followed].tolist())))
         elif self.page is ROUTE:
             for route in world.routes(world.flock_of(self.units).id):
                 points = camera.all_to_screen(route[routes.thinned(len(route))]).tolist()
@@ -225,7 +235,9 @@ class Flocking(Mechanism):
     def _draw_cone(self, surface: Surface, eye: Vector2) -> None:
         angle, radius = self.settings.view_angle, self.settings.separation_distance * self.app.view.camera.zoom
         sheet, centre = Surface((2 * radius + 2, 2 * radius + 2), pygame.SRCALPHA), Vector2(radius + 1)
-        rim = [centre + self.heading(self.ringed).rotate(turn) * radius for turn in np.linspace(-angle, angle, 48) / 2]
+        rim = [
+            centre + self.heading(self.followed).rotate(turn) * radius for turn in np.linspace(-angle, angle, 48) / 2
+        ]
         pygame.draw.polygon(sheet, CONE, [centre, *rim])
         pygame.draw.aalines(sheet, theme.TEXT, True, rim if angle == 360 else [centre, *rim])
         surface.blit(sheet, eye - centre)
@@ -233,19 +245,24 @@ class Flocking(Mechanism):
     def draw_over_units(self, surface: Surface, view: MapView) -> None:
         if self.page in (FLOCK, SHAPE):
             return
-        places = [Vector2(place) for place in view.camera.all_to_screen(view.session.positions()).tolist()]
-        here, scale = places[self.ringed], CELLS_PER_WEIGHT * view.camera.zoom
-        for other in self.seen_by(self.ringed) if self.page in (SIGHT, SEPARATION) else ():
+        places = [Vector2(place) for place in view.camera.all_to_screen(self.roamers.positions()).tolist()]
+        here, scale = places[self.followed], CELLS_PER_WEIGHT * view.camera.zoom
+        seen = self.seen_by(self.followed).tolist() if self.page in (SIGHT, SEPARATION) else []
+        for other in seen:
             shapes.line(surface, SEEN, here, places[other], px(1))
-            shapes.ring(surface, SEEN, places[other], px(6))
+        for unit, place in enumerate(places):
+            turn = self.heading(unit).as_polar()[1]
+            dart = [place + corner.rotate(turn) * view.camera.zoom for corner in DART]
+            colour = SUM if unit == self.followed else SEEN if unit in seen else theme.TEAM_COLOURS[self.roamers.team]
+            pygame.draw.polygon(surface, colour, dart)
+            pygame.draw.aalines(surface, shapes.SHADE, True, dart)
         world = self.roaming.game.world
         for centre in world.centres(world.flock_of(self.units).id) if self.page is COHESION else ():
             x, y = view.camera.to_screen(centre)
             shapes.ring(surface, TERMS["cohesion"], (x, y), px(7))
             shapes.tag(surface, "Centre", (x, y - px(12)), TERMS["cohesion"])
-        shapes.ring(surface, theme.SELECTED, here, 0.55 * view.camera.zoom)
-        pulls, tail = self.pulls(self.ringed), here
+        pulls, tail = self.pulls(self.followed), here
         if self.page is TOGETHER:
-            shapes.arrow(surface, SUM, here, here + sum(pulls.values(), Vector2()) * scale, px(6))
-        for term in [term for term in TERMS if self.page is TOGETHER or PULLS.get(self.page.title) == term]:
+            shapes.arrow(surface, SUM, here, here + sum(pulls.values(), Vector2()) * scale, px(4))
+        for term in [term for term in PULLS.values() if self.page is TOGETHER or PULLS.get(self.page.title) == term]:
             shapes.arrow(surface, TERMS[term], tail, tail := tail + pulls[term] * scale, px(3))

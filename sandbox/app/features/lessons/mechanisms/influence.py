@@ -65,7 +65,7 @@ def cost_colours(danger: NDArray[np.floating], passable: NDArray[np.bool_]) -> N
 
 
 class Influence(Cautious):
-    label, counted = "Influence", "Units added"
+    label = "Influence"
     pages = (ALONE, ADDED, OUTMATCHED, COST)
 
     def prepare(self) -> None:
@@ -77,7 +77,7 @@ class Influence(Cautious):
         self._counts = sorted({*(count for count in counts if count < enemies), enemies, len(self.sources)})
         self._whole = self.game.world.survey(self.members, self.settings)
         self._cells = cells.Cells()
-        self.stage(self.game)
+        self.view = self.view_of(self.game)
 
     def _find_sources(self) -> tuple[Ids, int]:
         """The units that have a field, enemies first and outwards from the toughest; and how many are enemies."""
@@ -94,17 +94,13 @@ class Influence(Cautious):
 
     def turn_page(self) -> None:
         alone = self.page is ALONE
-        self.counted = "Other unit" if alone else "Added to the first"
         self.last = min(len(self.sources), 4 * ONE_BY_ONE) - 1 if alone else len(self._counts) - 1
         self.go_to(0 if self.page in (ALONE, ADDED) else self.last)
         if not alone:
             cells.frame(self.app.view.camera, self.session.points_of(self.sources), MARGIN)
 
     def go_to(self, position: int) -> None:
-        before = self.position
         super().go_to(position)
-        if self.position == before and self.position != 0 and not self.session.paused:
-            return
         self.reckon()
         if self.page is ALONE:
             cells.frame(self.app.view.camera, self.session.points_of(self.counted_units), MARGIN)
@@ -112,29 +108,28 @@ class Influence(Cautious):
     def reckon(self) -> None:
         """The real survey, of a world that holds only the units counted so far."""
         place = self.position
-        self.counted_units = self.sources[place : place + 1] if self.page is ALONE else self.sources[: self._counts[place]]
+        self.counted_units = (
+            self.sources[place : place + 1] if self.page is ALONE else self.sources[: self._counts[place]]
+        )
         game = self.game.copy()
         game.world.apply(Remove(np.setdiff1d(self.sources, self.counted_units)))
         self.survey = game.world.survey(self.members, self.settings)
         self.view.session.replace(game)
 
-    @property
-    def newest(self) -> Cell:
-        x, y = self.session.points_of(self.counted_units[-1:])[0]
-        return int(x), int(y)
+    def _cell_of(self, unit: int) -> Cell:
+        record = self.game.world.units[unit]
+        return int(record["x"]), int(record["y"])
 
     @property
     def probed(self) -> Cell:
-        """The cell under the pointer, or else the newest unit's."""
-        return hover.cell if (hover := self.app.hover) else self.newest
-
-    def _shown(self) -> NDArray[np.floating]:
-        return np.exp(self.survey.danger) if self.page is COST else self.survey.zeta
+        """The cell under the pointer, or else that of the unit that the page is about."""
+        hover = self.app.hover
+        return hover.cell if hover else self._cell_of(self.counted_units[-1 if self.page is ADDED else 0])
 
     def build_controls(self, column: Column) -> None:
         if self.page in (OUTMATCHED, COST):
             self.add_sew_slider(column)
-        column.text("The height of the map along the dotted line")
+        column.text("The same figures, along the dotted line")
         column.picture(130, self._draw_section, lambda: (self.survey, self.probed, self.app.view.camera.state))
 
     def reading(self) -> str:
@@ -143,7 +138,9 @@ class Influence(Cautious):
         record = world.units[self.counted_units[-1]]
         name = f"{theme.TEAM_NAMES[record['team']]} {theme.spoken(world.roster.names[record['kind']]).lower()}"
         if self.page is ALONE:
-            return f"A {name} with {figure(record['hp'])} HP. In the marked cell its influence is {figure(zeta)}."
+            strength = survey.zeta[self._cell_of(self.counted_units[0])[::-1]]
+            product = f"{figure(abs(strength) * 100 / record['hp'])} damage × {figure(record['hp'])} HP / 100"
+            return f"A {name}: {product} = {figure(abs(strength))}.\nIn the marked cell it counts for {figure(zeta)}."
         if self.page is ADDED:
             count = f"{len(self.counted_units):,} of {len(self.sources):,} units are counted, the last a {name}."
             return f"{count} In the marked cell they add up to {figure(zeta)}."
@@ -183,7 +180,9 @@ class Influence(Cautious):
             cells.write_figures(surface, camera, self._figure_at, 70 if self.page is COST else 48)
         if self.page in (OUTMATCHED, COST):
             window = heat.Window(camera, survey.zeta.shape)
-            shapes.stretches(surface, theme.SELECTED, window.contour(survey.zeta[window.slices], survey.strength), px(2))
+            shapes.stretches(
+                surface, theme.SELECTED, window.contour(survey.zeta[window.slices], survey.strength), px(2)
+            )
 
     def draw_over_units(self, surface: Surface, view: MapView) -> None:
         _, y = cells.middle(view.camera, self.probed)

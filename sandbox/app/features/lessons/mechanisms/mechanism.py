@@ -14,6 +14,7 @@ from sandbox.app.kit.theme import Colour, px
 from sandbox.app.session.session import MIN_SEW, Ids, Session
 from sandbox.app.shell.parts import Tool
 from sandbox.app.view.map_view import MapView
+from sandbox.content.scenario import Scenario
 from sandbox.content.settings import FlockSettings
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.game import Game
@@ -119,11 +120,15 @@ class Mechanism(Tool):
             return session.movers
         return np.intersect1d(session.world.members(session.world.flock_of(session.army).id), session.army)
 
-    def stage(self, game: Game) -> None:
-        """Make `view` show a game of the picture's own."""
+    def view_of(self, game: Game) -> MapView:
+        """A view of a game of the picture's own."""
         session = Session(game)
         session.team, session.fog = self.session.team, False
-        self.view = MapView(session, self.app.view.rect, self.app.view.ground)
+        return MapView(session, self.app.view.rect, self.app.view.ground)
+
+    def bare_view(self) -> MapView:
+        """The ground alone, for a page on which figures would hide the idea."""
+        return self.view_of(Game(Scenario(self.session.terrain, self.session.world.roster)))
 
     def draw(self, surface: Surface) -> None:
         self.view.camera = self.app.view.camera
@@ -159,7 +164,8 @@ class Scrubbed(Mechanism):
 
     def play(self, seconds: float) -> None:
         whole, self._owed = divmod(self._owed + seconds * self.steps_a_second, 1)
-        self.go_to(self.position + int(whole) if self.position < self.last else 0)
+        if whole or self.position == self.last:
+            self.go_to(self.position + int(whole) if self.position < self.last else 0)
         self.session.paused = self.position == self.last
 
     def build_steps(self, column: Column) -> None:

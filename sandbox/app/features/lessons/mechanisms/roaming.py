@@ -14,7 +14,7 @@ from sandbox.world.orders import Move
 
 FEWEST, MOST = 12, 30
 """Fewer units than this make no shape, and more do not fit a close-up."""
-ROOM = 9
+ROOM = 20
 """Cells from the nearest wall at which ground is open enough for any shape."""
 MAX_SPOTS = 4000
 LEG = 60.0
@@ -31,7 +31,7 @@ class Roaming:
         kinds = np.random.default_rng(0).permutation(world.units["kind"][members])
         kinds = np.resize(kinds, min(max(len(kinds), FEWEST), MOST))
         units = Counter(world.roster.names[kind] for kind in kinds.tolist())
-        start = self._spots[np.hypot(*(self._spots - source.points_of(members[:1])).T).argmin()].tolist()
+        start = self._spots[np.hypot(*(self._spots - self._spots.mean(axis=0)).T).argmin()].tolist()
         # A formation would give each unit a place, and hide the steering that is to be seen.
         settings = world.settings.changed(vars(source.settings) | {"flocking": True, "micro": False})
         group = Group("flock", source.team, (start[0], start[1]), dict(units))
@@ -59,5 +59,5 @@ def _open_spots(source: Session, members: Ids) -> Integers:
     ground, (x, y) = source.world.ground, source.points_of(members[:1])[0].astype(int)
     region = ground.regions[y, x] or np.bincount(ground.regions.ravel(), ground.regions.ravel() > 0).argmax()
     room = np.where(ground.regions == region, np.minimum(ground.clearance, ROOM), 0)
-    spots = np.argwhere(room >= np.percentile(room[ground.regions == region], 75))[:, ::-1]
+    spots = np.argwhere(room >= np.percentile(room[ground.regions == region], 70))[:, ::-1]
     return spots[:: math.ceil(len(spots) / MAX_SPOTS)]

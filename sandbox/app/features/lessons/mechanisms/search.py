@@ -59,7 +59,6 @@ class Search(Cautious):
     def prepare(self) -> None:
         super().prepare()
         self.goal, self._cells = self._goal_in_hand(), cells.Cells()
-        self.stage(self.game)
 
     def _goal_in_hand(self) -> Cell:
         """Where the flock is going; or else the scenario's goal, the farthest enemy, or the far side of the map."""
@@ -75,6 +74,7 @@ class Search(Cautious):
         return int(x), int(y)
 
     def turn_page(self) -> None:
+        self.view = self.bare_view() if self.page is CLOSE else self.view_of(self.game)
         self.reckon()
         self.go_to(0)
         camera = self.app.view.camera
@@ -119,7 +119,9 @@ class Search(Cautious):
         so_far, guess = expansion.found.remaining[y, x], float(expansion.guess(x, y))
         if step < len(expansion.cells) - 1:
             lowest = "the goal itself" if step == 0 else "the lowest on the frontier"
-            return f"It took the white cell, {lowest}: {so_far:.1f} so far + {guess:.1f} guessed = {so_far + guess:.1f}."
+            return (
+                f"It took the white cell, {lowest}: {so_far:.1f} so far + {guess:.1f} guessed = {so_far + guess:.1f}."
+            )
         words = f"It has reached the flock. The route is {self._measure(expansion.way_from(step))}."
         if self.page is WARY:
             words += f"\nThe shortest is {self._measure(self.shortest.way_from(-1))}."
@@ -156,7 +158,7 @@ class Search(Cautious):
         for words, cell in (("Goal", expansion.goal), ("Flock", expansion.start)):
             place = pygame.Vector2(cells.middle(camera, cell))
             if view.rect.collidepoint(place):
-                shapes.tag(surface, words, place - (0, max(0.3 * camera.zoom, px(20))), theme.GOOD, "bold")
+                shapes.tag(surface, words, place - (0, -px(10) if self.page is CLOSE else px(20)), theme.GOOD, "bold")
             elif ends := view.rect.inflate(-px(110), -px(70)).clipline(view.rect.center, place):
                 shapes.arrow(surface, theme.GOOD, ends[1], pygame.Vector2(ends[1]).move_towards(place, px(34)), px(3))
                 shapes.tag(surface, words, (ends[1][0], ends[1][1] - px(8)), theme.GOOD, "bold")

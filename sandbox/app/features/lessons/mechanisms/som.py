@@ -23,7 +23,8 @@ PHASES = DRAWN, WINNER, NEIGHBOURS, CHANGED = range(4)
 SLOW_ROUNDS = 6
 SIDE_WIDTH = 190
 FADED = 0.72
-KEY = [(theme.SELECTED, "The winning node"), (theme.ACCENT, "Its neighbourhood")]
+NEARBY = pygame.Color("#7f9cff")
+KEY = [(theme.SELECTED, "The winning node"), (NEARBY, "Its neighbourhood")]
 
 NODES = Page(
     "Every node is an army",
@@ -32,7 +33,7 @@ NODES = Page(
 )
 ROUND = Page(
     "One round of training",
-    "Press Step four times. An enemy is drawn at random. The node that would do best against it wins. The nodes round "
+    "Step goes through a round. An enemy is drawn at random. The node that would do best against it wins. The nodes round "
     "the winner are picked. Each of those tries small random changes, and keeps any that does no worse against it.",
     KEY,
 )
@@ -112,7 +113,8 @@ class Som(Scrubbed):
         node = self._pointed_at()
         if node or not now:
             node = node or divmod(self.position, SETTINGS.side)
-            return f"As an army of {SETTINGS.units}, this node is {self._spoken(apportion(lattice[node], SETTINGS.units))}."
+            army = self._spoken(apportion(lattice[node], SETTINGS.units))
+            return f"As an army of {SETTINGS.units}, this node is {army}."
         enemy, learners = self._spoken(now.enemy), np.count_nonzero(now.steps)
         best = self._spoken(apportion(lattice[_winner(now)], SETTINGS.units))
         if self.page is ASKING:
@@ -123,7 +125,7 @@ class Som(Scrubbed):
             f"1. An enemy is drawn: {enemy}.",
             f"2. Every node is scored against it, and the brighter the better. The winner is {best}.",
             f"3. The winner gets {MAX_STEPS} tries at a change, and its neighbours fewer, the farther off they are.",
-            f"4. Those {learners} nodes kept each change that did no worse against this enemy. The winner is now {best}.",
+            f"4. Those {learners} nodes kept each change that did no worse against it. The winner is now {best}.",
         ][phase]
 
     def _board(self) -> Rect:
@@ -153,7 +155,7 @@ class Som(Scrubbed):
             square = Rect(board.left + node[1] * pitch, board.top + node[0] * pitch, pitch, pitch)
             tries = int(now.steps[node]) if now and phase >= NEIGHBOURS else 0
             if tries:
-                glow = theme.WELL.lerp(theme.ACCENT, 0.15 + 0.6 * tries / MAX_STEPS)
+                glow = theme.WELL.lerp(NEARBY, 0.2 + 0.7 * tries / MAX_STEPS)
                 shapes.rounded(surface, glow, square.inflate(-2, -2))
             self._draw_pie(surface, lattice[node], Vector2(square.center), 0.39 * pitch, FADED * (1 - merit[node] ** 2))
             if tries and phase == NEIGHBOURS:
@@ -184,12 +186,17 @@ class Som(Scrubbed):
             badge = Surface((side, side), pygame.SRCALPHA)
             shapes.rounded(badge, self._colour(kind), badge.get_rect())
             badge.blit(sprites.portrait(units[kind], team, side))
-            yield cards.flow([badge, theme.text(theme.shortened(theme.spoken(units[kind].name), "body", width - side))], 6)
+            yield cards.flow(
+                [badge, theme.text(theme.shortened(theme.spoken(units[kind].name), "body", width - side))], 6
+            )
         if now:
             yield Surface((1, px(14)), pygame.SRCALPHA)
             yield theme.text("The enemy", "bold", theme.BAD)
             shown = apportion(now.enemy / now.enemy.sum(), SETTINGS.units).astype(int)
-            army = [sprites.portrait(units[kind], int(team == 0), width // 4) for kind in np.repeat(range(len(units)), shown)]
+            army = [
+                sprites.portrait(units[kind], int(team == 0), width // 4)
+                for kind in np.repeat(range(len(units)), shown)
+            ]
             yield cards.flow(army, 0, width)
             yield theme.text(self._spoken(now.enemy), "body", theme.TEXT, width)
 
