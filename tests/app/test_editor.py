@@ -8,9 +8,11 @@ import pytest
 
 from sandbox import load_map, load_scenario
 from sandbox.app.features.editor.editor import Editor
+from sandbox.app.features.editor.inks import LAYERS
 from sandbox.app.features.editor.modes import MODES
 from sandbox.app.kit.tiles import Tiles
 from sandbox.app.launch import rescue
+from sandbox.content.scenario import ScriptedOrder, Victory
 from sandbox.content.scenario_file import scenario_from_toml, scenario_to_data
 from sandbox.content.terrain import Tile
 
@@ -57,7 +59,7 @@ def test_a_map_is_drawn_saved_opened_again_and_played_with_the_mouse_alone(playe
         user.press(label)
     take_swatch(user, Tile.WATER)
     user.drag(user.at(20, 0), user.at(22, 40))
-    user.press("Units")
+    user.press("Armies")
     user.click(user.at(8, 30))
     user.press("Red")
     take_swatch(user, edited(user).roster.kind("defense_tower"))
@@ -91,7 +93,7 @@ def test_the_route_and_the_heatmap_follow_each_stroke(editing):
     editing.press("Line")
     editing.drag(editing.at(20, 0), editing.at(20, 26))
     assert seen()[0] > 27
-    editing.press("Move")
+    editing.press("Armies"), editing.press("Move")
     editing.drag(editing.at(44, 16), editing.at(44, 2))
     assert seen()[1][2, 44] > seen()[1][16, 44] == 0
 
@@ -111,7 +113,7 @@ def test_playing_and_coming_back_finds_the_edits_and_their_history(editing):
 
 
 def test_flags_and_groups_are_placed_moved_and_deleted(editing):
-    editing.press("Flag")
+    editing.press("Armies"), editing.press("Flag")
     editing.click(editing.at(10, 5))
     editing.press("Move")
     editing.drag(editing.at(10, 5), editing.at(12, 7))
@@ -183,10 +185,70 @@ def test_any_run_of_strokes_is_undone_exactly(editing):
     chance, editor = random.Random(0), editing.app.part(Editor)
     before = scenario_to_data(edited(editing))
     for kind in chance.sample(MODES * 3, 3 * len(MODES)):
-        editor.mode, editor.palette.tile = editor.modes[kind], chance.choice(list(Tile))
+        editor.mode, editor.palette.layer = editor.modes[kind], chance.choice(list(LAYERS))
+        editor.palette.values["tiles"] = chance.choice(list(Tile))
         ends = [editing.at(chance.randrange(48), chance.randrange(32)) for _ in range(2)]
         editing.drag(*ends, button=chance.choice((1, 1, 3)))
     assert scenario_to_data(edited(editing)) != before
     while editor.document.can_undo:
         editing.key("ctrl+z")
     assert scenario_to_data(edited(editing)) == before
+
+
+def slide(user, label, value):
+    slider = next(widget for widget in user.widgets() if getattr(widget, "label", "") == label)
+    user.click(slider.element.rect.move(slider.x_of(value, slider.element.rect.width), 26).topleft)
+
+
+def test_height_speed_and_cover_are_painted_saved_and_erased_each_by_itself(editing, tmp_path):
+    editing.press("Rectangle")
+    for layer, left in (("Height", 10), ("Speed", 12), ("Cover", 14)):
+        editing.press(layer)
+        editing.drag(editing.at(left, 2), editing.at(left + 5, 4))
+    editing.press("Save"), editing.press("Save")
+    saved = load_scenario(tmp_path / "Field.toml")
+    assert saved.rules.terrain_effects
+    assert saved.terrain.elevation[3, 9:21].tolist() == [0] + [1] * 6 + [0] * 5
+    assert saved.terrain.speed[3, 9:21].tolist() == [1] * 3 + [0.5] * 6 + [1] * 3
+    assert saved.terrain.cover[3, 9:21].tolist() == [False] * 5 + [True] * 6 + [False]
+    editing.drag(editing.at(0, 0), editing.at(30, 9), button=3)
+    terrain = edited(editing).terrain
+    assert not terrain.cover.any()
+    assert (terrain.speed == saved.terrain.speed).all()
+    assert (terrain.elevation == saved.terrain.elevation).all()
+
+
+def test_a_task_is_set_with_the_mouse_and_opens_locked(editing, player, tmp_path):
+    editing.press("Armies"), editing.press("Orders")
+    for cell in ((44, 16), (30, 3), (4, 16)):
+        editing.click(editing.at(*cell))
+    editing.press("Passive")
+    slide(editing, "Sets off after", 30)
+    editing.press("Task"), editing.press("Destroy")
+    assert edited(editing).victory == Victory(destroy=("theirs",))
+    editing.press("Limit losses"), editing.press("Reach")
+    editing.click(editing.at(20, 28))
+    slide(editing, "Time limit", 60)
+    for label in ("Star for losses", "Star for time", "Word them for me", "Locked", "Save", "Save"):
+        editing.press(label)
+    saved = load_scenario(tmp_path / "Field.toml")
+    assert saved.victory == Victory(reach=(20, 28), max_losses=1, star_losses=0, star_seconds=30)
+    assert saved.orders == (
+        ScriptedOrder(30, "theirs", to=(30, 3)),
+        ScriptedOrder(30, "theirs", attack="ours", queue=True),
+    )
+    assert saved.groups[1].settings == {"stance": "passive"}
+    assert saved.hint == "Reach the green ring within 1:00, losing at most 1."
+    editing.press("Play from here"), editing.key("e")
+    assert editing.app.part(Editor).in_hand, "its author can come back"
+
+    pupil = player(tmp_path / "Field.toml")
+    pupil.key("e")
+    assert not pupil.app.part(Editor).in_hand
+    pupil.key("ctrl+a")
+    pupil.click(pupil.at(20, 28))
+    pupil.wait(20)
+    assert pupil.app.session.game.outcome.stars == 3
+    pupil.press("Edit"), pupil.press("Edit an unlocked copy")
+    assert pupil.app.part(Editor).document.path is None
+    assert not edited(pupil).rules.locked

@@ -1,11 +1,14 @@
 """Thousands of random clicks, drags, keys, resizes and loads, in every mode, raise nothing."""
 
 import random
+from functools import partial
 
 import pygame
 import pytest
 
 from sandbox.app.features.counters.placing import PlaceGroup
+from sandbox.app.features.lessons.course import LESSONS, MECHANISMS
+from sandbox.app.features.lessons.guide import Tour
 from sandbox.app.shell.parts import Tool
 from sandbox.app.shell.picker import Picker
 from sandbox.content import shipped
@@ -104,8 +107,14 @@ def watch_a_trial(p):
     p.press("Watch")
 
 
+def open_picture(kind, p):
+    lesson = next(lesson for lesson in LESSONS if lesson.steps[0].picture == (kind, kind.pages[0]))
+    p.app.part(Tour).go_to(lesson.on_game_in_hand(), 1)
+    p.frame()
+
+
 MODES = {
-    "CommandTool": ("welcome", lambda p: p.key("f2")),
+    "CommandTool": ("welcome", lambda p: None),
     "PlaceGroup": ("e5_tech_levels", lambda p: p.app.part(PlaceGroup).take_up(0, {"airship": 2})),
     "PositionsTool": ("islands", lambda p: (p.key("ctrl+a"), p.key("p"))),
     "FacingTool": ("flag_gate", lambda p: (p.press("Play Blue"), p.key("ctrl+a"), p.key("k"))),
@@ -113,7 +122,7 @@ MODES = {
     "Arena": ("welcome", watch_a_trial),
     "Compare": ("e2", lambda p: p.key("b")),
     "Editor": ("flag_open", lambda p: p.key("e")),
-}
+} | {kind.__name__: ("welcome", partial(open_picture, kind)) for kind in MECHANISMS}
 """For each mouse tool, a scenario and a way to take it up."""
 
 
@@ -127,4 +136,4 @@ def test_random_use_raises_nothing(player, tmp_path, monkeypatch, mode):
     enter(p)
     assert type(p.app.tool).__name__ == mode
     assert {type(tool).__name__ for tool in p.app.parts_of(Tool)} == set(MODES)
-    Monkey(p, mode, tmp_path).play(250)
+    Monkey(p, mode, tmp_path).play(60 if isinstance(p.app.tool, MECHANISMS) else 250)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sandbox import SandboxError, load_scenario
 from sandbox.app.features.editor import strokes
 from sandbox.app.features.editor.document import Document
+from sandbox.app.features.editor.inks import Ink
 from sandbox.content.formats.text import parse
 from sandbox.content.scenario import Victory
 from sandbox.content.scenario_checks import checked_scenario
@@ -24,7 +25,7 @@ def apply(document, way, start, end, number):
     tiles, pieces = scenario.terrain.tiles, scenario.groups + scenario.flags
     masks = strokes.line(tiles.shape, start, end, number + 1), strokes.rectangle(tiles.shape, start, end)
     if way < 3:
-        document.paint((*masks, strokes.flood(tiles, start))[way], Tile(number))
+        document.paint((*masks, strokes.flood(tiles, start))[way], Ink("tiles", Tile(number)))
     elif way == 3 or not pieces:
         document.add_group("archer", 1, number, start)
     elif way == 4:
@@ -82,7 +83,7 @@ def test_a_removed_flag_takes_the_score_to_reach_along():
 
 def test_a_failed_save_keeps_the_edit(saved):
     document = Document(load_scenario(saved / "scenario.toml"))
-    document.paint(np.ones((5, 12), bool), Tile.SAND)
+    document.paint(np.ones((5, 12), bool), Ink("tiles", Tile.SAND))
     with pytest.raises(SandboxError, match="cannot save"):
         document.save(saved / "nowhere" / "new.toml")
     assert (document.unsaved, document.path) == (True, saved / "scenario.toml")

@@ -7,7 +7,7 @@ from typing import Any
 
 from sandbox.app.features.editor.inks import Ink
 from sandbox.content import shipped
-from sandbox.content.placement import Mask
+from sandbox.content.placement import Mask, nearest_open_cell
 from sandbox.content.scenario import Flag, Group, Scenario, ScriptedOrder, Victory
 from sandbox.content.scenario_file import save_scenario
 from sandbox.content.terrain import Cell
@@ -108,7 +108,7 @@ class Document:
         """It waits for the group's earlier orders to be carried out."""
         earlier = self.orders_of(group)
         time = max([group.time, *(order.time for order in earlier)])
-        self.change(orders=(*self.scenario.orders, ScriptedOrder(group.name, time, to, attack, queue=bool(earlier))))
+        self.change(orders=(*self.scenario.orders, ScriptedOrder(time, group.name, to, attack, queue=bool(earlier))))
 
     def clear_orders(self, group: Group) -> None:
         if self.orders_of(group):
@@ -125,6 +125,8 @@ class Document:
 
     def set_goal(self, **goal: Any) -> None:
         """One of `reach`, `destroy`, `hold` and `score`, in the place of any other. The limits stay."""
+        if cell := goal.get("reach"):
+            goal["reach"] = nearest_open_cell(self.scenario.terrain.passable, cell) or cell
         blank = replace(self.scenario.victory or Victory(), reach=None, destroy=(), hold=False, score=None)
         self.change(victory=replace(blank, **goal) if any(goal.values()) else None)
 

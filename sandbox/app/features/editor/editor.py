@@ -139,7 +139,10 @@ class Editor(Tool):
             self.preview.follow(self.document.scenario)
 
     def hint(self) -> str:
-        place = " · {}, {}".format(*hover.cell) if (hover := self.app.hover) else ""
+        place, terrain = "", self.document.scenario.terrain
+        if (hover := self.app.hover) and terrain.contains(hover.cell):
+            level = terrain.elevation[hover.cell[::-1]]
+            place = " · {}, {}".format(*hover.cell) + f", level {level}" * bool(level)
         return self.preview.trouble or self.mode.hint + place
 
     def press(self, pointer: Pointer) -> None:

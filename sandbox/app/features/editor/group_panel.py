@@ -41,7 +41,7 @@ class GroupPanel:
         column.text(spoken(self.group.units))
         tips = {stance: meaning for stance, (_, meaning) in STANCES.items()}
         column.choice({stance: stance.title() for stance in STANCES}, *self._bound("stance"), tips)
-        looks = {"logarithmic": True, "ends": ("aggressive", "cautious")}
+        looks: dict[str, Any] = {"logarithmic": True, "ends": ("aggressive", "cautious")}
         most = max(64, 8 * sum(self.group.units.values()))
         column.slider("SEW", *self._bound("sew"), MIN_SEW, most, "The SEW that it starts with", **looks)
         for names in (("flocking", "micro"), ("influence",)):

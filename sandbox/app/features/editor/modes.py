@@ -157,7 +157,6 @@ class Units(Handling):
         self.editor.document.add_group(
             unit.name, self.palette.count if unit.speed else 1, self.palette.team, pointer.cell
         )
-        self.editor.preview.choose(self.editor.document.scenario.groups[-1])
 
     def draw(self, surface: Surface, pointer: Pointer) -> None:
         self._ghost(surface, pointer, lambda side: sprites.portrait(self.editor.unit_in_hand, self.palette.team, side))
@@ -196,7 +195,7 @@ class Orders(Handling):
         chosen = self.editor.preview.chosen(self.editor.document.scenario)
         if not chosen:
             return "Click a group, to set its stance and orders"
-        return f"{theme.spoken(chosen.name)}: click each place to go or enemy to attack · Right-click another group"
+        return f"{theme.spoken(chosen.name)}: click each place to go or enemy to attack · Right-click to change group"
 
     def press(self, pointer: Pointer) -> None:
         document, preview, piece = self.editor.document, self.editor.preview, self.under(pointer)

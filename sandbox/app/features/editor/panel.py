@@ -105,6 +105,7 @@ class EditorPanel(Section):
 
     def _turn_to(self, page: str) -> None:
         self.editor.mode = self.editor.modes[modes.PAGES[page][0]]
+        self.editor.preview.choose(None)
 
     def _chosen_name(self) -> str | None:
         group = self.editor.preview.chosen(self.editor.document.scenario)
@@ -122,13 +123,19 @@ class EditorPanel(Section):
         column.choice(LAYERS, lambda: palette.layer, partial(setattr, palette, "layer"), INK_TIPS)
         tiles, _, take = of("tiles")
         tiles.tiles(self._terrains, lambda index, _: take(Tile(index)), TERRAIN_SIDE)
-        heights, *level = of("elevation")
+        heights, level, set_level = of("elevation")
         heights.slider(
-            "Level", *level, lambda: self._levels()[0], lambda: self._levels()[1], INK_TIPS["elevation"], whole=True
+            "Level",
+            level,
+            set_level,
+            lambda: self._levels()[0],
+            lambda: self._levels()[1],
+            INK_TIPS["elevation"],
+            whole=True,
         )
-        speeds, *speed = of("speed")
+        speeds, speed, set_speed = of("speed")
         marks = {TILE_SPEEDS[Tile.MARSH]: "marsh", 1.0: "grass", TILE_SPEEDS[Tile.ROAD]: "road"}
-        speeds.slider("Share of full speed", *speed, 0.1, 2, INK_TIPS["speed"], marks=marks)
+        speeds.slider("Share of full speed", speed, set_speed, 0.1, 2, INK_TIPS["speed"], marks=marks)
         of("cover")[0].text(INK_TIPS["cover"] + ".")
         column.switch(
             "Speed, height and cover count",

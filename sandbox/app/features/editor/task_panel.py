@@ -6,7 +6,6 @@ from sandbox.app.features.editor.document import Document
 from sandbox.app.features.editor.editor import Editor
 from sandbox.app.features.play.goal import instructions_for
 from sandbox.app.kit.layout import Column
-from sandbox.content.placement import nearest_open_cell
 from sandbox.content.scenario import Victory
 from sandbox.tactics.errors import SandboxError
 
@@ -41,8 +40,7 @@ class TaskPanel:
         if key == self._goal():
             return
         if key == "reach":
-            middle = scenario.terrain.width // 2, scenario.terrain.height // 2
-            goal = {"reach": nearest_open_cell(scenario.terrain.passable, middle) or middle}
+            goal = {"reach": (scenario.terrain.width // 2, scenario.terrain.height // 2)}
         if key == "destroy":
             goal = {"destroy": tuple(group.name for group in scenario.groups if group.team)}
             if not goal["destroy"]:
@@ -95,7 +93,9 @@ class TaskPanel:
         top, kind = (self._seconds, float) if timed else (self._army, int)
 
         def switch(on: bool) -> None:
-            self.document.set_limit(name, kind(max(top() // 2, timed)) if on else None)
+            self.document.set_limit(
+                name, kind(max(top() // (4 if name == "star_losses" else 2), timed)) if on else None
+            )
 
         def change(value: float) -> None:
             self.document.set_limit(name, kind(value))

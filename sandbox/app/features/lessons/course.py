@@ -37,7 +37,9 @@ def _answered(app: "App") -> str:
 
 
 def _sew(sew: float, question: str, moral: str) -> Step:
-    task = f"Set SEW to {sew:g} in the panel. Inside a white line the flock is outmatched. {question} Then press Play."
+    task = (
+        f"Set SEW to {sew:g} in the panel. Inside a white line the flock is outmatched. {question} Then press Resume."
+    )
     return fight(f"SEW {sew:g}", task, "e2", {"sew": sew}, moral, settings={"sew": 24})
 
 
@@ -70,7 +72,7 @@ LESSONS = (
             side_by_side(
                 "Why it matters",
                 "The same six units attack two towers twice: in A each goes at its own speed, and in B they flock. "
-                "Which will win? Press Play, in the bar at the top.",
+                "Which will win? Press Resume, in the bar at the top.",
                 "e1_map1",
                 "Flocking",
                 "Stragglers fight one at a time, while a flock arrives and fights as one.",
@@ -86,7 +88,7 @@ LESSONS = (
             side_by_side(
                 "Why it matters",
                 "The same flock is sent past eight towers twice: in A it ignores the influence map, and in B it pays "
-                "for each step by it. Press Play, in the bar at the top, and watch their trails.",
+                "for each step by it. Press Resume, in the bar at the top, and watch their trails.",
                 "e1_map2",
                 "Avoid danger",
                 "The longer way is the cheaper one.",
@@ -111,7 +113,8 @@ LESSONS = (
             *pages_of(Som, "e3_balanced"),
             Step(
                 "Counter an army",
-                "Drag a box round one of the red groups. When its answer appears in the panel, place that on the map.",
+                "Drag a box round one of the red groups, and the panel will offer an army that beats it. Put that army on "
+                "the map.",
                 "e3_balanced",
                 _answered,
                 overlays=(),

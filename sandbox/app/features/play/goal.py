@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pygame
 from pygame import Surface, Vector2
 
@@ -15,8 +16,10 @@ from sandbox.world.spots import arrival_radius
 from sandbox.world.victory import losses, travellers
 from sandbox.world.world import World
 
-MAX_MARKED = 40
-"""Of the units to be destroyed. An army of them would be all rings."""
+TOGETHER = 8.0
+"""Cells from its centre within which a group shares one ring."""
+MAX_RINGS = 24
+"""For a scattered group. An army of them would be all rings."""
 
 
 def minutes(seconds: float) -> str:
@@ -81,15 +84,18 @@ def draw_goal(surface: Surface, view: MapView, scenario: Scenario) -> None:
         centre = Vector2(camera.to_screen(aim.reach)) + Vector2(camera.zoom / 2)
         radius = max(arrival_radius(len(travellers(scenario, world, aim.reach))) * camera.zoom, px(10))
         shapes.ring(surface, theme.GOOD, centre, radius)
-        pygame.draw.aacircle(surface, theme.GOOD, centre, px(3))
-    shown = set(view.session.shown_units().tolist()) if aim.destroy and view.session.fog else None
-    marked = [unit for name in aim.destroy for unit in world.group(name)[:MAX_MARKED].tolist()][:MAX_MARKED]
-    places = camera.all_to_screen(view.session.positions()[marked]).tolist() if marked else []
-    for unit, place in zip(marked, places, strict=True):
-        if shown is None or unit in shown:
-            shapes.ring(
-                surface, theme.ACCENT, place, max(float(world.units["radius"][unit] + 0.5) * camera.zoom, px(9))
-            )
+        if view.rect.collidepoint(centre):
+            shapes.tag(surface, "Goal", centre - (0, radius + px(3)), theme.GOOD, "label")
+    if not aim.destroy:
+        return
+    shown, positions = view.session.shown_units(), view.session.positions()
+    for name in aim.destroy:
+        points = positions[np.intersect1d(world.group(name), shown)]
+        together = len(points) and np.hypot(*(points - points.mean(axis=0)).T).max() <= TOGETHER
+        for ringed in [points] if together else points[:MAX_RINGS, None]:
+            middle = ringed.mean(axis=0)
+            radius = float(np.hypot(*(ringed - middle).T).max() + 1) * camera.zoom + px(8)
+            shapes.ring(surface, theme.ACCENT, camera.to_screen(middle.tolist()), radius)
 
 
 class Goal(Bar):

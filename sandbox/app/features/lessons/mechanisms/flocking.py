@@ -1,7 +1,6 @@
 """Flocking in close-up: whom one unit sees, its three pulls, their sum, and the shape that comes of them."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -45,19 +44,19 @@ FLOCK = Page(
 SIGHT = Page(
     "Whom one unit sees",
     "Each dart is a unit, pointing the way it is going. The white one heeds only the neighbours inside its cone: those "
-    "that are near, and ahead. Widen the view angle, and it sees those beside it too. Click any dart to follow that one.",
+    "that are near, and ahead. Widen the view angle, and it sees those beside it too. Click any dart to follow it.",
     [(theme.MUTED, "Its view"), (SEEN, "Neighbours that it sees")],
 )
 SEPARATION = Page(
     "Separation: keep clear",
     "The first pull is away from the neighbours that it sees, and the nearer they are, the harder they push. Set "
-    "Separation to 0 and press Play: the flock packs tight.",
+    "Separation to 0 and press Run: the flock packs tight.",
     [(SEEN, "Neighbours that it sees"), (TERMS["separation"], "Separation")],
 )
 COHESION = Page(
     "Cohesion: keep together",
     "The second pull is towards the centre of the whole flock, seen or not, and grows with the distance. It is "
-    "strongest across the line of march. Set Cohesion to 0 and press Play: the flock drifts apart.",
+    "strongest across the line of march. Set Cohesion to 0 and press Run: the flock drifts apart.",
     [(TERMS["cohesion"], "Cohesion, and the flock's centre")],
 )
 ROUTE = Page(
@@ -142,7 +141,7 @@ class Flocking(Mechanism):
     def seen_by(self, unit: int) -> Ids:
         offsets = self.roamers.points_of(self.units) - self.roamers.points_of(np.array([unit]))
         distances, flying = np.hypot(*offsets.T), self.roaming.game.world.units["flying"]
-        ahead = offsets @ self.heading(unit) >= distances * math.cos(math.radians(self.settings.view_angle / 2))
+        ahead = offsets @ tuple(self.heading(unit)) >= distances * math.cos(math.radians(self.settings.view_angle / 2))
         near = (distances < self.settings.separation_distance) & (flying[self.units] == flying[unit])
         return self.units[ahead & near & (self.units != unit)]
 
@@ -150,7 +149,7 @@ class Flocking(Mechanism):
         """The flock's length along its way, and its width across it, in cells."""
         way = sum((self.pulls(unit)["route"] for unit in self.units), Vector2(1e-6, 0)).normalize()
         points = self.roamers.points_of(self.units)
-        return float(np.ptp(points @ way)) + 1, float(np.ptp(points @ way.rotate(90))) + 1
+        return float(np.ptp(points @ tuple(way))) + 1, float(np.ptp(points @ tuple(way.rotate(90)))) + 1
 
     def step(self) -> None:
         self.session.paused = True
@@ -187,7 +186,7 @@ class Flocking(Mechanism):
         return next((name for name, wanted in SHAPES.items() if self._with(wanted) == self.settings), None)
 
     def _with(self, changes: dict[str, float]) -> FlockSettings:
-        return replace(self.settings, **vars(SteeringSettings()) | changes)
+        return self.settings.changed(vars(SteeringSettings()) | changes)
 
     def take_shape(self, name: str) -> None:
         self.roaming.game.order(Tune(self.units, vars(SteeringSettings()) | SHAPES[name]))

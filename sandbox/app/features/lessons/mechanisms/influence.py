@@ -206,8 +206,8 @@ class Influence(Cautious):
             if self.page is OUTMATCHED:
                 high, marks = max(high, survey.strength), {survey.strength: f"c_F {figure(survey.strength)}"}
         height = partial(np.interp, xp=(low, high), fp=(plot.bottom, plot.top))
-        floor = float(height(0.0))
-        for left, (column, value, top) in enumerate(zip(columns, values, height(values), strict=True), plot.left):
+        floor, tops = float(height(0.0)), np.asarray(height(values))
+        for left, (column, value, top) in enumerate(zip(columns, values, tops, strict=True), plot.left):
             colour = (DEAR if value > 1 else CHEAP) if self.page is COST else ENEMY if value > 0 else FRIEND
             bar = Rect(left, min(top, floor), 1, abs(top - floor) + 1)
             surface.fill(theme.ACCENT if column == x else colour, bar)

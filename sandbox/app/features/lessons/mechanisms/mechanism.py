@@ -34,7 +34,7 @@ class Page:
 
 
 class Mechanism(Tool):
-    """It works on a copy, while the player's game waits. Play and Pause are the session's, so Space works too."""
+    """It works on a copy, while the player's game waits. Run and Pause are the session's, so Space works too."""
 
     covers_map = covers_panel = True
     shows_overlays = False
@@ -88,7 +88,7 @@ class Mechanism(Tool):
     def build_steps(self, column: Column) -> None:
         row = column.row(gap=3)
         row.button("Step", self.step, "Take one step (.)", look="primary")
-        row.button(lambda: "Play" if self.session.paused else "Pause", self._toggle, "Step on by itself (Space)")
+        row.button(lambda: "Run" if self.session.paused else "Pause", self._toggle, "Step on by itself (Space)")
         row.button("Start again", self.turn_page, "Go back to the start of this page")
 
     def build_controls(self, column: Column) -> None:
@@ -188,14 +188,14 @@ class Cautious(Scrubbed):
         """Work the picture out afresh, for new `settings`."""
         raise NotImplementedError
 
-    def _set_sew(self, sew: float) -> None:
+    def set_sew(self, sew: float) -> None:
         self.settings = replace(self.settings, sew=sew)
         self.reckon()
 
     def add_sew_slider(self, column: Column) -> None:
         tip, most = "A high SEW makes the flock rate itself low. Your game keeps its own", self.session.most_sew
         looks = {"logarithmic": True, "ends": ("aggressive", "cautious")}
-        column.slider("SEW", lambda: self.settings.sew, self._set_sew, MIN_SEW, most, tip, **looks)
+        column.slider("SEW", lambda: self.settings.sew, self.set_sew, MIN_SEW, most, tip, **looks)
 
 
 @theme.cached

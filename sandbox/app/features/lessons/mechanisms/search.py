@@ -1,6 +1,5 @@
 """A*, a cell at a time: its frontier, how it heads for the flock, and how danger bends it."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -40,13 +39,13 @@ CLOSE = Page(
 )
 BLIND = Page(
     "The frontier spreads until it arrives",
-    "Press Play, or drag the slider. The guess draws the search towards the flock, and walls make it spill sideways. "
+    "Press Run, or drag the slider. The guess draws the search towards the flock, and walls make it spill sideways. "
     "The guess is never too high, so the first way to arrive is the cheapest. Here danger is ignored.",
     KEY,
 )
 WARY = Page(
     "Danger bends the search",
-    "Now a step where the flock is outmatched costs seven times as much. Press Play: the frontier stalls in the red "
+    "Now a step where the flock is outmatched costs seven times as much. Press Run: the frontier stalls in the red "
     "and flows round it. A* always takes the lowest f = g + h, cost so far plus guess. Move SEW, or click a new goal.",
     [*KEY, (DEAR, "Dear ground"), (SHORTEST, "Shortest route")],
 )
@@ -94,7 +93,8 @@ class Search(Cautious):
         if self.page is WARY:
             self.survey = world.survey(self.members, self.settings)
             self.expansion = Expansion(self.survey.cost, blind.start, goal)
-        self.last = min(len(self.expansion.cells) - 1, CLOSE_STEPS if self.page is CLOSE else math.inf)
+        self.last = len(self.expansion.cells) - 1
+        self.last = min(self.last, CLOSE_STEPS) if self.page is CLOSE else self.last
         self.steps_a_second = 1.5 if self.page is CLOSE else max(self.last / PLAYING_SECONDS, 1.5)
         self.go_to(self.last if ended else self.position)
 

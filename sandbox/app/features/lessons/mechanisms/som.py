@@ -33,13 +33,13 @@ NODES = Page(
 )
 ROUND = Page(
     "One round of training",
-    "Step goes through a round. An enemy is drawn at random. The node that would do best against it wins. The nodes round "
+    "Step goes through a round. An enemy is drawn at random. The node that does best against it wins. The nodes round "
     "the winner are picked. Each of those tries small random changes, and keeps any that does no worse against it.",
     KEY,
 )
 TRAINING = Page(
     "Regions form",
-    "Press Play. Since neighbours learn from the same enemies, they grow alike, and each kind of answer gets a region. "
+    "Press Run. Since neighbours learn from the same enemies, they grow alike, and each kind of answer gets a region. "
     "The neighbourhood shrinks as training goes on, so late rounds leave other regions alone. The edges wrap round.",
     KEY,
 )
@@ -109,14 +109,21 @@ class Som(Scrubbed):
         return figures.spoken(figures.to_group(self.roster.names, counts))
 
     def reading(self) -> str:
-        lattice, now, phase = self.moment()
-        node = self._pointed_at()
-        if node or not now:
-            node = node or divmod(self.position, SETTINGS.side)
-            army = self._spoken(apportion(lattice[node], SETTINGS.units))
-            return f"As an army of {SETTINGS.units}, this node is {army}."
+        pointed = self._pointed_at()
+        return self._progress() + (f"\n\nThe node under the pointer is {self._army(pointed)}." if pointed else "")
+
+    def _army(self, node: tuple[int, int]) -> str:
+        return self._spoken(apportion(self.moment()[0][node], SETTINGS.units))
+
+    def _progress(self) -> str:
+        _, now, phase = self.moment()
+        if not now and self.page is NODES:
+            army = self._army(divmod(self.position, SETTINGS.side))
+            return f"As an army of {SETTINGS.units}, the ringed node is {army}."
+        if not now:
+            return "No round has been played yet."
         enemy, learners = self._spoken(now.enemy), np.count_nonzero(now.steps)
-        best = self._spoken(apportion(lattice[_winner(now)], SETTINGS.units))
+        best = self._army(_winner(now))
         if self.page is ASKING:
             return f"Against {enemy}, the best node answers {best}."
         if self.page is TRAINING:
@@ -150,7 +157,7 @@ class Som(Scrubbed):
         pitch, merit = board.width // SETTINGS.side, np.ones(lattice.shape[:2])
         if now and phase == WINNER:
             merit = (now.scores.max() - now.scores) / (np.ptp(now.scores) or 1)
-        marked = self._pointed_at() or (divmod(self.position, SETTINGS.side) if self.page is NODES else None)
+        marked = divmod(self.position, SETTINGS.side) if self.page is NODES else None
         for node in np.ndindex(merit.shape):
             square = Rect(board.left + node[1] * pitch, board.top + node[0] * pitch, pitch, pitch)
             tries = int(now.steps[node]) if now and phase >= NEIGHBOURS else 0
