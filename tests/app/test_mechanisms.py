@@ -17,7 +17,7 @@ def opened(player, scenario, kind, page):
     return picture
 
 
-@pytest.mark.parametrize(("seed", "dearest"), enumerate([1, 1, 3, 7]))
+@pytest.mark.parametrize(("seed", "dearest"), [(0, 1), (1, 1), (2, 3), (3, 7)])
 def test_each_step_of_the_search_is_one_that_a_textbook_a_star_could_take(seed, dearest):
     random = np.random.default_rng(seed)
     cost = random.uniform(1, dearest, (12, 16))

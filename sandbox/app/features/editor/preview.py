@@ -93,7 +93,7 @@ class Preview:
         enemies.sort(key=lambda group: (group.name not in wanted, -math.dist(group.at, home)))
         sent = _stops(scenario, scout)[1:] if scout else []
         goals = [*sent, victory.reach if victory and not session.team else None, *(group.at for group in enemies)]
-        session.target = session.ordered_to = next(filter(None, goals), None)
+        session.target = next(filter(None, goals), None)
 
     def piece_at(self, scenario: Scenario, position: Position) -> Piece | None:
         """The flag or group under a window position."""

@@ -93,9 +93,8 @@ class TaskPanel:
         top, kind = (self._seconds, float) if timed else (self._army, int)
 
         def switch(on: bool) -> None:
-            self.document.set_limit(
-                name, kind(max(top() // (4 if name == "star_losses" else 2), timed)) if on else None
-            )
+            usual = top() // (4 if name == "star_losses" else 2)
+            self.document.set_limit(name, kind(max(usual, timed)) if on else None)
 
         def change(value: float) -> None:
             self.document.set_limit(name, kind(value))

@@ -21,9 +21,7 @@ MECHANISMS = (Flocking, Influence, Search, Som)
 
 def _selected(app: "App") -> str:
     count = len(app.session.selected)
-    return (
-        f"{count} units are selected. The white line rings the ground where they would be outmatched." if count else ""
-    )
+    return f"{count} units are selected. Inside the white line they would be outmatched." if count else ""
 
 
 def _once_ordered(kind: type, words: str) -> Callable[["App"], str]:
@@ -113,8 +111,8 @@ LESSONS = (
             *pages_of(Som, "e3_balanced"),
             Step(
                 "Counter an army",
-                "Drag a box round one of the red groups, and the panel will offer an army that beats it. Put that army on "
-                "the map.",
+                "Drag a box round one of the red groups, and the panel will offer an army that beats it. Put "
+                "that army on the map.",
                 "e3_balanced",
                 _answered,
                 overlays=(),

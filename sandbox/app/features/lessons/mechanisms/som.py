@@ -164,7 +164,9 @@ class Som(Scrubbed):
             if tries:
                 glow = theme.WELL.lerp(NEARBY, 0.2 + 0.7 * tries / MAX_STEPS)
                 shapes.rounded(surface, glow, square.inflate(-2, -2))
-            self._draw_pie(surface, lattice[node], Vector2(square.center), 0.39 * pitch, FADED * (1 - merit[node] ** 2))
+            self._draw_pie(
+                surface, lattice[node], Vector2(square.center), 0.39 * pitch, FADED * (1 - float(merit[node]) ** 2)
+            )
             if tries and phase == NEIGHBOURS:
                 shapes.tag(surface, str(tries), (square.centerx, square.centery + px(11)), style="bold")
             if node == marked or (now and phase >= WINNER and node == _winner(now)):
