@@ -1,6 +1,10 @@
-"""Remakes screenshot.png, clip.gif and the table of keys in controls.md. Run `python -m docs.rebuild`."""
+"""Remakes screenshot.png, clip.gif and the table of keys in controls.md. Run `python -m docs.rebuild`.
+
+With `--keys`, it remakes only the table.
+"""
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -113,6 +117,8 @@ def main() -> None:
     app = unseen_app(load_game("welcome"), SIZE)
     page = DOCS / "controls.md"
     page.write_text(with_keys(page.read_text(encoding="utf-8"), app), encoding="utf-8")
+    if "--keys" in sys.argv:
+        return
     save_picture(screenshot(app), DOCS / "screenshot.png")
     first, *rest = clip(unseen_app(load_game("welcome"), SIZE))
     first.save(DOCS / "clip.gif", save_all=True, append_images=rest, duration=FRAME_SECONDS * 1000, loop=0)

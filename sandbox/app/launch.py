@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 FRAMES_A_SECOND = 60
 LONGEST_FRAME = 0.1
 """Seconds. After a stall the game goes on from where it was."""
-THREAD_TURN = 0.0005
-"""Seconds for which a job may keep the interpreter from a frame."""
+THREAD_TURN = 0.001 if sys.platform == "win32" else 0.0005
+"""Seconds for which a job may keep the interpreter from a frame. Windows rounds down to whole milliseconds."""
 BLIND_DRIVERS = ("dummy", "offscreen")
 NO_DISPLAY = (
     "there is no display to open a window on. Run it on a desktop, or over `ssh -X`. Without a display, "
@@ -51,6 +51,8 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
     from sandbox.app.shell import splash
     from sandbox.app.shell.preferences import load_preferences, save_preferences
 
+    # Otherwise Windows draws a small picture on a fine screen, and stretches it.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()
     except pygame.error:
@@ -59,7 +61,7 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
         raise SandboxError(NO_DISPLAY)
     pygame.font.init()
     preferences, desktop = load_preferences(), pygame.display.get_desktop_sizes()[0]
-    screen = splash.create_window((min(preferences.width, desktop[0]), min(preferences.height, desktop[1])))
+    screen = splash.create_window(preferences.size_on(desktop))
     game = splash.load(screen, name, blocked, **choices)
     if game is None:
         return

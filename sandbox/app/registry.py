@@ -24,6 +24,7 @@ from sandbox.app.features.lab.pictures import Pictures
 from sandbox.app.features.lab.recordings import Recordings
 from sandbox.app.features.lab.timeline import Timeline
 from sandbox.app.features.lessons.guide import Tour
+from sandbox.app.features.play.alerts import Alerts
 from sandbox.app.features.play.command import CommandTool
 from sandbox.app.features.play.flock_settings import FlockSettingsSection
 from sandbox.app.features.play.flocking_overlay import FlockingOverlay
@@ -43,6 +44,7 @@ from sandbox.app.features.play.sew import Sew
 from sandbox.app.features.play.stance import Stance
 from sandbox.app.features.play.units import Units
 from sandbox.app.features.play.viewing import Viewing
+from sandbox.app.features.results.screen import ResultScreen
 from sandbox.app.features.suitability.charts import Charts
 from sandbox.app.features.suitability.nets import Nets
 from sandbox.app.features.suitability.overlay import SuitabilityOverlay
@@ -99,9 +101,11 @@ PARTS: list[type[Part]] = [
     Sources,
     # The toolbar, from the left, and parts that have only keys
     Playback,
+    ResultScreen,
     Units,
     Viewing,
     Following,
+    Alerts,
     Gallery,
     SaveMenu,
     Editor,

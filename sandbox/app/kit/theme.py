@@ -3,11 +3,11 @@
 import tomllib
 from collections.abc import Callable
 from functools import cache, lru_cache, wraps
-from importlib.resources import files
 from typing import Any, ParamSpec
 
 import pygame
 
+from sandbox.app.kit.fonts import Face
 from sandbox.content.shipped import ASSETS
 
 Colour = pygame.typing.ColorLike
@@ -31,6 +31,7 @@ STYLES = {
     "body": (13, False),
     "bold": (13, True),
     "title": (18, True),
+    "banner": (32, True),
 }
 """Text style to point size and boldness."""
 
@@ -67,7 +68,7 @@ def px(length: float) -> int:
 
 @cache
 def font_of_size(size: int, bold: bool) -> pygame.Font:
-    return pygame.Font(str(files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"), size)
+    return Face(size, bold)
 
 
 def font(style: str = "body") -> pygame.Font:
@@ -82,9 +83,7 @@ def text(words: str, style: str = "body", colour: Colour = TEXT, wrap: int = 0) 
 
 @lru_cache(maxsize=512)
 def _rendered(words: str, face: pygame.Font, colour: tuple[int, ...], wrap: int) -> pygame.Surface:
-    # SDL refuses to draw a null, or text with no width.
-    words = words.replace("\0", " ")
-    return face.render(words if face.size(words)[0] else " ", True, colour, wraplength=wrap)
+    return face.render(words, True, colour, wraplength=wrap)
 
 
 def width_of(words: str, style: str = "body") -> float:

@@ -30,6 +30,9 @@ class Gui(pygame_gui.UIManager):
     def __init__(self, size: tuple[int, int]) -> None:
         with warnings.catch_warnings(action="ignore"):  # It warns of loading a font when the theme first names it.
             super().__init__(size, theme.gui_theme(), enable_live_theme_updates=False)
+        # pygame-gui takes fonts only as files. Buttons and text fields need ours, which can draw any user's text.
+        for bold, look in ((False, "button"), (True, "#primary")):
+            self.ui_theme.get_font([look])._GUIFontPygame__internal_font = theme.font("bold" if bold else "body")  # type: ignore[attr-defined]
         self.mouse_position = (-1, -1)
 
     def _update_mouse_position(self) -> None:

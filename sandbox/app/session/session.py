@@ -51,8 +51,6 @@ class Session:
         """Whether to show only what the team knows. Someone who watches two computers play sees everything."""
         self.rally: Cell | None = None
         """Where recruits go."""
-        self.pings: list[tuple[float, float, float]] = []
-        """Recent alerts, for the minimap: x, y and age in seconds."""
         self.preview, self.tick_times = RoutePreview(), Stopwatch()
         self._new_flock_sew = 1.0
         self.replace(game)
@@ -206,7 +204,7 @@ class Session:
     @property
     def locked(self) -> bool:
         """Whether the scenario forbids placing and removing units, changing team and editing."""
-        return getattr(self.scenario.rules, "locked", False)
+        return self.scenario.rules.locked
 
     @property
     def subjects(self) -> Ids:

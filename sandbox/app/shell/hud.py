@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect, Surface
 
-from sandbox.app.kit import cards, theme
+from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Position
 from sandbox.app.shell.parts import Overlay, Part, Pointer, Remark
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MARGIN = 8
 CARD_LINES, CARD_WIDTH, CARD_SECONDS = 4, 340, 0.06
-NOTICE_SECONDS = 4.0
+NOTICE_SECONDS, PING_SECONDS = 4.0, 5.0
 ROOMY_WIDTH = 720
 """A narrower map has a minimap only while it is zoomed in."""
 SEE_THROUGH, MAX_LOOKED_FOR = 110, 50
@@ -44,6 +44,8 @@ class Hud:
         self.app = app
         self.minimap = Minimap()
         self._card: tuple[float, Surface | None] = (-math.inf, None)
+        self.pings: list[tuple[tuple[float, float], float]] = []
+        """Points of the map, and when each was pinged."""
         self.headlines = True
         """Whether to show the scenario's hint and its result. A lesson has words of its own."""
         self.notice: tuple[str, Colour, float] = ("", theme.TEXT, 0.0)
@@ -64,10 +66,12 @@ class Hud:
             return session.scenario.hint, theme.TEXT
         return next(filter(None, (part.standing_hint() for part in app.parts)), ""), theme.ACCENT
 
+    def _speakers(self) -> list[Part]:
+        return [part for part in self.app.parts_of(Part) if not isinstance(part, Overlay) or part.shown]
+
     def remarks(self, hover: Pointer) -> list[Remark]:
         """The hover card's lines."""
-        speakers = [part for part in self.app.parts_of(Part) if not isinstance(part, Overlay) or part.shown]
-        remarks = [remark for part in speakers for remark in part.remarks(hover)]
+        remarks = [remark for part in self._speakers() for remark in part.remarks(hover)]
         kept = sorted(remarks, key=lambda remark: remark.minor)[:CARD_LINES]
         return sorted(kept, key=remarks.index)
 
@@ -77,6 +81,7 @@ class Hud:
         self.minimap.rect = Rect()
         if not covered and (view.rect.width >= px(ROOMY_WIDTH) or view.camera.zoom > view.camera.whole_zoom):
             self.minimap.draw(surface, view, area.bottomleft)
+            self._draw_pings(surface)
         words, colour = self.hint()
         if words:
             card = cards.notice(words, "bold", colour, area.width - px(20))
@@ -86,6 +91,17 @@ class Hud:
             surface.blit(card, rect)
         if not covered and (hover := self.app.hover):
             self._draw_card(surface, area, hover)
+
+    def ping(self, point: tuple[float, float]) -> None:
+        """Draw the eye to a place on the minimap."""
+        self.pings.append((point, self.app.time))
+
+    def _draw_pings(self, surface: Surface) -> None:
+        self.pings = [(point, since) for point, since in self.pings if self.app.time - since < PING_SECONDS]
+        rect, zoom = self.minimap.rect, self.minimap.rect.width / self.app.view.camera.size[0]
+        for point, since in self.pings:
+            closing = 1 - (self.app.time - since) % 1
+            shapes.ring(surface, theme.BAD, rect.topleft + pygame.Vector2(point) * zoom, px(4 + 14 * closing**2))
 
     def _hides_selection(self, rect: Rect) -> bool:
         session = self.app.session
@@ -107,7 +123,7 @@ class Hud:
         if not Rect((0, 0), self.app.view.camera.size).collidepoint(pygame.Vector2(hover.point) // 1):
             return None
         if self.app.input.alt:
-            rows = [row for overlay in self.app.shown_overlays for row in overlay.explain(hover.cell)]
+            rows = [row for part in self._speakers() for row in part.explain(hover.cell)]
             return cards.table(
                 "Cell {}, {}".format(*hover.cell), rows or [("Switch on an overlay for its figures", "")]
             )

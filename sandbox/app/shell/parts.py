@@ -65,6 +65,10 @@ class Part:
         """What it has to say about the place under the pointer. An overlay is asked only while it is on."""
         return ()
 
+    def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
+        """Formulas and their inputs, as names and values. The hover card shows them while Alt is held."""
+        return ()
+
     def standing_hint(self) -> str:
         """Something that the hint over the map should say for as long as it lasts, such as "Paused"."""
         return ""
@@ -125,10 +129,6 @@ class Overlay(Part):
 
     def legend(self) -> Legend | None:
         return None
-
-    def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
-        """The formula and its inputs, as names and values. The hover card shows them while Alt is held."""
-        return ()
 
 
 class Section(Part):

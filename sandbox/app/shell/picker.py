@@ -144,11 +144,15 @@ class Picker:
                 self.name = name
 
     def _accept(self) -> None:
-        path = self.folder / os.path.expanduser(self.name.strip())
+        path = self.folder / os.path.expanduser(_unquoted(self.name))
         if os.path.isdir(path):
             self.name = self.suggestion.name if self.suggestion else ""
             self._enter(path)
             self.show()
+            return
+        if not path.name or "\0" in str(path) or not os.path.isdir(path.parent):
+            self.show()
+            self.app.dialogs.tell("No such folder", f"There is no folder {_legible(str(path.parent))}.")
             return
         if self.suggestion and path.suffix.lower() not in self.suffixes:
             path = path.with_name(path.name + self.suggestion.suffix)
@@ -157,6 +161,12 @@ class Picker:
             self.app.dialogs.ask("Replace this file?", f"{_legible(path.name)} is there already.", answers)
         else:
             self.chosen(path)
+
+
+def _unquoted(typed: str) -> str:
+    """File managers and shells put quotes round a path that is copied."""
+    name = typed.strip()
+    return name[1:-1] if len(name) > 1 and name[0] == name[-1] and name[0] in "\"'" else name
 
 
 def _legible(name: str) -> str:

@@ -15,6 +15,7 @@ from sandbox.tactics.settings import SettingGroup, setting
 FORMAT = 1
 MIN_SIZE = (960, 600)
 MAX_SIDE = 8192
+FULL_HD = (1920, 1080)
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Preferences(SettingGroup):
     tour_offered: bool = setting(False, "Tour offered", "Whether the guided tour has been offered")
     width: int = setting(1280, "Width", "The window's width", unit="pixels", low=MIN_SIZE[0], high=MAX_SIDE)
     height: int = setting(720, "Height", "The window's height", unit="pixels", low=MIN_SIZE[1], high=MAX_SIDE)
+
+    def size_on(self, desktop: tuple[int, int]) -> tuple[int, int]:
+        """The window's size. Until the user has chosen one, it grows with a fine screen, where it would be tiny."""
+        chosen = (self.width, self.height) != (Preferences.width, Preferences.height)
+        growth = 1 if chosen else max(min(desktop[0] / FULL_HD[0], desktop[1] / FULL_HD[1]), 1)
+        return min(round(self.width * growth), desktop[0]), min(round(self.height * growth), desktop[1])
 
 
 def _path() -> Path:

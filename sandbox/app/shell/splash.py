@@ -52,7 +52,7 @@ def draw(screen: Surface, share: float, doing: str = "") -> None:
     x, y = screen.get_rect().center
     for place, name in enumerate(PARADE):
         screen.blit(_marcher(name), (x + px(76) * (place - len(PARADE) / 2), y - px(150)))
-    heading = theme.font_of_size(px(40), True).render(TITLE, True, theme.TEXT)
+    heading = theme.text(TITLE, "banner")
     screen.blit(heading, heading.get_rect(center=(x, y - px(34))))
     shapes.progress(screen, Rect(0, 0, px(440), px(8)).move_to(center=(x, y + px(24))), share)
     words = f"{doing}: {share:.0%}" if 0 < share < 1 else "Loading"

@@ -1,4 +1,4 @@
-"""The route to the pointer, coloured by danger, and the goals that the selection has been given."""
+"""The route to the pointer, coloured by danger, and the routes and goals that the selection really has."""
 
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ COLOURS = (pygame.Color("#d8f6ff"), pygame.Color("#ffc233"), pygame.Color("#ff2e
 VERDICTS = ("clear of the enemy", "meets weaker enemies", "outmatched on the way")
 MAX_STRETCHES = 100
 MAX_FLOCKS = 12
+ARROW_SPACING, ARROW_LENGTH = 70, 10
 
 
 def grades(survey: Survey, course: Course) -> NDArray[np.intp]:
@@ -57,13 +58,50 @@ def draw_preview(surface: Surface, view: "MapView") -> None:
         shapes.ring(surface, COLOURS[graded[-1]], points[-1].tolist(), px(8))
 
 
+def followed(session: Session) -> list[NDArray[np.float64]]:
+    """What is left of each route that the selection is following, from the point nearest to its flock."""
+    ahead = []
+    for flock in flocks_of(session, session.movers):
+        centre = session.points_of(session.world.members(flock.id)).mean(axis=0)
+        for route in session.world.routes(flock.id) if flock.tasks else ():
+            ahead.append(route[np.hypot(*(route - centre).T).argmin() :])
+    return ahead
+
+
 def draw_goals(surface: Surface, view: "MapView") -> None:
-    """A pennant for each order, joined in the order in which they will be carried out."""
-    for flock in flocks_of(view.session, view.session.movers):
+    """The routes being followed, a pennant for each order, joined in their order, and the rally point."""
+    session, camera = view.session, view.camera
+    for route in followed(session):
+        _draw_march(surface, camera.all_to_screen(route))
+    for flock in flocks_of(session, session.movers):
         cells = [task.to for task in flock.tasks if isinstance(task, Move)]
-        goals = [view.camera.to_screen((x + 0.5, y + 0.5)) for x, y in cells]
+        goals = [camera.to_screen((x + 0.5, y + 0.5)) for x, y in cells]
         shapes.path(surface, [theme.GOOD] * len(goals), goals, px(1))
-        for x, y in goals:
-            pennant = [(x, y), (x, y - px(20)), (x + px(12), y - px(15)), (x, y - px(10))]
-            pygame.draw.polygon(surface, theme.GOOD, pennant[1:])
-            shapes.path(surface, [theme.GOOD] * len(pennant), pennant, px(1))
+        for goal in goals:
+            _draw_pennant(surface, theme.GOOD, goal)
+    if session.rally:
+        foot = camera.to_screen((session.rally[0] + 0.5, session.rally[1] + 0.5))
+        shapes.ring(surface, theme.TEAM_COLOURS[session.team], foot, px(7))
+        _draw_pennant(surface, theme.TEAM_COLOURS[session.team].lerp("white", 0.3), foot)
+
+
+def _draw_march(surface: Surface, points: NDArray[np.floating]) -> None:
+    """A line with arrowheads. They are counted from the goal, so that they stay put while the line shortens."""
+    line = points[thinned(len(points))].tolist()
+    shapes.path(surface, [theme.GOOD] * len(line), line, px(2))
+    back = points[::-1]
+    along = np.r_[0, np.hypot(*np.diff(back, axis=0).T).cumsum()]
+    tips = np.arange(px(ARROW_SPACING) / 2, along[-1] - px(ARROW_LENGTH), px(ARROW_SPACING))
+    heads, tails = (
+        np.column_stack([np.interp(at, along, axis) for axis in back.T]) for at in (tips, tips + px(ARROW_LENGTH))
+    )
+    for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
+        if surface.get_clip().collidepoint(head):
+            shapes.arrow(surface, theme.GOOD, tail, head, px(2))
+
+
+def _draw_pennant(surface: Surface, colour: theme.Colour, foot: tuple[float, float]) -> None:
+    x, y = foot
+    pennant = [(x, y), (x, y - px(20)), (x + px(12), y - px(15)), (x, y - px(10))]
+    pygame.draw.polygon(surface, colour, pennant[1:])
+    shapes.path(surface, [colour] * len(pennant), pennant, px(1))

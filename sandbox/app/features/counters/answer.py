@@ -7,7 +7,7 @@ from sandbox.app.features.counters.lattice import Lattice
 from sandbox.app.features.counters.model import TAB, CounterModel
 from sandbox.app.features.counters.question import Question
 from sandbox.app.features.counters.trial import Trial
-from sandbox.app.features.play.selection import describe
+from sandbox.app.features.play.unit_facts import describe
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure, px

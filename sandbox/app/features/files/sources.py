@@ -20,7 +20,9 @@ from sandbox.app.shell.recent import remember
 from sandbox.app.view import sprites
 from sandbox.app.view.ground import PLAIN_BELOW
 from sandbox.content import load_map, load_roster, load_scenario, shipped
+from sandbox.content.formats import sheet
 from sandbox.content.playable import populated, refitted
+from sandbox.content.roster_file import is_roster_sheet
 from sandbox.content.scenario import Scenario
 from sandbox.content.settings_file import toml_kind
 from sandbox.content.terrain import Terrain
@@ -45,6 +47,9 @@ class Sources(Section):
         yield Action("F5", "Read the scenario, map and roster files again", self.reload, "Files", also="Ctrl+L")
 
     def take_file(self, path: Path) -> bool:
+        if path.is_file() and is_roster_sheet(path):
+            self.use_roster(path)
+            return True
         # A scenario with its terrain inline may be large, and is better parsed off the frame loop.
         if path.suffix.lower() != ".toml" or not path.is_file() or path.stat().st_size > LARGEST_SIDE_FILE:
             return False
@@ -67,6 +72,17 @@ class Sources(Section):
             self.app.show_tab(TAB)
         elif not scenario.source and scenario.terrain.blocked_rule:
             self.app.say(f"Walls were read from {scenario.terrain.blocked_rule}. The Edit tab has other rules.")
+        self._say_notices()
+
+    def _notices(self) -> list[str]:
+        """What the readers had to leave out or change."""
+        scenario = self.document.scenario
+        return [notice.removesuffix(".") + "." for notice in (*scenario.terrain.notices, *scenario.roster.notices)]
+
+    def _say_notices(self) -> None:
+        if notices := self._notices():
+            more = f" The Edit tab lists {len(notices) - 1} more." * (len(notices) > 1)
+            self.app.say(notices[0] + more, theme.ACCENT)
 
     def _look_at_the_armies(self) -> None:
         """On a large bare map they stand in one part, and would be specks."""
@@ -88,6 +104,7 @@ class Sources(Section):
         rosters = {path: theme.spoken(name) for name, path in shipped.paths("roster").items()}
         column.choice(rosters, lambda: None, self.use_roster, "Play with this shipped roster", across=3)
         column.button("Load a roster…", self._pick_roster, "Play with your own unit types")
+        column.text(lambda: "\n".join(self._notices()), colour=theme.ACCENT)
         column.heading("Changed a file?")
         column.button("Reload", self.reload, "Read the scenario, map and roster files again (F5)")
 
@@ -100,7 +117,7 @@ class Sources(Section):
         return f"{roster.source.name if roster.source else 'Part of the scenario'}, {len(roster.units)} unit types"
 
     def _pick_roster(self) -> None:
-        Picker(self.app, "Load a roster", (".toml",), self.use_roster).show()
+        Picker(self.app, "Load a roster", (".toml", *sheet.SUFFIXES), self.use_roster).show()
 
     def use_roster(self, path: Path) -> None:
         scenario, bare = self.document.scenario, self._bare
@@ -158,6 +175,7 @@ class Sources(Section):
                 editor.open()
             self.app.show_tab(tab)
             self.app.say("Read the files, and placed armies to suit them" if new_armies else "Read the files")
+            self._say_notices()
 
         def arrive(game: Game) -> None:
             if self.document is document:

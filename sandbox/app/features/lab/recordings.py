@@ -14,6 +14,7 @@ from sandbox.app.shell.parts import Part
 from sandbox.app.shell.picker import Picker, unused_path
 from sandbox.app.shell.recent import remember
 from sandbox.content import validation
+from sandbox.content.roster_file import is_roster_sheet
 from sandbox.lab.changes import typed
 from sandbox.lab.sweep_plan import is_sweep
 from sandbox.world.replay import DRIFTED, SUFFIX, plays_as_recorded, save_replay
@@ -71,7 +72,7 @@ class Recordings(Part):
 
     def take_file(self, path: Path) -> bool:
         """A sweep holds many games, so the player is asked which."""
-        if sweep := path.is_file() and is_sweep(path):
+        if sweep := path.is_file() and is_sweep(path) and not is_roster_sheet(path):
             self._ask_for_row(path)
         return sweep
 

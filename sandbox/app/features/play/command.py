@@ -65,9 +65,12 @@ class CommandTool(Tool):
         """
         session, still = self.session, self.app.time - self.app.input.still_since
         hover = self.app.hover if self.app.tool is self and not self._box else None
-        marching = len(session.movers) and session.world.flock_of(session.movers[:1]).tasks and not session.paused
+        tasks = session.world.flock_of(session.movers[:1]).tasks if len(session.movers) else ()
+        marching = tasks and not session.paused
         if hover and self._ordered_at and math.dist(hover.position, self._ordered_at) > px(MIN_DRAG):
             self._ordered_at = None
+        if self._ordered_at and tasks and session.paused:
+            return  # No route is planned until the game goes on, so the preview stands in for it.
         if self._box or self._ordered_at or (marching and (not hover or still > STALE_SECONDS)):
             session.target = self._rested_on = None
         elif hover:
@@ -161,7 +164,8 @@ class CommandTool(Tool):
             (x, y), colour = self._target(pointer), theme.BAD
             session.order(Attack(session.movers, session.attacked_with(unit), pointer.shift, settings))
         self._ripple = (x + 0.5, y + 0.5), colour, self.app.time
-        self._ordered_at, session.target = pointer.position, None
+        self._ordered_at, session.target = pointer.position, (x, y) if session.paused else None
+        self._rested_on = session.target
 
     def _reachable(self, cell: Cell) -> bool:
         """Whether any of the selection's walkers can get there; those that fly always can."""

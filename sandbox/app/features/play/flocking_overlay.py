@@ -1,4 +1,4 @@
-"""Why each unit goes where it does: the flock's route and centre, and each member's view and steering."""
+"""Why each unit goes where it does: the flock's centre, and each member's view and steering."""
 
 import math
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ WIDEST_CONE = 320
 
 class FlockingOverlay(Overlay):
     name, label, key = "flocking", "Steering", "F"
-    tip = "The selected flock's route and centre, what each member sees, and the pulls on it while it marches"
+    tip = "The selected flock's centre, what each member sees, and the pulls on it while it marches"
 
     def _explained(self, view: MapView) -> np.ndarray:
         """Entries of the crowd: the subject under the pointer, or else those in sight, or evenly many of them."""
@@ -46,9 +46,6 @@ class FlockingOverlay(Overlay):
         units, places = world.units[view.crowd.ids[which]], camera.all_to_screen(view.crowd.points[which])
         headings = np.rint(np.arctan2(units["heading_y"], units["heading_x"]) / math.tau * HEADINGS).astype(int)
         for flock in routes.flocks_of(view.session, view.session.subjects):
-            for route in world.routes(flock.id):
-                points = camera.all_to_screen(route[routes.thinned(len(route))]).tolist()
-                shapes.path(surface, [TERMS["route"]] * len(points), points, px(1))
             radius, own = round(flock.settings.separation_distance * camera.zoom), units["flock"] == flock.id
             if flock.settings.flocking and radius <= WIDEST_CONE:
                 _cones(radius, flock.settings.view_angle).draw(surface, places[own], headings[own] % HEADINGS)

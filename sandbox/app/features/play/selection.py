@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from sandbox.app.features.play.command import CommandTool
+from sandbox.app.features.play.unit_facts import describe
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure, px
@@ -15,7 +16,6 @@ from sandbox.app.session.session import NO_UNITS, Ids
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Section
 from sandbox.app.view import sprites
-from sandbox.content.roster import UnitType
 
 TILE = 38
 
@@ -97,14 +97,3 @@ class Selection(Section):
         if survey and len(survey.cells):
             words += f" · strength {figure(survey.strength)}"
         return words
-
-
-def describe(unit: UnitType) -> str:
-    moves = (
-        "a building" if not unit.speed else f"{'flies' if unit.flying else 'walks'} {figure(unit.speed)} cells a second"
-    )
-    lines = [f"{theme.spoken(unit.name)}: {figure(unit.hp)} HP, {unit.armor_type} armor, {moves}"]
-    for attack in unit.attacks:
-        hits = " and ".join(attack.hits)
-        lines.append(f"{figure(attack.damage)} {attack.type} damage at range {figure(attack.range)}, hits {hits}")
-    return "\n".join(lines)

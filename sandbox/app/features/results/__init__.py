@@ -1,0 +1,1 @@
+"""What the player is shown when a game is decided."""
