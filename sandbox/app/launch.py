@@ -18,6 +18,9 @@ LONGEST_FRAME = 0.1
 """Seconds. After a stall the game goes on from where it was."""
 THREAD_TURN = 0.001 if sys.platform == "win32" else 0.0005
 """Seconds for which a job may keep the interpreter from a frame. Windows rounds down to whole milliseconds."""
+LAUNCH_ALLOCATIONS = 1_000_000
+"""Between garbage collections while launching. Imports make many objects and little garbage."""
+_USUAL_THRESHOLDS = gc.get_threshold()
 BLIND_DRIVERS = ("dummy", "offscreen")
 NO_DISPLAY = (
     "there is no display to open a window on. Run it on a desktop, or over `ssh -X`. Without a display, "
@@ -45,6 +48,7 @@ def require_pygame_ce() -> None:
 
 
 def open_window(name: str, blocked: str = "", **choices: object) -> None:
+    gc.set_threshold(LAUNCH_ALLOCATIONS)
     require_pygame_ce()
     import pygame
 
@@ -62,13 +66,15 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
     pygame.font.init()
     preferences, desktop = load_preferences(), pygame.display.get_desktop_sizes()[0]
     screen = splash.create_window(preferences.size_on(desktop))
-    game = splash.load(screen, name, blocked, **choices)
-    if game is None:
+    if (loaded := splash.load(screen, name, blocked, **choices)) is None:
         return
     from sandbox.app.registry import PARTS
     from sandbox.app.shell.window import App
 
-    app = App(screen, game, PARTS, preferences)
+    game, camera = loaded
+    app = App(pygame.display.get_surface() or screen, game, PARTS, preferences)
+    if camera:
+        app.view.camera.zoom, app.view.camera.centre = camera.zoom, camera.centre
     try:
         run(app)
     finally:
@@ -81,6 +87,7 @@ def keep_frames_even() -> None:
     """Make threads give way sooner, and spare the garbage collector from walking through all that was imported."""
     sys.setswitchinterval(THREAD_TURN)
     gc.freeze()
+    gc.set_threshold(*_USUAL_THRESHOLDS)
 
 
 def run(app: "App") -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from sandbox.app.kit.widgets import Position
-from sandbox.app.shell.keys import chord
+from sandbox.app.shell.keys import PAN_KEYS, PAN_SPEED, chord
 from sandbox.app.shell.parts import Pointer, Tool
 
 if TYPE_CHECKING:
@@ -16,9 +16,6 @@ if TYPE_CHECKING:
 
 DOUBLE_CLICK_SECONDS = 0.35
 DOUBLE_CLICK_PIXELS = 5
-PAN_SPEED = 900
-"""Pixels a second."""
-PAN_KEYS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 SHIFTS = {pygame.K_LSHIFT, pygame.K_RSHIFT}
 CONTROLS = {pygame.K_LCTRL, pygame.K_RCTRL, pygame.K_LGUI, pygame.K_RGUI}
 ALTS = {pygame.K_LALT, pygame.K_RALT}

@@ -9,6 +9,9 @@ import pygame
 
 from sandbox.app.kit.widgets import Live
 
+PAN_SPEED = 900
+"""Pixels a second."""
+PAN_KEYS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 _NAMES = {"escape": "esc", "return": "enter", "[+]": "+", "=": "+", "[-]": "-"}
 _SIGNS = ("+", "-", ".", ",", "?")
 _DIGITS = dict(enumerate("1234567890", pygame.KSCAN_1))

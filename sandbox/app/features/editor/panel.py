@@ -11,7 +11,7 @@ from sandbox.app.features.editor.group_panel import GroupPanel
 from sandbox.app.features.editor.inks import LAYERS
 from sandbox.app.features.editor.saving import Saving
 from sandbox.app.features.editor.task_panel import TaskPanel
-from sandbox.app.features.play.selection import describe
+from sandbox.app.features.play.unit_facts import describe
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import px
