@@ -5,13 +5,13 @@ from pathlib import Path
 
 from sandbox.content import shipped
 from sandbox.content.files import read_bytes, read_text, save_atomically, within
-from sandbox.content.formats import glest, movingai, picture, text
+from sandbox.content.formats import arrays, glest, movingai, picture, text
 from sandbox.content.terrain import Terrain
 from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError
 
 TILED_SUFFIXES = (".tmx", ".tmj", ".json")
-MAP_SUFFIXES = (".txt", ".map", ".gbm", ".mgm", ".png", *TILED_SUFFIXES)
+MAP_SUFFIXES = (".txt", ".map", ".gbm", ".mgm", ".png", ".npy", *TILED_SUFFIXES)
 
 
 def load_map(name: str | Path, blocked: str = "") -> Terrain:
@@ -33,6 +33,8 @@ def _read(path: Path, blocked: str) -> Terrain:
         return glest.parse(read_bytes(path))
     if suffix == ".png":
         return picture.parse(read_bytes(path))
+    if suffix == ".npy":
+        return arrays.read(path)
     if suffix == ".map":
         return movingai.parse(read_text(path))
     if suffix in (".txt", ""):

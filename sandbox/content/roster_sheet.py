@@ -10,6 +10,7 @@ from sandbox.content.validation import MISSPELLING_LIKENESS, Table
 from sandbox.tactics.errors import SandboxError
 
 _KEYS = ("name", *UNIT_KEYS, *TOP_KEYS)
+_SUMMARIES = ("total", "totals", "sum", "average", "mean", "median")
 _BLANKS = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "n/a")
 
 
@@ -30,6 +31,9 @@ def parse(text: str) -> tuple[Table, list[str]]:
     name = ""
     for number, row in table.rows.items():
         with within(f"line {number}"):
+            if _is_remark(row):
+                notices.append(f"Line {number} is not a unit type and was left out")
+                continue
             values = {}
             for column, key in keys.items():
                 if row[column].casefold() not in _BLANKS:
@@ -37,8 +41,6 @@ def parse(text: str) -> tuple[Table, list[str]]:
                         values[key] = from_text(key, row[column], table.number)
             _add(top, {key: values.pop(key) for key in list(values) if is_one_of(key, TOP_KEYS)})
             if not values:
-                if row["name"]:
-                    notices.append(f"Line {number}, '{row['name']}', has no figures and was left out")
                 continue
             attack = {key.removeprefix("attack."): values.pop(key) for key in list(values) if key.startswith("attack.")}
             # A name in merged cells is saved only in the first of their rows.
@@ -51,6 +53,12 @@ def parse(text: str) -> tuple[Table, list[str]]:
                 attacks.setdefault(name, []).append(_nested(attack))
     tables = {name: _nested(values) | {"attack": attacks.get(name, [])} for name, values in units.items()}
     return _nested(top) | {"unit": tables}, notices
+
+
+def _is_remark(row: dict[str, str]) -> bool:
+    """A heading, a footnote or a row of units of measure, none of which has a figure; or a row of totals."""
+    figures = any(re.match(r"\W?\d", text) for column, text in row.items() if column != "name")
+    return not figures or row["name"].casefold().rstrip(":") in _SUMMARIES
 
 
 def _left_out(column: str, key: str) -> str:

@@ -135,7 +135,7 @@ def test_the_map_command_describes_and_converts(cli, saved):
     (saved / "room.map").write_text("type octile\nheight 2\nwidth 3\nmap\n.@t\nGSW")
     facts = json.loads(cli("map", saved / "room.map", "-o", saved / "room.txt", "--json").out)
     assert (facts["width"], facts["height"], facts["blocked"]) == (3, 2, 3)
-    assert (saved / "room.txt").read_text() == "format = 2\n.#T\n.-~\n"
+    assert (saved / "room.txt").read_text() == "format = 2\n.#T\n.%~\n"
 
 
 @pytest.mark.parametrize("output", ["map.txt", "other.tmx"])

@@ -67,10 +67,14 @@ def test_a_spreadsheet_gives_the_units_of_its_tables_however_it_was_saved(tmp_pa
 
 
 def test_what_a_spreadsheet_has_besides_units_is_left_out_with_a_notice(tmp_path):
-    text = "name,hp,speed,sight,Notes,least_damage\nInfantry\nman,5,1,3,too weak?,2\n"
+    text = "name,hp,speed,sight,Notes,least_damage\nInfantry\nman,5,1,3,too weak?,2\nTotal,5,1,3\n"
     roster = load_roster(written(tmp_path, text))
     assert (roster.names, roster.least_damage) == (["man"], 2)
-    assert ["'notes'" in roster.notices[0], "'Infantry'" in roster.notices[1]] == [True, True]
+    assert [notice[:18] for notice in roster.notices] == [
+        "The column 'notes'",
+        "Line 2 is not a un",
+        "Line 4 is not a un",
+    ]
     assert not is_roster_sheet(written(tmp_path, "sew,seed,winner\n1,0,0\n"))
 
 

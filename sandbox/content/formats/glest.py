@@ -5,7 +5,7 @@ import struct
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.content.terrain import Terrain, Tile, check_size
+from sandbox.content.terrain import MAX_LEVEL, Terrain, Tile, check_size
 from sandbox.tactics.errors import SandboxError
 
 _HEADER = struct.Struct("<6i128s260xi120x")
@@ -14,6 +14,8 @@ _WADING_DEPTH = 1.51
 _SURFACES = {3: Tile.ROAD, 4: Tile.SAND}
 _TREE_OBJECTS = (1, 2, 6)
 _PLANT_OBJECTS = (4, 5)
+_LEVEL_HEIGHT = 2.0
+"""Stored height to a level. Glest's editor has heights of 0 to 20, and flat ground at 10."""
 
 
 def parse(data: bytes) -> Terrain:
@@ -39,11 +41,13 @@ def parse(data: bytes) -> Terrain:
         version == 2 and 0 < cliff_level < 5000 and cliff_step / (factor / 100 if factor > 100 else factor) > 0.1
     )
     smooth, cliffs = _smoothed(heights.astype(float), cliff_step if has_cliffs else np.inf)
-    depth = water_level - _cell_heights(smooth)
+    cell_heights = _cell_heights(smooth)
+    depth = water_level - cell_heights
 
     tiles = np.full(depth.shape, Tile.GROUND, np.uint8)
     for surface, tile in _SURFACES.items():
         tiles[_doubled(surfaces == surface)] = tile
+    tiles[_doubled(np.isin(objects, _PLANT_OBJECTS))] = Tile.BRUSH
     tiles[depth > 0] = Tile.FORD
     tiles[_doubled(cliffs | ((objects > 0) & ~np.isin(objects, _PLANT_OBJECTS)))] = Tile.WALL
     tiles[_doubled(np.isin(objects, _TREE_OBJECTS))] = Tile.TREES
@@ -52,7 +56,13 @@ def parse(data: bytes) -> Terrain:
         tiles,
         title=title.split(b"\0")[0].decode("latin-1").strip(),
         starts=tuple((2 * x, 2 * y) for x, y in starts.tolist() if 0 <= x < width and 0 <= y < height),
-    )
+    ).with_layers(elevation=_levels(np.maximum(cell_heights, water_level)))
+
+
+def _levels(heights: NDArray) -> NDArray:
+    """Counted from the middle height, so that the small bumps of a plain do not straddle two levels."""
+    levels = np.round((heights - np.median(heights)) / _LEVEL_HEIGHT)
+    return np.minimum(levels - levels.min(), MAX_LEVEL)
 
 
 def _doubled(tiles: NDArray) -> NDArray:

@@ -9,7 +9,7 @@ from sandbox.tactics.errors import SandboxError
 CHARACTERS = {
     ".": Tile.GROUND,
     "G": Tile.GROUND,
-    "S": Tile.FORD,
+    "S": Tile.MARSH,
     "@": Tile.WALL,
     "O": Tile.WALL,
     "T": Tile.TREES,

@@ -8,6 +8,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -39,6 +40,7 @@ class Sheet:
 
 def parse(text: str, known: str) -> Sheet:
     """The header is the line with a column named `known`. What stands above it is a title."""
+    text = unicodedata.normalize("NFC", text)
     above, delimiter, head = _header(text, known)
     lines = {number: cells for number, cells in _lines(text, delimiter).items() if number > above and cells != head}
     head += [""] * (max(map(len, lines.values()), default=0) - len(head))

@@ -7,18 +7,19 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageColor
 
+from sandbox.content.formats.tiled import names
 from sandbox.content.formats.tiled.level import Level, Sheet
-from sandbox.content.formats.tiled.model import ID_BITS, Object, Tileset
-from sandbox.content.formats.tiled.walls import COLLISION_NAME
+from sandbox.content.formats.tiled.model import ID_BITS, MIRRORED, TRANSPOSED, UPENDED, Layer, Object
+from sandbox.content.formats.tiled.shapes import Points
 from sandbox.tactics.errors import SandboxError
 
 MAX_PIXELS = 2**25
 _MIN_CELL_PIXELS = 6
 _BACKGROUND = (24, 26, 30)
 _FLIPS = (
-    (1 << 29, Image.Transpose.TRANSPOSE),
-    (1 << 31, Image.Transpose.FLIP_LEFT_RIGHT),
-    (1 << 30, Image.Transpose.FLIP_TOP_BOTTOM),
+    (TRANSPOSED, Image.Transpose.TRANSPOSE),
+    (MIRRORED, Image.Transpose.FLIP_LEFT_RIGHT),
+    (UPENDED, Image.Transpose.FLIP_TOP_BOTTOM),
 )
 
 
@@ -63,42 +64,40 @@ class _Painter:
         blank = True
         for sheet in self.level.sheets:
             layer = sheet.layer
-            if not layer.visible or any(map(COLLISION_NAME.search, sheet.names)):
+            if not layer.visible or any(map(names.COLLISION.search, sheet.names)):
                 continue
             if sheet.gids is not None and sheet.gids.any():
                 self._paint_tiles(sheet, sheet.gids)
                 blank = False
             if layer.image:
-                image = self._fitted(self.opened(self.level.folder / layer.image), layer.opacity)
+                image = self._fitted(self.opened(self.level.folder / layer.image), layer)
                 x, y = layer.offsetx * self.scale_x, layer.offsety * self.scale_y
                 self._paste(image, x - self.level.left * self.cell, y - self.level.top * self.cell)
                 blank = False
-            for shape in sorted(layer.objects, key=lambda shape: shape.y):
+            for shape in sorted(layer.objects, key=lambda shape: shape.y * (layer.draworder == "topdown")):
                 if shape.gid and shape.visible:
                     self._paint_object(shape, sheet)
+                    blank = False
         return None if blank else self.canvas
 
     def _paste(self, image: Image.Image, x: float, y: float) -> None:
         if -image.width < x < self.canvas.width and -image.height < y < self.canvas.height:
             self.canvas.paste(image, (round(x), round(y)), image)
 
-    def _fitted(self, image: Image.Image, opacity: float, size: tuple[float, float] | None = None) -> Image.Image:
-        width, height = size or image.size
+    def _fitted(self, image: Image.Image, layer: Layer, size: Points | None = None) -> Image.Image:
+        width, height = image.size if size is None else size
         scaled = max(round(width * self.scale_x), 1), max(round(height * self.scale_y), 1)
         _check_area(*scaled)
         image = image.resize(scaled, Image.Resampling.BOX)
-        if opacity < 1:
-            image.putalpha(image.getchannel("A").point(lambda alpha: round(alpha * opacity)))
-        return image
+        shares = np.multiply(layer.tintcolor, (1, 1, 1, layer.opacity))
+        return image if (shares == 1).all() else image.point(np.outer(shares, range(256)).round().ravel().tolist())
 
-    def _tile(self, gid: int) -> tuple[Image.Image, Tileset]:
-        number = gid & ID_BITS
-        tileset = next((each for each in reversed(self.level.map.tilesets) if each.firstgid <= number), None)
-        if tileset is None:
-            raise SandboxError(f"tile {number} is in no tileset")
-        patch = self.level.patches.get(number)
-        if patch and patch.image:
+    def _tile(self, gid: int) -> Image.Image:
+        number, tileset, patch = gid & ID_BITS, self.level.tileset(gid), self.level.patch(gid)
+        if patch.image:
             image = self.opened(tileset.folder / patch.image)
+            right, bottom = patch.x + (patch.width or image.width), patch.y + (patch.height or image.height)
+            image = image.crop((patch.x, patch.y, min(right, image.width), min(bottom, image.height)))
         else:
             atlas = self.opened(tileset.folder / tileset.image, tileset.transparentcolor)
             across, down = tileset.tilewidth + tileset.spacing, tileset.tileheight + tileset.spacing
@@ -111,16 +110,14 @@ class _Painter:
         for bit, flip in _FLIPS:
             if gid & bit:
                 image = image.transpose(flip)
-        return image, tileset
+        return image
 
     def _paint_tiles(self, sheet: Sheet, gids: np.ndarray) -> None:
         layer, stamps = sheet.layer, {}
         for gid in np.unique(gids[gids & ID_BITS != 0]).tolist():
-            image, tileset = self._tile(gid)
-            image = self._fitted(image, layer.opacity)
-            # A tile taller than its cell stands on the cell's bottom edge.
-            shift_y = (layer.offsety + tileset.tileoffset.y) * self.scale_y + self.cell - image.height
-            stamps[gid] = image, (layer.offsetx + tileset.tileoffset.x) * self.scale_x, shift_y
+            corner, size = self.level.box_in_cell(gid)
+            shift_x, shift_y = np.add(corner, (layer.offsetx, layer.offsety)) * (self.scale_x, self.scale_y)
+            stamps[gid] = self._fitted(self._tile(gid), layer, size), float(shift_x), float(shift_y)
         for y, row in enumerate(gids):
             for x, gid in enumerate(row.tolist()):
                 if gid in stamps:
@@ -128,8 +125,6 @@ class _Painter:
                     self._paste(image, x * self.cell + shift_x, y * self.cell + shift_y)
 
     def _paint_object(self, shape: Object, sheet: Sheet) -> None:
-        image, _ = self._tile(shape.gid)
-        shape = shape.model_copy(update={"width": shape.width or image.width, "height": shape.height or image.height})
-        image = self._fitted(image, sheet.layer.opacity, (shape.width, shape.height))
+        image = self._fitted(self._tile(shape.gid), sheet.layer, self.level.box_of_object(shape)[1])
         x, y = self.level.outline(shape, sheet.layer).min(axis=0) * self.cell
         self._paste(image.rotate(-shape.rotation, expand=True), x, y)

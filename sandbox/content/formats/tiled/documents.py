@@ -1,20 +1,22 @@
 """Tiled's XML and JSON files, with the tilesets and templates that they name, as one `Map`."""
 
 import json
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from sandbox.content.files import read_bytes, read_text, within
-from sandbox.content.formats.tiled.model import Map, Tileset
+from sandbox.content.formats.tiled.model import ID_BITS, Gid, Map, Tileset
 from sandbox.content.validation import Table, checked
 from sandbox.tactics.errors import SandboxError
 
 _XML_SUFFIXES = (".tmx", ".tsx", ".tx", ".xml")
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
+_ROOM_FOR_TILES = 2**20
+"""Tile numbers left to a map's last tileset, when a template brings one that the map does not list."""
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 
 
@@ -27,7 +29,7 @@ def read_map(path: Path) -> Map:
         if orientation not in ("orthogonal", "isometric"):
             raise SandboxError(f"{orientation} maps have no square neighbours; use an orthogonal or isometric map")
         tilesets = [_tileset(entry, path.parent) for entry in _entries(document, "tilesets")]
-        _apply_templates(document, cache(lambda source: _named_file("template", source, path.parent)))
+        _apply_templates(document, cache(lambda source: _template(source, path.parent, tilesets)))
         return checked(Map, document | {"tilesets": sorted(tilesets, key=lambda tileset: tileset.firstgid)})
     except RecursionError:
         raise SandboxError("its groups are nested too deeply") from None
@@ -75,23 +77,34 @@ def _tileset(entry: Table, folder: Path) -> Tileset:
             )
             by_id = {key: tiles.get(key, {}) | {"properties": properties.get(key, {})} for key in tiles | properties}
             entry = entry | {"tiles": [tile | {"id": key} for key, tile in by_id.items()]}
-        return checked(Tileset, entry | {"folder": (folder / source).parent if source else folder})
+        file = (folder / source).resolve() if source else None
+        return checked(Tileset, entry | {"folder": (folder / source).parent if source else folder, "file": file})
 
 
-def _apply_templates(layer: Table, read_template: Any) -> None:
+def _template(source: str, folder: Path, tilesets: list[Tileset]) -> Table:
+    """A template's object. Its tile is numbered within the template's own tileset, and gets the map's number."""
+    template = _named_file("template", source, folder)
+    with within(f"template {source}"):
+        base: Table = checked(Table, template.get("object") or next(iter(_entries(template, "objects")), {}))
+        entry = template.get("tileset") or next(iter(_entries(template, "tilesets")), None)
+        if entry and (gid := checked(Gid, base.get("gid", 0), "gid")):
+            own = _tileset(checked(Table, entry, "tileset"), (folder / source).parent)
+            same = next((each for each in tilesets if own.file and each.file == own.file), None)
+            if same is None:
+                last = max((each.firstgid for each in tilesets), default=0)
+                tilesets.append(same := own.model_copy(update={"firstgid": last + _ROOM_FOR_TILES}))
+            base["gid"] = gid & ~ID_BITS | (gid & ID_BITS) - own.firstgid + same.firstgid
+    return base
+
+
+def _apply_templates(layer: Table, read_template: Callable[[str], Table]) -> None:
     for inner in _entries(layer, "layers"):
         _apply_templates(inner, read_template)
     for instance in _entries(layer, "objects"):
         if "template" in instance:
-            template = read_template(checked(str, instance["template"], "template"))
-            base = checked(Table, template.get("object") or next(iter(_entries(template, "objects")), {}), "template")
+            base = read_template(checked(str, instance["template"], "template"))
             properties = _entries(base, "properties") + _entries(instance, "properties")
-            # A template's gid counts in its own tileset, not in the map's.
-            instance.update(base | {"gid": 0} | instance | {"properties": properties})
-            if "gid" in base and not instance["gid"]:
-                instance["y"] = checked(float, instance.get("y", 0), "y") - checked(
-                    float, base.get("height", 0), "height"
-                )
+            instance.update(base | instance | {"properties": properties})
 
 
 def _as_json(element: Element) -> Table:
@@ -105,13 +118,14 @@ def _as_json(element: Element) -> Table:
         elif child.tag in _LISTS:
             _append(table, _LISTS[child.tag], _as_json(child))
         elif child.tag == "properties":
-            table["properties"] = [{"value": each.text or ""} | each.attrib for each in child]
+            table["properties"] = [{"name": name, "value": value} for name, value in _properties(child).items()]
         elif child.tag == "image":
             table |= {"image": child.get("source", ""), "transparentcolor": child.get("trans", "")}
+            table |= {f"image{side}": child.get(side, 0) for side in ("width", "height")}
         elif child.tag == "tileoffset":
             table["tileoffset"] = child.attrib
-        elif child.tag == "ellipse":
-            table["ellipse"] = True
+        elif child.tag in ("ellipse", "text"):
+            table[child.tag] = True
         elif child.tag in ("polygon", "polyline"):
             points = (point.partition(",") for point in child.get("points", "").split())
             table[child.tag] = [{"x": x, "y": y} for x, _, y in points]
@@ -119,6 +133,16 @@ def _as_json(element: Element) -> Table:
             chunks = [chunk.attrib | {"data": _cells(chunk)} for chunk in child.findall("chunk")]
             table |= child.attrib | ({"chunks": chunks} if chunks else {"data": _cells(child)})
     return table
+
+
+def _properties(element: Element) -> Table:
+    """A class property's value is the table of its members."""
+    return {
+        each.get("name", ""): each.get("value", each.text or "")
+        if (members := each.find("properties")) is None
+        else _properties(members)
+        for each in element
+    }
 
 
 def _append(table: Table, key: str, entry: Table) -> None:

@@ -1,15 +1,45 @@
 """Which cells a Tiled object covers."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.content.formats.tiled.model import Object
+from sandbox.content.formats.tiled.model import MIRRORED, TRANSPOSED, UPENDED, Object
+
+Points = NDArray[np.float64]
+"""One (x, y), or rows of them."""
+
+_ELLIPSE_CORNERS = 32
 
 
-def cover(mask: NDArray[np.bool_], shape: Object, corners: NDArray[np.float64]) -> None:
+def corners_of(shape: Object) -> Points:
+    """In pixels from the object's position, before rotation."""
+    if points := shape.polygon or shape.polyline:
+        return np.array([(point.x, point.y) for point in points])
+    if shape.ellipse:
+        turn = np.linspace(0, math.tau, _ELLIPSE_CORNERS, endpoint=False)
+        return (np.column_stack([np.cos(turn), np.sin(turn)]) + 1) / 2 * (shape.width, shape.height)
+    return np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]) * (shape.width, shape.height)
+
+
+def placed(shape: Object, corners: Points) -> Points:
+    """Turned by the object's rotation, and moved to its position."""
+    cosine, sine = math.cos(math.radians(shape.rotation)), math.sin(math.radians(shape.rotation))
+    return corners @ [[cosine, sine], [-sine, cosine]] + (shape.x, shape.y)
+
+
+def flipped(shares: Points, gid: int) -> Points:
+    """Places within a tile, from 0 to 1, after the flips in its number."""
+    shares = shares[:, ::-1] if gid & TRANSPOSED else shares
+    return np.where((bool(gid & MIRRORED), bool(gid & UPENDED)), 1 - shares, shares)
+
+
+def cover(mask: NDArray[np.bool_], shape: Object, corners: Points) -> None:
     """Mark the cells whose centres are inside. A line, or a shape thinner than a cell, marks those it crosses."""
+    if shape.text is not None:
+        return
     if shape.polyline:
         _trace(mask, corners)
         return
@@ -30,7 +60,7 @@ def cover(mask: NDArray[np.bool_], shape: Object, corners: NDArray[np.float64]) 
             _trace(mask, np.array([first + inset, last - inset]))
 
 
-def _fill(mask: NDArray[np.bool_], corners: NDArray[np.float64]) -> None:
+def _fill(mask: NDArray[np.bool_], corners: Points) -> None:
     size = mask.shape[::-1]
     left, top = np.clip(np.floor(corners.min(axis=0)), 0, size).astype(int)
     right, bottom = np.clip(np.ceil(corners.max(axis=0)), 0, size).astype(int)
@@ -44,7 +74,7 @@ def _fill(mask: NDArray[np.bool_], corners: NDArray[np.float64]) -> None:
     mask[top:bottom, left:right] |= np.logical_xor.accumulate(crossings, axis=1)[:, :-1]
 
 
-def _trace(mask: NDArray[np.bool_], points: NDArray[np.float64]) -> None:
+def _trace(mask: NDArray[np.bool_], points: Points) -> None:
     for start, end in pairwise(points):
         steps = min(int(np.abs(end - start).max() * 2) + 2, 4 * max(mask.shape))
         cells = np.floor(np.linspace(start, end, steps)).astype(int)

@@ -8,20 +8,14 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from sandbox.content.formats.tiled import names
 from sandbox.content.formats.tiled.level import Level, Sheet
 from sandbox.content.formats.tiled.model import ID_BITS, Object
 from sandbox.content.formats.tiled.shapes import cover
-from sandbox.tactics.arrays import Mask
+from sandbox.tactics.arrays import Integers, Mask
 from sandbox.tactics.errors import SandboxError, unknown
 
 NO_WALLS = "none"
-COLLISION_NAME = re.compile(
-    r"(?<!no.)(?<!no)(?<!non.)(colli[ds]|(?<![a-z])(blocked|blocking|blockers?|impassable|unwalkable))", re.I
-)
-"""A layer or property that is there to mark collision and nothing else."""
-_WALL_NAME = re.compile(r"(?<![a-z])(is)?(walls?|obstacles?|solids?|blocks?)(?![a-z])", re.I)
-_OPEN_NAME = re.compile(r"(is_?)?(walkable|passable)", re.I)
-_FALSE = ("", "false", "0", "no", "none")
 _JOIN = re.compile(r"\s*\+\s*(?=(?:layer:|property:|tiles:|shapes\b))", re.I)
 
 
@@ -41,7 +35,7 @@ def _shaped_tiles(level: Level) -> list[int]:
 
 
 def _property_rule(name: str) -> str:
-    return f"property:{name}=false" if _OPEN_NAME.fullmatch(name) else f"property:{name}"
+    return f"property:{name}=false" if names.OPEN.fullmatch(name) else f"property:{name}"
 
 
 def choices(level: Level) -> tuple[str, ...]:
@@ -55,15 +49,15 @@ def usual_rule(level: Level) -> str:
     """The most explicit way in which the map's tiles mark collision, and any walls drawn as objects."""
     tile_layers = _layer_names(sheet for sheet in level.sheets if sheet.gids is not None)
     object_layers = _layer_names(sheet for sheet in level.sheets if sheet.layer.objects)
-    telling = (COLLISION_NAME.search, _WALL_NAME.fullmatch, _OPEN_NAME.fullmatch)
+    telling = (names.COLLISION.search, names.WALL.fullmatch, names.OPEN.fullmatch)
     ways = (
-        [f"layer:{name}" for name in tile_layers if COLLISION_NAME.search(name)],
+        [f"layer:{name}" for name in tile_layers if names.COLLISION.search(name)],
         [_property_rule(name) for name in _property_names(level) if any(test(name) for test in telling)],
         ["shapes"] if _shaped_tiles(level) else [],
-        [f"layer:{name}" for name in tile_layers if _WALL_NAME.search(name)],
+        [f"layer:{name}" for name in tile_layers if names.WALL.search(name)],
     )
     by_tiles = next((way for way in ways if way and blocked_cells(level, "+".join(way)).any()), [])
-    by_objects = [f"layer:{name}" for name in object_layers if COLLISION_NAME.search(name) or _WALL_NAME.search(name)]
+    by_objects = [f"layer:{name}" for name in object_layers if names.COLLISION.search(name) or names.WALL.search(name)]
     return "+".join(dict.fromkeys(by_tiles + by_objects)) or NO_WALLS
 
 
@@ -84,7 +78,7 @@ def blocked_cells(level: Level, rule: str) -> Mask:
         elif kind == "tiles":
             _mark_tiles(mask, level, _listed_tiles(level, argument))
         elif kind == "shapes":
-            _mark_tiles(mask, level, _shaped_tiles(level))
+            _mark_shapes(mask, level)
         elif kind != NO_WALLS:
             raise unknown("blocked rule", kind, ("layer", "property", "tiles", "shapes", NO_WALLS))
     return mask
@@ -114,7 +108,7 @@ def _mark_property(mask: Mask, level: Level, argument: str) -> None:
         if name not in properties:
             return False
         value = properties[name].casefold()
-        return (value in _FALSE) == (wanted == "false") if wanted in ("", "true", "false") else value == wanted
+        return names.is_true(value) != (wanted == "false") if wanted in ("", "true", "false") else value == wanted
 
     marked = [gid for gid, patch in level.patches.items() if holds(patch.properties)]
     for sheet in level.sheets:
@@ -134,6 +128,46 @@ def _mark_tiles(mask: Mask, level: Level, tiles: list[int]) -> None:
         if (ids := sheet.ids) is not None:
             mask |= np.isin(ids, list(wanted))
         _mark_objects(mask, level, sheet, lambda shape: shape.gid & ID_BITS in wanted)
+
+
+def _mark_shapes(mask: Mask, level: Level) -> None:
+    """On an isometric map a shape is drawn on an upright picture, so its tile blocks just the cell that it is in."""
+    shaped = _shaped_tiles(level)
+    if level.isometric:
+        _mark_tiles(mask, level, shaped)
+        return
+    for sheet in level.sheets:
+        if sheet.gids is not None:
+            rows, columns = np.nonzero(np.isin(sheet.gids & ID_BITS, shaped))
+            gids = sheet.gids[rows, columns]
+            cells = np.column_stack([columns, rows])
+            for gid in np.unique(gids).tolist():
+                _stamp(mask, cells[gids == gid], _covered_from_cell(level, sheet, gid))
+        for shape in sheet.layer.objects:
+            for part in level.patch(shape.gid).objectgroup.objects:
+                cover(mask, part, level.outline(shape, sheet.layer, part))
+
+
+def _covered_from_cell(level: Level, sheet: Sheet, gid: int) -> Integers:
+    """The steps (x, y) from a tile's cell to each cell that its shapes cover."""
+    corner, size = level.box_in_cell(gid)
+    parts = level.patch(gid).objectgroup.objects
+    outlines = [level.in_cells(corner + size * level.in_tile(gid, part)) + sheet.offset for part in parts]
+    farthest = np.array((level.width, level.height))
+    every = np.floor(np.vstack(outlines)).clip(-farthest, farthest).astype(int)
+    first = every.min(axis=0)
+    around = np.zeros((np.ptp(every, axis=0) + 1)[::-1], bool)
+    for part, outline in zip(parts, outlines, strict=True):
+        cover(around, part, outline - first)
+    return np.argwhere(around)[:, ::-1] + first
+
+
+def _stamp(mask: Mask, cells: Integers, steps: Integers) -> None:
+    few, many = sorted((cells, steps), key=len)
+    for each in few:
+        reached = many + each
+        x, y = reached[((reached >= 0) & (reached < mask.shape[::-1])).all(axis=1)].T
+        mask[y, x] = True
 
 
 def _listed_tiles(level: Level, argument: str) -> list[int]:
