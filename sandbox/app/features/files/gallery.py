@@ -28,6 +28,7 @@ from sandbox.app.view.ground import PLAIN_BELOW
 from sandbox.content import load_scenario, shipped
 from sandbox.content.map_file import MAP_SUFFIXES
 from sandbox.content.scenario import Scenario
+from sandbox.content.scenario_file import scenario_to_data
 from sandbox.content.terrain import Terrain
 from sandbox.world.victory import Outcome, stars_for
 
@@ -86,11 +87,13 @@ class Gallery(Part):
         yield Action("Ctrl+O", "The gallery of scenarios, and your own files", self.show, "Files", "Open")
 
     def update(self) -> None:
-        outcome, source = self.session.game.outcome, self.session.scenario.source
-        if outcome is not self._noted:
-            self._noted = outcome
-            if outcome and source and self.session.locked and self.app.remembers and source in challenges():
-                note_stars(source.stem, outcome.stars)
+        outcome, scenario = self.session.game.outcome, self.session.scenario
+        noted, self._noted = self._noted, outcome
+        if outcome is noted or not (outcome and self.app.remembers and (source := scenario.source) in challenges()):
+            return
+        # With another roster or other settings it is another challenge.
+        if source and scenario_to_data(scenario) == scenario_to_data(load_scenario(source)):
+            note_stars(source.stem, outcome.stars)
 
     def next_challenge(self) -> Path | None:
         """The one after the challenge on show, if that is one and is not the last."""

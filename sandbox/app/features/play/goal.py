@@ -64,8 +64,10 @@ def standing(scenario: Scenario, world: World) -> tuple[str, list[tuple[str, boo
     marks = []
     if aim.star_losses is not None:
         marks.append((f"lose {_at_most(aim.star_losses)}", lost <= aim.star_losses))
-    if aim.star_seconds is not None and not (aim.hold and aim.star_seconds >= scenario.seconds):
-        marks.append((f"win by {minutes(aim.star_seconds)}", seconds <= aim.star_seconds))
+    if aim.star_seconds is not None:
+        marks.append(
+            (f"{'beat them all' if aim.hold else 'win'} by {minutes(aim.star_seconds)}", seconds <= aim.star_seconds)
+        )
     return " · ".join(facts), marks
 
 
@@ -112,10 +114,21 @@ class Goal(Bar):
             draw_goal(surface, self.app.view, self.session.scenario)
 
     def begin(self) -> None:
+        self._fresh, self._waiting = True, False
         self._line = self._read()
 
+    def update(self) -> None:
+        """A locked task is against the clock, so it waits while the player reads it and looks round."""
+        session = self.session
+        if self._fresh and session.locked and session.scenario.victory and not session.game.recorded_end:
+            session.paused = self._waiting = True
+        if self._waiting and (session.has_commanded or not session.paused):
+            session.paused = self._waiting = False
+        self._fresh = False
+
     def _read(self) -> tuple[str, str, list[tuple[str, bool]]]:
-        return goal_words(self.session.scenario), *standing(self.session.scenario, self.session.world)
+        facts, marks = standing(self.session.scenario, self.session.world)
+        return goal_words(self.session.scenario), facts + " · starts at your first order" * self._waiting, marks
 
     def _state(self) -> object:
         """The line stops with the game's outcome, so that it shows what was earned."""

@@ -1,0 +1,84 @@
+"""Each challenge is won with three stars by its idea, and not by sending everything straight at the goal."""
+
+import numpy as np
+import pytest
+
+from sandbox import Attack, Move, load_scenario, start_game
+from sandbox.content import shipped
+
+SEEDS = (0, 1)
+CHALLENGES = [name for name in shipped.names("scenario") if name.startswith("challenge_")]
+
+
+def keep_together(army, group):
+    return Attack(army, group("camp"), settings={"flocking": True})
+
+
+def go_round(army, group):
+    return Move(army, (75, 38), settings={"sew": 24})
+
+
+def pick_the_fight(army, group):
+    return Move(army, (71, 38), settings={"sew": len(army)})
+
+
+def counter(army, group):
+    return Attack(group("fliers"), group("catapults"))
+
+
+def split_the_army(army, group):
+    return [Attack(army[::2], group("west camp")), Attack(army[1::2], group("east camp"))]
+
+
+def hold_the_hill(army, group):
+    return Move(army, (20, 14), settings={"stance": "defensive"})
+
+
+def kite(army, group):
+    return Attack(army, group("swordmen"), settings={"micro": True})
+
+
+def all_together(army, group):
+    right = {"flocking": True, "influence": True, "micro": True, "sew": 16}
+    return [
+        Attack(group("fliers"), group("catapults"), settings=right),
+        Attack(group("foot"), group("camp"), settings=right),
+    ]
+
+
+IDEAS = (keep_together, go_round, pick_the_fight, counter, split_the_army, hold_the_hill, kite, all_together)
+
+
+def straight_ways(scenario):
+    """A click on the goal, or on each target in turn. Holding out has no goal to click: charge, or stay put."""
+    aim = scenario.victory
+    # The window gives an even SEW to groups that are selected together.
+    own = [sum(each.units.values()) for each in scenario.groups if not each.team]
+    settings = {"sew": sum(own)} if len(own) > 1 else {}
+    if aim.reach:
+        return [lambda army, group: Move(army, aim.reach, settings=settings)]
+    names = aim.destroy or [each.name for each in scenario.groups if each.team]
+    places = [each.at for each in scenario.groups if each.name in names and not aim.hold]
+    return [
+        lambda army, group: Attack(army, np.concatenate([group(name) for name in names])),
+        lambda army, group: [Attack(army, group(name), queue=True, settings=settings) for name in names],
+        lambda army, group: [Move(army, place, queue=True, settings=settings) for place in places],
+    ]
+
+
+def played(scenario, seed, plan):
+    """A player needs a few seconds to give the orders."""
+    game = start_game(scenario, seed)
+    game.advance(60)
+    game.order(plan(game.world.living(0), game.world.group))
+    return game.play()
+
+
+@pytest.mark.parametrize(("name", "idea"), list(zip(CHALLENGES, IDEAS, strict=True)))
+def test_the_idea_wins_three_stars_and_going_straight_at_the_goal_does_not(name, idea):
+    scenario = load_scenario(name)
+    assert name.endswith(idea.__name__)
+    assert scenario.rules.locked
+    for seed in SEEDS:
+        assert played(scenario, seed, idea).stars == 3
+        assert max(played(scenario, seed, plan).stars for plan in straight_ways(scenario)) < 3
