@@ -129,6 +129,8 @@ class Influence(Cautious):
     def build_controls(self, column: Column) -> None:
         if self.page in (OUTMATCHED, COST):
             self.add_sew_slider(column)
+        if self.session.settings.judgement != "paper":
+            column.text("This is the paper's strength. Your game weighs each enemy by how a battle would go instead.")
         column.text("The same figures, along the dotted line")
         column.picture(130, self._draw_section, lambda: (self.survey, self.probed, self.app.view.camera.state))
 

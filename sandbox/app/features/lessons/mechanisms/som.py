@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -18,7 +19,8 @@ from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import rate
 from sandbox.tactics.som import MAX_STEPS, Round, SomSettings, apportion, organise
 
-SETTINGS = SomSettings(side=8, iterations=80, units=10)
+SETTINGS = SomSettings(side=8, units=10)
+ROUNDS_A_TYPE, MAX_ROUNDS, PLAYING_SECONDS = 30, 400, 15
 PHASES = DRAWN, WINNER, NEIGHBOURS, CHANGED = range(4)
 SLOW_ROUNDS = 6
 SIDE_WIDTH = 190
@@ -71,7 +73,8 @@ class Som(Scrubbed):
     def _train(self) -> None:
         self.rounds: list[Round] = []
         random = np.random.default_rng(self.seed)
-        training = organise(self.objective, self._pure[None], SETTINGS, random, self.kinds, self.rounds.append)
+        settings = replace(SETTINGS, iterations=min(ROUNDS_A_TYPE * len(self.kinds), MAX_ROUNDS))
+        training = organise(self.objective, self._pure[None], settings, random, self.kinds, self.rounds.append)
         self.lattices = [maps[0].copy() for maps in training]
         """Before the first round, and after each."""
 
@@ -83,7 +86,7 @@ class Som(Scrubbed):
         self.counted, self.last, self.steps_a_second = {
             NODES.title: ("Node", SETTINGS.side**2 - 1, 1.0),
             ROUND.title: ("Step", SLOW_ROUNDS * len(PHASES) - 1, 0.6),
-            TRAINING.title: ("Round", SETTINGS.iterations, 5.0),
+            TRAINING.title: ("Round", len(self.rounds), len(self.rounds) / PLAYING_SECONDS),
             ASKING.title: ("Enemy", len(self.questions) - 1, 0.5),
         }[self.page.title]
         self.go_to(0)
