@@ -31,7 +31,7 @@ def test_only_the_best_stars_of_the_challenge_as_shipped_are_kept(player, tmp_pa
     assert best_stars() == {}
     p = player(NAME)
     assert go(p, 24, wait=scenario.victory.star_seconds - 20) == 2
-    assert [within for _, within in standing(scenario, p.app.session.world)[1]] == [True, False]
+    assert [within for _, within in standing(p.app.session.game)[1]] == [True, False]
     p.press("Restart"), p.wait(0)
     assert go(p, 1) == 0
     assert best_stars() == {NAME: 2}

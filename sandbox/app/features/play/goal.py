@@ -12,9 +12,9 @@ from sandbox.app.kit.theme import Colour, px
 from sandbox.app.shell.parts import Bar
 from sandbox.app.view.map_view import MapView
 from sandbox.content.scenario import Scenario, Victory
+from sandbox.world.game import Game
 from sandbox.world.spots import arrival_radius
 from sandbox.world.victory import losses, travellers
-from sandbox.world.world import World
 
 TOGETHER = 8.0
 """Cells from its centre within which a group shares one ring."""
@@ -53,9 +53,11 @@ def _at_most(count: int) -> str:
     return f"at most {count}" if count else "none"
 
 
-def standing(scenario: Scenario, world: World) -> tuple[str, list[tuple[str, bool]]]:
+def standing(game: Game) -> tuple[str, list[tuple[str, bool]]]:
     """How the game stands against its limits; and the terms of each further star, with whether it can still be had."""
-    aim, lost, seconds = scenario.victory or Victory(), losses(world), world.seconds
+    scenario, world, outcome = game.scenario, game.world, game.outcome
+    aim, open_to_win = scenario.victory or Victory(), not outcome or outcome.winner == 0
+    lost, seconds = (outcome.losses, outcome.seconds) if outcome else (losses(world), world.seconds)
     facts = [f"{minutes(max(scenario.seconds - seconds, 0))} left"]
     if aim.destroy:
         facts.insert(0, f"{sum(len(world.group(name)) for name in aim.destroy):,} standing")
@@ -63,10 +65,13 @@ def standing(scenario: Scenario, world: World) -> tuple[str, list[tuple[str, boo
         facts.append(f"{lost} lost" + ("" if aim.max_losses is None else f", {aim.max_losses} allowed"))
     marks = []
     if aim.star_losses is not None:
-        marks.append((f"lose {_at_most(aim.star_losses)}", lost <= aim.star_losses))
+        marks.append((f"lose {_at_most(aim.star_losses)}", open_to_win and lost <= aim.star_losses))
     if aim.star_seconds is not None:
         marks.append(
-            (f"{'beat them all' if aim.hold else 'win'} by {minutes(aim.star_seconds)}", seconds <= aim.star_seconds)
+            (
+                f"{'beat them all' if aim.hold else 'win'} by {minutes(aim.star_seconds)}",
+                open_to_win and seconds <= aim.star_seconds,
+            )
         )
     return " · ".join(facts), marks
 
@@ -101,8 +106,6 @@ def draw_goal(surface: Surface, view: MapView, scenario: Scenario) -> None:
 
 
 class Goal(Bar):
-    _line: tuple[str, str, list[tuple[str, bool]]] = ("", "", [])
-
     @property
     def _applies(self) -> bool:
         """The goal is team 0's, and a score has a board of its own."""
@@ -115,7 +118,6 @@ class Goal(Bar):
 
     def begin(self) -> None:
         self._fresh, self._waiting = True, False
-        self._line = self._read()
 
     def update(self) -> None:
         """A locked task is against the clock, so it waits while the player reads it and looks round."""
@@ -127,21 +129,15 @@ class Goal(Bar):
         self._fresh = False
 
     def _read(self) -> tuple[str, str, list[tuple[str, bool]]]:
-        facts, marks = standing(self.session.scenario, self.session.world)
+        facts, marks = standing(self.session.game)
         return goal_words(self.session.scenario), facts + " · starts at your first order" * self._waiting, marks
-
-    def _state(self) -> object:
-        """The line stops with the game's outcome, so that it shows what was earned."""
-        if not self.session.game.outcome:
-            self._line = self._read()
-        return self._line
 
     def build(self, column: Column) -> None:
         line = column.when(lambda: self._applies)
-        line.picture(19, self._paint, self._state, tip=lambda: self.session.scenario.hint)
+        line.picture(19, self._paint, self._read, tip=lambda: self.session.scenario.hint)
 
     def _paint(self, surface: Surface) -> None:
-        goal, facts, marks = self._line
+        goal, facts, marks = self._read()
         pieces = [theme.text(goal, "bold", theme.GOOD), theme.text(facts, "small")]
         for words, within in marks:
             mark = star(px(13), theme.ACCENT if within else theme.FAINT)
