@@ -114,8 +114,9 @@ def test_a_locked_game_allows_no_removing_no_change_of_side_and_no_change_of_rul
     p = player(field(rules={"locked": True}))
     session = p.app.session
     session.select_enemies([4])
-    for key in ("delete", "t", "w"):
+    for key in ("delete", "t"):
         p.key(key)
+    p.press("Fog of war")
     assert p.app.session is session and not session.game.log and session.team == 0 and "locked" in p.app.hud.hint()[0]
 
 

@@ -43,7 +43,7 @@ HOPELESS = 0.15
 @dataclass(frozen=True)
 class OpponentSettings(SettingGroup):
     flocking: bool = setting(True, "Flocking", "Its groups move as flocks. Off, each unit goes by itself")
-    influence: bool = setting(True, "Influence", "It goes round danger. Off, it takes the shortest way")
+    influence: bool = setting(True, "Avoid danger", "It goes round danger. Off, it takes the shortest way")
     som: bool = setting(
         True, "SOM", "It recruits and sends counter-groups. Off, it goes by strength, whatever the types"
     )

@@ -136,12 +136,13 @@ def gui_theme() -> dict[str, Any]:
 
     shape = {"shape": "rounded_rectangle", "shape_corner_radius": str(px(5)), "shadow_width": "0", "border_width": "0"}
     button = {**shape, "text_horiz_alignment_padding": "0", "text_vert_alignment_padding": "0"}
-    bright = ACCENT.lerp(TEXT, 0.35)
+    # What is chosen is only tinted, so that the one button to press next stands out.
+    bright, chosen = ACCENT.lerp(TEXT, 0.35), RAISED.lerp(ACCENT, 0.3)
     return {
         "defaults": {
             "colours": colours(normal_bg=RAISED, hovered_bg=HOVER, disabled_bg=PANEL.lerp(RAISED, 0.4), dark_bg=WELL)
-            | colours(selected_bg=ACCENT, active_bg=ACCENT, normal_border=HOVER, disabled_text=FAINT)
-            | colours(normal_text=TEXT, hovered_text=TEXT, selected_text=ON_ACCENT, active_text=ON_ACCENT)
+            | colours(selected_bg=chosen, active_bg=chosen, normal_border=HOVER, disabled_text=FAINT)
+            | colours(normal_text=TEXT, hovered_text=TEXT, selected_text=bright, active_text=bright)
         },
         "button": {"font": face(False), "misc": button},
         "#primary": {

@@ -1,11 +1,9 @@
 """The switch for the fog of war. Sight is a rule of the game, so changing it starts the game again."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from sandbox.app.features.play.playback import Playback
 from sandbox.app.kit.layout import Column
-from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Part
 
 TIP = "Units know only what they have seen, and the overlays and advice go by that. Changing it restarts the game"
@@ -14,11 +12,8 @@ TIP = "Units know only what they have seen, and the overlays and advice go by th
 class Fog(Part):
     needs = (Playback,)
 
-    def actions(self) -> Iterable[Action]:
-        yield Action("W", "Fog of war", lambda: self._switch(not self._is_on()), "Overlays")
-
     def add_switch(self, column: Column) -> None:
-        column.switch("Fog of war", self._is_on, self._switch, TIP, "W")
+        column.switch("Fog of war", self._is_on, self._switch, TIP)
 
     def _is_on(self) -> bool:
         return self.session.scenario.rules.line_of_sight

@@ -31,15 +31,15 @@ class Help(Part):
         self.app.dialogs.tell(self.session.title, self.session.scenario.notes.strip() or "This scenario has no notes.")
 
     def show(self) -> None:
-        self.app.dialogs.show(Dialog("Controls", self._build, {"Close": None}, width=1120))
+        self.app.dialogs.show(Dialog("Controls", self._build, {"Close": None}, width=1240))
 
     def _build(self, sheet: Column) -> None:
-        row = sheet.row(gap=22, top=True)
-        columns = [row.column(gap=3) for _ in range(COLUMNS)]
+        row = sheet.row(gap=16, top=True)
+        columns = [row.column(gap=2) for _ in range(COLUMNS)]
         for topic, actions in topics(self.app.actions).items():
             column = min(columns, key=lambda column: len(column.children))
             column.heading(topic)
             for action in actions:
                 line = column.row(top=True)
-                line.text(action.keys, colour=theme.TEXT, width=96)
+                line.text(action.keys, colour=theme.TEXT, width=104)
                 line.text(action.meaning)
