@@ -136,8 +136,8 @@ def gui_theme() -> dict[str, Any]:
 
     shape = {"shape": "rounded_rectangle", "shape_corner_radius": str(px(5)), "shadow_width": "0", "border_width": "0"}
     button = {**shape, "text_horiz_alignment_padding": "0", "text_vert_alignment_padding": "0"}
-    # What is chosen is only tinted, so that the one button to press next stands out.
-    bright, chosen = ACCENT.lerp(TEXT, 0.35), RAISED.lerp(ACCENT, 0.3)
+    # What is chosen is only outlined, so that the one button to press next stands out.
+    bright, chosen = ACCENT.lerp(TEXT, 0.35), WELL.lerp(ACCENT, 0.12)
     return {
         "defaults": {
             "colours": colours(normal_bg=RAISED, hovered_bg=HOVER, disabled_bg=PANEL.lerp(RAISED, 0.4), dark_bg=WELL)
@@ -145,6 +145,11 @@ def gui_theme() -> dict[str, Any]:
             | colours(normal_text=TEXT, hovered_text=TEXT, selected_text=bright, active_text=bright)
         },
         "button": {"font": face(False), "misc": button},
+        "#plain": {
+            "misc": {"border_width": str(px(1))},
+            "colours": colours(normal_border=RAISED, hovered_border=HOVER, disabled_border=PANEL.lerp(RAISED, 0.4))
+            | colours(selected_border=ACCENT, active_border=ACCENT),
+        },
         "#primary": {
             "font": face(True),
             "colours": colours(normal_bg=ACCENT, hovered_bg=bright, normal_text=ON_ACCENT, hovered_text=ON_ACCENT),

@@ -9,6 +9,7 @@ import numpy as np
 from sandbox.advisers.commanders import start_game
 from sandbox.app.features.editor.document import Document
 from sandbox.app.features.editor.editor import TAB, Editor
+from sandbox.app.features.files.balance import BalancePicture
 from sandbox.app.features.files.tuning import Tuning
 from sandbox.app.features.files.walls import choose_walls
 from sandbox.app.kit import theme
@@ -35,7 +36,7 @@ LARGEST_SIDE_FILE = 2**18
 
 
 class Sources(Section):
-    needs = (Editor, Tuning)
+    needs = (BalancePicture, Editor, Tuning)
     tab = TAB
     _announced: Terrain | None = None
 
@@ -102,8 +103,11 @@ class Sources(Section):
         column.heading("Roster")
         column.text(self._about_roster, "body", theme.TEXT)
         rosters = {path: theme.spoken(name) for name, path in shipped.paths("roster").items()}
-        column.choice(rosters, lambda: None, self.use_roster, "Play with this shipped roster", across=3)
-        column.button("Load a roster…", self._pick_roster, "Play with your own unit types")
+        column.choice(rosters, lambda: self.document.scenario.roster.source, self.use_roster, "Play with this shipped roster", across=3)
+        row = column.row(gap=3)
+        row.button("Load a roster…", self._pick_roster, "Play with your own unit types, from TOML or a spreadsheet")
+        tip = "Play every type against every other at equal cost, and see what is worth buying"
+        row.button("Balance", lambda: self.app.part(BalancePicture).show(self.document.scenario.roster), tip)
         column.text(lambda: "\n".join(self._notices()), colour=theme.ACCENT)
         column.heading("Changed a file?")
         column.button("Reload", self.reload, "Read the scenario, map and roster files again (F5)")
