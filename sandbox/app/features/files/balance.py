@@ -74,7 +74,8 @@ class _Table(Canvas):
         if not 0 <= column < len(balance.types) or row in (-1, column):
             return ""
         ours, theirs = (
-            f"{balance.counts[a, b]} × {theme.spoken(balance.types[a]).lower()}" for a, b in ((row, column), (column, row))
+            f"{balance.counts[a, b]} × {theme.spoken(balance.types[a]).lower()}"
+            for a, b in ((row, column), (column, row))
         )
         return f"{ours} against {theirs}: {balance.table[row, column]:+.0%}"
 

@@ -103,7 +103,13 @@ class Sources(Section):
         column.heading("Roster")
         column.text(self._about_roster, "body", theme.TEXT)
         rosters = {path: theme.spoken(name) for name, path in shipped.paths("roster").items()}
-        column.choice(rosters, lambda: self.document.scenario.roster.source, self.use_roster, "Play with this shipped roster", across=3)
+        column.choice(
+            rosters,
+            lambda: self.document.scenario.roster.source,
+            self.use_roster,
+            "Play with this shipped roster",
+            across=3,
+        )
         row = column.row(gap=3)
         row.button("Load a roster…", self._pick_roster, "Play with your own unit types, from TOML or a spreadsheet")
         tip = "Play every type against every other at equal cost, and see what is worth buying"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
@@ -21,7 +22,9 @@ from sandbox.world.records import TRAVELLING
 
 TERMS = {"route": "#8cf5ff", "cohesion": "#ffe45c", "separation": "#ff6bd6"}
 CONE = (255, 255, 255, 26)
-CELLS_PER_WEIGHT = 0.7
+CELLS_PER_WEIGHT, MIN_PIXELS_PER_WEIGHT = 0.45, 13
+ROOM = 28
+"""Pixels between two units that are explained."""
 MAX_EXPLAINED = 48
 HEADINGS = 48
 WIDEST_CONE = 320
@@ -30,16 +33,30 @@ WIDEST_CONE = 320
 
 class FlockingOverlay(Overlay):
     name, label, key = "flocking", "Steering", "F"
-    tip = "The selected flock's centre, what each member sees, and the pulls on it while it marches"
+    tip = "The selected flock's centre, and what members see and what pulls them. Zoom in, or point at one, for more"
+
+    def begin(self) -> None:
+        self._last: WeakKeyDictionary[MapView, np.ndarray] = WeakKeyDictionary()
 
     def _explained(self, view: MapView) -> np.ndarray:
-        """Entries of the crowd: the subject under the pointer, or else those in sight, or evenly many of them."""
+        """Entries of the crowd: the subject under the pointer, or else those in view whose arrows have room."""
         crowd, hover = view.crowd, self.app.hover if view is self.app.view else None
         if hover and (unit := view.unit_at(hover.position)) is not None and unit in view.session.subjects:
             return np.searchsorted(crowd.ids, [unit])
         subjects = np.searchsorted(crowd.ids, view.session.subjects)
         seen = subjects[within(view.camera.all_to_screen(crowd.points[subjects]), view.rect)]
-        return seen[:: math.ceil(len(seen) / MAX_EXPLAINED) or 1]
+        # Those that were explained last come first and need less room, or the arrows would hop from unit to unit.
+        kept = np.isin(crowd.ids[seen], self._last.get(view, ()))
+        others = seen[~kept][:: math.ceil(len(seen) / MAX_EXPLAINED) or 1]
+        chosen: dict[int, Vector2] = {}
+        for entries, room in ((seen[kept], px(ROOM) * 0.6), (others, px(ROOM))):
+            for entry, place in zip(
+                entries.tolist(), view.camera.all_to_screen(crowd.points[entries]).tolist(), strict=True
+            ):
+                if len(chosen) < MAX_EXPLAINED and all(each.distance_to(place) >= room for each in chosen.values()):
+                    chosen[entry] = Vector2(place)
+        self._last[view] = crowd.ids[list(chosen)]
+        return np.array(list(chosen), np.intp)
 
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         world, camera, which = view.session.world, view.camera, self._explained(view)
@@ -54,10 +71,11 @@ class FlockingOverlay(Overlay):
         world, camera, which = view.session.world, view.camera, self._explained(view)
         which = which[world.units["mode"][view.crowd.ids[which]] == TRAVELLING]
         units, places = world.units[view.crowd.ids[which]], camera.all_to_screen(view.crowd.points[which])
+        scale = max(CELLS_PER_WEIGHT * camera.zoom, px(MIN_PIXELS_PER_WEIGHT))
         for term, colour in TERMS.items():
-            pulls = np.column_stack((units[f"{term}_x"], units[f"{term}_y"])) * CELLS_PER_WEIGHT * camera.zoom
+            pulls = np.column_stack((units[f"{term}_x"], units[f"{term}_y"])) * scale
             for start, end in zip(places.tolist(), (places + pulls).tolist(), strict=True):
-                shapes.arrow(surface, colour, start, end, px(1.6))
+                shapes.arrow(surface, colour, start, end, px(1.4))
         for flock in routes.flocks_of(view.session, view.session.subjects):
             for centre in world.centres(flock.id):
                 shapes.ring(surface, TERMS["cohesion"], camera.to_screen(centre), px(5))
