@@ -137,6 +137,8 @@ def several(name: str, value: object) -> list[Any]:
 
 def array(name: str, value: object, wanted: str = "numbers") -> NDArray[Any]:
     """An array of booleans, integers or floats, of any shape. It is the caller's own, if that was one."""
+    if type(value) is np.ndarray and value.dtype.kind in "biuf":
+        return value
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise SandboxError(f"{name} has masked values; choose what they stand for with .filled()")
     listed = list(value) if isinstance(value, Iterable) and hasattr(value, "__next__") else value
@@ -197,6 +199,8 @@ def cell(name: str, value: object, shape: tuple[int, ...] | None = None) -> tupl
 
 def cells(name: str, value: object, shape: tuple[int, ...]) -> Integers:
     """One cell or several, as rows of (x, y), all on a grid of `shape`. A boolean grid gives its true cells."""
+    if type(value) is tuple and len(value) == 2 and type(value[0]) is int:
+        return np.array([cell(name, value, shape)], np.int64)
     given = array(name, value, "a cell (x, y), or rows of them")
     if given.dtype == bool:
         return np.ascontiguousarray(np.argwhere(mask(name, given, shape))[:, ::-1], np.int64)

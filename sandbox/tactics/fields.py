@@ -5,8 +5,6 @@ step, whether it is more exposed than the route beside it, and a mark. With a ro
 route point that the steps lead to; without one, it is the cost that remains, in tenths.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -102,50 +100,3 @@ def route_point(store: Packed, field: int, number: int) -> tuple[float, float]:
     """Point 0 is the goal. A number past either end gives that end."""
     at = field + _HEADER + 2 * min(max(number, 0), store[field + POINTS] - 1)
     return store[at] / _PARTS_PER_CELL, store[at + 1] / _PARTS_PER_CELL
-
-
-def straighten(cells: Integers, cost: Floats) -> Floats:
-    """A route's cells as points about a cell apart, on straight lines wherever those cost no more."""
-    points = np.empty((2 * len(cells), 2))
-    return points[: _straighten(cells, np.ascontiguousarray(cost), points)].copy()
-
-
-@inner
-def _line_cost(cost: Floats, cells: Integers, first: int, last: int) -> float:
-    """The cost along the line between two of a route's cells; infinite if it comes close to a blocked one."""
-    across, down = cells[last, 0] - cells[first, 0], cells[last, 1] - cells[first, 1]
-    steps = max(abs(across), abs(down))
-    x, y, total = cells[first, 0], cells[first, 1], 0.0
-    for step in range(1, 2 * steps + 1):
-        next_x = int(cells[first, 0] + 0.5 + across * step / (2 * steps))
-        next_y = int(cells[first, 1] + 0.5 + down * step / (2 * steps))
-        if cost[y, next_x] == np.inf or cost[next_y, x] == np.inf:
-            return np.inf
-        x, y = next_x, next_y
-        total += cost[y, x]
-    return total * math.sqrt(across * across + down * down) / (2 * steps)
-
-
-@kernel
-def _straighten(cells: Integers, cost: Floats, points: Floats) -> int:
-    first = count = 0
-    while first < len(cells) - 1:
-        last, spent = first + 1, 0.0
-        for trial in range(first + 1, len(cells)):
-            slanted = cells[trial, 0] != cells[trial - 1, 0] and cells[trial, 1] != cells[trial - 1, 1]
-            spent += cost[cells[trial, 1], cells[trial, 0]] * (math.sqrt(2.0) if slanted else 1.0)
-            # Long lines are tried at ever wider intervals, which keeps the work near linear.
-            if trial == len(cells) - 1 or trial > last + (last - first) // 8:
-                if _line_cost(cost, cells, first, trial) <= spent * 1.001:
-                    last = trial
-                elif trial > last + 4 + (last - first) // 2:
-                    break
-        across, down = cells[last, 0] - cells[first, 0], cells[last, 1] - cells[first, 1]
-        steps = math.ceil(math.sqrt(across * across + down * down))
-        for step in range(steps):
-            points[count, 0] = cells[first, 0] + 0.5 + across * step / steps
-            points[count, 1] = cells[first, 1] + 0.5 + down * step / steps
-            count += 1
-        first = last
-    points[count, 0], points[count, 1] = cells[first, 0] + 0.5, cells[first, 1] + 0.5
-    return count + 1

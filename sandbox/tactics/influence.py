@@ -1,19 +1,12 @@
-"""Influence maps, and the cost of crossing them.
-
-An enemy of strength 8 in the corner, whose influence halves with each cell:
-
->>> zeta = influence_map((3, 3), [(0.5, 0.5)], strengths=8, ranges=1, sights=5, falloff="halving")
->>> zeta.astype(float).round(1).tolist()
-[[8.0, 4.0, 2.0], [4.0, 3.0, 1.7], [2.0, 1.7, 1.1]]
->>> cell_costs(zeta, strength=4, scale=2)[0].round(2).tolist()
-[2.72, 1.0, 0.37]
-"""
+"""Influence maps, and the cost of crossing them. Arguments are trusted; influence_maps.py has the public calls."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import ArrayLike, NDArray
 
 from sandbox.tactics.arrays import Floats, Integers
@@ -27,7 +20,7 @@ Falloff = Callable[[Floats, float, float], ArrayLike]
 """(distances, weapon range, sight) -> the share of a unit's strength that is felt at each distance."""
 
 MAX_REACH = 64
-"""Cells. No influence spreads further."""
+"""Cells. No stamp is wider, and no unit of a roster sees or shoots further."""
 _RUN = 32
 """Cells that the compiled loop adds at a time. It is quicker to add some zeros than to finish a row cell by cell."""
 
@@ -46,7 +39,6 @@ FALLOFFS: dict[str, Falloff] = {
 
 
 def register_falloff(name: str, falloff: Falloff) -> None:
-    """Make `falloff(distances, weapon_range, sight)` a choice of the `falloff` setting."""
     FALLOFFS[name.casefold()] = falloff
 
 
@@ -61,23 +53,30 @@ class InfluenceSettings(SettingGroup):
     falloff: str = setting("plateau", "Falloff", "How influence fades with distance", choices=FALLOFFS.keys())
 
 
-def unit_strength(hp: ArrayLike, damage: ArrayLike) -> Floats:
-    """c_u = D * HP / 100."""
-    return np.multiply(hp, damage) / 100
+@register_jitable
+def unit_strength(hp: Any, damage: Any) -> Any:
+    """c_u = D * HP / 100, for numbers or arrays, in Python or in a kernel."""
+    return hp * damage / 100
+
+
+@register_jitable
+def strength_of_totals(hp: float, damage: float, sew: float) -> float:
+    """c_F = ΣHP * ΣD / (100 * SEW). Equal units rate their own number's worth when SEW is that number."""
+    return hp * damage / (100 * sew)
 
 
 def flock_strength(hp: ArrayLike, damage: ArrayLike, sew: float) -> float:
-    """c_F = ΣHP * ΣD / (100 * SEW). Equal units rate their own number's worth when SEW is that number."""
-    return float(np.sum(hp) * np.sum(damage)) / (100 * sew)
+    """c_F, from a value for each member."""
+    return float(strength_of_totals(np.sum(hp), np.sum(damage), sew))
 
 
-def danger(zeta: ArrayLike, strength: float, scale: float) -> NDArray[np.floating]:
+def danger(zeta: ArrayLike, strength: ArrayLike, scale: float) -> NDArray[np.floating]:
     """The exponent of a cell's cost: -1 where the flock is much the stronger, 1 where it is outmatched."""
     return np.clip(np.subtract(zeta, strength) / scale, -1, 1)
 
 
-def cell_costs(zeta: ArrayLike, strength: float, scale: float = 180.0) -> Floats:
-    """τ / δ = exp(clip((ζ - c_F) / scale, -1, 1)), ready for `find_route` once walls are set to infinity."""
+def cell_costs(zeta: ArrayLike, strength: ArrayLike, scale: float) -> Floats:
+    """τ / δ = exp(clip((ζ - c_F) / scale, -1, 1))."""
     return np.exp(danger(zeta, strength, scale), dtype=np.float64)
 
 
@@ -103,6 +102,23 @@ def _exponentials(exponents: Map, results: Floats) -> None:
         results[index] = exp_of_danger(as_float64(exponents[index]))
 
 
+def reach_of(weapon_range: float, sight: float) -> float:
+    """How far a unit's influence spreads. It threatens all that it can hit, however little it sees."""
+    return max(sight, weapon_range + 1)
+
+
+def shares_at(falloff: Falloff, distances: Floats, weapon_range: float, reach: float) -> Floats:
+    """Call a falloff, which may be the user's, and check what it gives."""
+    given = falloff(distances, weapon_range, reach)
+    try:
+        shares = np.broadcast_to(np.asarray(given, np.float64), distances.shape)
+    except (TypeError, ValueError):
+        raise SandboxError("the falloff must give one share for each of the distances") from None
+    if not (np.abs(shares) < 1e30).all():
+        raise SandboxError("the falloff must give a finite share at every distance")
+    return settled(shares)
+
+
 def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -> tuple[Map, Integers]:
     """For each (weapon range, sight): the falloff as a square table about its centre, and how far it spreads.
 
@@ -112,34 +128,14 @@ def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -
         if falloff not in FALLOFFS:
             raise unknown("falloff", falloff, FALLOFFS)
         falloff = FALLOFFS[falloff]
-    # A unit threatens all that it can hit, however little it sees.
-    limits = [min(max(sight, weapon_range + 1), MAX_REACH) for weapon_range, sight in shapes]
+    limits = [min(reach_of(weapon_range, sight), MAX_REACH) for weapon_range, sight in shapes]
     reaches = np.array([math.floor(limit) for limit in limits], np.int64)
     offsets = np.arange(-reaches.max(initial=0), reaches.max(initial=0) + 1)
     distance = length(offsets, offsets[:, None])
     stamps = np.zeros((len(shapes), *distance.shape), np.float32)
     for stamp, (weapon_range, _), limit in zip(stamps, shapes, limits, strict=True):
-        stamp[distance <= limit] = settled(falloff(distance[distance <= limit], weapon_range, limit))
-    if not np.isfinite(stamps).all():
-        raise SandboxError("the falloff must give a finite share at every distance")
+        stamp[distance <= limit] = shares_at(falloff, distance[distance <= limit], weapon_range, limit)
     return np.pad(stamps, ((0, 0), (0, 0), (0, _RUN))), reaches
-
-
-def influence_map(
-    shape: tuple[int, int],
-    positions: ArrayLike,
-    strengths: ArrayLike,
-    ranges: ArrayLike,
-    sights: ArrayLike,
-    falloff: str | Falloff = "plateau",
-) -> Map:
-    """ζ over a grid of `shape` (height, width). Give enemies positive strengths and friends negative ones."""
-    cells = np.floor(np.reshape(positions, (-1, 2))).astype(np.int64)
-    strength, *reach = (np.broadcast_to(each, len(cells)).astype(np.float64) for each in (strengths, ranges, sights))
-    shapes, which = np.unique(np.column_stack(reach), axis=0, return_inverse=True)
-    zeta = np.zeros(shape, np.float32)
-    spread(zeta, cells, strength, which.ravel(), *make_stamps(falloff, shapes.tolist()))
-    return zeta
 
 
 @kernel

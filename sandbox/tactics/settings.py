@@ -66,6 +66,6 @@ class SettingGroup:
         """A copy with some values replaced."""
         known = self.declarations()
         for name in changes:
-            if name.casefold() not in known:
+            if str(name).casefold() not in known:
                 raise unknown("setting", name, known)
         return replace(self, **{name.casefold(): value for name, value in changes.items()})

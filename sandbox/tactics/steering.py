@@ -1,10 +1,4 @@
-"""Flocking: v = w_ref * v_ref + w_coh * v_coh + w_sep * v_sep, with Reynolds's alignment as a fourth term.
-
-Two units side by side, both told to go east, draw together as they go:
-
->>> steer([(0, 0), (0, 6)], headings=(1, 0), route=(1, 0)).round(2).tolist()
-[[0.94, 0.34], [0.94, -0.34]]
-"""
+"""Flocking: v = w_ref * v_ref + w_coh * v_coh + w_sep * v_sep, with Reynolds's alignment as a fourth term."""
 
 import math
 from dataclasses import dataclass
@@ -12,12 +6,9 @@ from typing import Any
 
 import numpy as np
 from numba.extending import register_jitable
-from numpy.typing import ArrayLike
 
-from sandbox.tactics.arrays import Floats, Records
-from sandbox.tactics.compiling import inner, kernel
-from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.neighbours import Grid, bucket_at, make_grid, rows_near, sort_bodies, span_near
+from sandbox.tactics.compiling import inner
+from sandbox.tactics.neighbours import Grid, rows_near, span_near
 from sandbox.tactics.portable import direction
 from sandbox.tactics.settings import SettingGroup, setting
 
@@ -119,7 +110,8 @@ def separation_and_alignment(
 def blend(route: Vector, cohere: Vector, separate: Vector, align: Vector, weights: Any, drag: float) -> Vector:
     """The weighted sum, as a share of the flock's pace, limited so that it always leads on along the route.
 
-    Units see only those ahead, so separation holds all of them back. `drag`, the flock's mean of that, is given back.
+    Units see only those ahead, so separation slows every one of them. `drag` is the flock's mean of that slowing. It
+    is added back so that the flock as a whole keeps its pace.
     """
     x = weights["cohesion"] * cohere[0] + weights["separation"] * separate[0] + weights["alignment"] * align[0]
     y = weights["cohesion"] * cohere[1] + weights["separation"] * separate[1] + weights["alignment"] * align[1]
@@ -127,45 +119,3 @@ def blend(route: Vector, cohere: Vector, separate: Vector, align: Vector, weight
     forward = min(max((weights["route"] + drag + x * route[0] + y * route[1]) / total, _MIN_PACE), _MAX_PACE)
     sideways = min(max((y * route[0] - x * route[1]) / total, -_MAX_DRIFT * forward), _MAX_DRIFT * forward)
     return forward * route[0] - sideways * route[1], forward * route[1] + sideways * route[0]
-
-
-def steer(
-    positions: ArrayLike, headings: ArrayLike, route: ArrayLike, settings: SteeringSettings | None = None
-) -> Floats:
-    """A direction for each unit of one flock, at most 1 long: multiply it by the flock's pace.
-
-    Each argument has a row (x, y) for each unit; `headings` and `route` may be one row for all. `route` is the
-    direction in which the flock's route leads. Walls and collisions are left to the caller.
-    """
-    settings = settings or SteeringSettings()
-    points = np.array(positions, np.float64).reshape(-1, 2)
-    if not np.isfinite(points).all():
-        raise SandboxError("positions must be finite")
-    facing, leading = (
-        np.array(np.broadcast_to(each, points.shape), np.float64, order="C") for each in (headings, route)
-    )
-    result = np.zeros_like(points)
-    if len(points):
-        points -= points.min(axis=0)
-        grid = make_grid(len(points), points[:, 0].max() + 1, 1.0, 1)
-        weights = np.array([settings.weights() if settings.flocking else (1, 0, 0, 0, 0.5, 1)], WEIGHTS)
-        _steer_all(grid, points, facing, leading, points.mean(axis=0) - points, weights, result)
-    return result / np.maximum(np.hypot(*result.T), 1)[:, None]
-
-
-@kernel
-def _steer_all(
-    grid: Grid, points: Floats, facing: Floats, leading: Floats, to_centre: Floats, weights: Records, result: Floats
-) -> None:
-    for index in range(len(points)):
-        body, x, y = grid.loose[index], points[index, 0], points[index, 1]
-        body["x"], body["y"], body["id"], body["bucket"] = x, y, index, bucket_at(grid, 0, x, y)
-        body["heading_x"], body["heading_y"] = unit_vector(facing[index, 0], facing[index, 1])
-    sort_bodies(grid, len(points))
-    for index in range(len(points)):
-        route = unit_vector(leading[index, 0], leading[index, 1])
-        heading = unit_vector(facing[index, 0], facing[index, 1])
-        x, y = points[index, 0], points[index, 1]
-        separate, align = separation_and_alignment(grid, 0, 0, index, x, y, heading, weights[0])
-        cohere = cohesion(to_centre[index, 0], to_centre[index, 1], len(points))
-        result[index, 0], result[index, 1] = blend(route, cohere, separate, align, weights[0], 0.0)

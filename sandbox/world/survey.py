@@ -14,12 +14,12 @@ from numpy.typing import ArrayLike
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Floats, Integers
-from sandbox.tactics.fields import straighten
 from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger, flock_strength, spread, unit_strength
 from sandbox.tactics.portable import length
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Search, search, trace
 from sandbox.tactics.steering import flock_radius
+from sandbox.tactics.straightening import straighten
 from sandbox.world.records import NOBODY
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from sandbox.advisers.suitability.situation import Ground
 from sandbox.content.placement import nearest_open_cell
 from sandbox.content.terrain import Cell, Terrain
 from sandbox.tactics.arrays import Floats, Integers
-from sandbox.tactics.fields import straighten
 from sandbox.tactics.portable import settled
 from sandbox.tactics.regions import label_regions
 from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Search, search, trace
+from sandbox.tactics.straightening import straighten
 
 AREA_SIDE = 15
 """Cells. The paper's defenders stand in a square of this side about their flag."""
