@@ -213,7 +213,8 @@ def _push_far(queue: _Queue, size: int, estimate: float, cell: int) -> None:
     if size >= len(queue.far_cells):
         raise MemoryError("the search queue is full")
     at = size
-    while at > 0 and queue.far_estimates[parent := (at - 1) >> 1] > estimate:
+    while at > 0 and queue.far_estimates[(at - 1) >> 1] > estimate:
+        parent = (at - 1) >> 1
         queue.far_estimates[at], queue.far_cells[at] = queue.far_estimates[parent], queue.far_cells[parent]
         at = parent
     queue.far_estimates[at], queue.far_cells[at] = estimate, cell
@@ -224,7 +225,8 @@ def _pop_far(queue: _Queue, size: int) -> int:
     """Take the cell with the least estimate from the heap, which leaves `size` in it."""
     estimates, cells = queue.far_estimates, queue.far_cells
     first, at = cells[0], 0
-    while (child := 2 * at + 1) < size:
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
         child += child + 1 < size and estimates[child + 1] < estimates[child]
         if estimates[child] >= estimates[size]:
             break
@@ -326,7 +328,8 @@ def _expand(
 def follow(step: NDArray[np.uint8], x: int, y: int) -> Integers:
     """The cells from (x, y) to the goal that its steps lead to."""
     count, at_x, at_y = 1, x, y
-    while (way := step[at_y, at_x]) != ARRIVED:
+    while step[at_y, at_x] != ARRIVED:
+        way = step[at_y, at_x]
         count, at_x, at_y = count + 1, at_x + STEP_X[way], at_y + STEP_Y[way]
     cells = np.empty((count, 2), np.int64)
     cells[0, 0], cells[0, 1] = x, y

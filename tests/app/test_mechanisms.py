@@ -8,7 +8,7 @@ import pytest
 from sandbox.app.features.lessons.course import MEADOW, TOWERS
 from sandbox.app.features.lessons.mechanisms import flocking, influence, search, som
 from sandbox.app.features.lessons.mechanisms.expansion import Expansion
-from sandbox.tactics.influence import influence_map
+from sandbox.tactics.influence_maps import influence_map
 
 
 def opened(player, scenario, kind, page):
