@@ -1,73 +1,76 @@
-"""Draws every picture in assets/sprites. Run `python assets/art/draw.py` after changing one."""
+"""Draws the pictures in assets/sprites and the sheets in assets/frames: `python assets/art/draw.py [FIGURE...]`.
 
+A figure gets a portrait in sprites/, and in frames/ a sheet with a row for each facing and a column for each pose.
+"""
+
+import sys
 from pathlib import Path
 
-import numpy as np
-from brush import Brush
+import scenery
+from beasts import BEASTS
+from buildings import BUILDINGS, camp
 from machines import MACHINES
+from model import Model
 from people import PEOPLE
+from PIL import Image
+from poses import POSES, Pose
+from render import bounds, render
 
-SPRITES = Path(__file__).parents[1] / "sprites"
-LEAVES = (
-    ("#2c6338", "#3c7d42", "#58994e"),
-    ("#35682f", "#4b8538", "#6da347"),
-    ("#4d6f2c", "#6c8e36", "#93ad4a"),
-)
-NEEDLES = (("#1f523b", "#2a6847", "#3a7f54"), ("#235a45", "#2f7053", "#448a62"))
+from sandbox.app.view.sheets import FRAME, FRAME_FEET, FRAME_ZOOM
+from sandbox.app.view.sprites import FEET, SIDE
 
-
-def broadleaf(b: Brush, shades: tuple[str, ...], seed: int) -> None:
-    random = np.random.default_rng(seed)
-    b.stroke("#5d4029", 9, 50, 86, 50, 60)
-    b.oval(shades[0], 50, 46, 33, 29)
-    for layer, shade in enumerate(shades):
-        for angle in np.linspace(0, 2 * np.pi, 8 - 2 * layer, endpoint=False) + random.uniform(0, 1):
-            reach = 24 - 8 * layer
-            x, y = 50 - 4 * layer + reach * np.cos(angle), 47 - 6 * layer + 0.85 * reach * np.sin(angle)
-            b.oval(shade, x, y, random.uniform(12, 15) - 2 * layer, edge=0.01)
+ASSETS = Path(__file__).parents[1]
+FIGURES = PEOPLE | BEASTS | MACHINES | BUILDINGS
+FACINGS = (78, 36, -16, -48, -78)
+"""North to south by way of east. Each is turned a little towards a three-quarter view, which is easier to read."""
+BUILDING_FACING, PORTRAIT_FACING = -108, -40
+COLOURS = 63
+CAMP_SIDE, CAMP_CELLS = 512, 11
 
 
-def conifer(b: Brush, shades: tuple[str, ...]) -> None:
-    b.stroke("#5d4029", 8, 50, 86, 50, 70)
-    for tier, shade in enumerate(shades):
-        wide, foot = 34 - 8 * tier, 75 - 19 * tier
-        b.polygon(shade, 50, foot - 42 + 4 * tier, 50 + wide, foot, 50, foot + 6, 50 - wide, foot, edge=0.5)
+def posed(name: str, pose: Pose) -> Model:
+    model = Model()
+    with model.at(scale=0.86 if name in BEASTS | MACHINES else 1):
+        FIGURES[name](model, pose)
+    if pose.fall and name not in PEOPLE | BEASTS:
+        model.shatter(pose.fall)
+    return model
 
 
-def tuft(b: Brush) -> None:
-    for lean, top, shade in ((-26, 46, "#5c8446"), (24, 42, "#5c8446"), (-10, 28, "#6b9549"), (9, 33, "#9bb868")):
-        b.polygon(shade, 43 + lean / 3, 76, 50 + lean, top, 57 + lean / 3, 76, edge=0)
+def portrait(name: str) -> Image.Image:
+    model, facing = posed(name, Pose()), BUILDING_FACING if name in BUILDINGS else PORTRAIT_FACING
+    (left, top), (right, bottom) = bounds(model, facing)
+    zoom = SIDE * min(0.92 / (right - left), (FEET + 0.06) / (bottom - top))
+    feet = (SIDE / 2 - zoom * (left + right) / 2, SIDE * (FEET + 0.1) - zoom * bottom)
+    return render(model, facing, SIDE, zoom, feet)
 
 
-def flowers(b: Brush) -> None:
-    for x, y, petals in ((28, 52, "#f4f1e0"), (58, 34, "#f4f1e0"), (68, 64, "#f0d766")):
-        b.stroke("#5c8446", 4, x, y, x, y + 16, edge=0)
-        b.oval(petals, x, y, 8, 7, edge=0)
-        b.oval("#d9a441", x, y, 3, edge=0)
+def sheet(name: str) -> Image.Image:
+    """Buildings are shown larger than people, and so are drawn twice as finely."""
+    facings, grain = ((BUILDING_FACING,), 2) if name in BUILDINGS else (FACINGS, 1)
+    side, feet = FRAME * grain, (FRAME_FEET[0] * grain, FRAME_FEET[1] * grain)
+    picture = Image.new("RGBA", (side * len(POSES), side * len(facings)))
+    for column, pose in enumerate(POSES):
+        model = posed(name, pose)
+        for row, facing in enumerate(facings):
+            picture.paste(render(model, facing, side, FRAME_ZOOM * grain, feet), (side * column, side * row))
+    return picture
 
 
-def pebbles(b: Brush) -> None:
-    for x, y, size in ((40, 56, 15), (64, 66, 9), (24, 72, 6)):
-        b.oval("#aaa595", x, y, size, size * 0.7)
+def save(picture: Image.Image, folder: str, name: str, colours: int = 255) -> None:
+    """With a palette, a picture takes a quarter of the room."""
+    picture.quantize(colours, Image.Quantize.FASTOCTREE).save(ASSETS / folder / f"{name}.png", optimize=True)
 
 
-def main() -> None:
-    for draw in PEOPLE + MACHINES:
-        brush = Brush()
-        draw(brush)
-        brush.finished().save(SPRITES / f"{draw.__name__}.png", optimize=True)
-    for draw in (tuft, flowers, pebbles):
-        brush = Brush(ink="#66704f")
-        draw(brush)
-        brush.finished(edge=0.1).save(SPRITES / f"{draw.__name__}.png", optimize=True)
-    for number, shades in enumerate(LEAVES + NEEDLES):
-        brush = Brush(ink="#183423")
-        if shades in LEAVES:
-            broadleaf(brush, shades, number)
-        else:
-            conifer(brush, shades)
-        brush.finished(edge=1).save(SPRITES / f"tree_{number}.png", optimize=True)
+def main(names: list[str]) -> None:
+    for name, picture in () if names else scenery.pictures():
+        picture.save(ASSETS / "sprites" / f"{name}.png", optimize=True)
+    camp(model := Model())
+    save(render(model, -90, CAMP_SIDE, CAMP_SIDE / CAMP_CELLS, (CAMP_SIDE / 2, CAMP_SIDE / 2)), "sprites", "camp")
+    for name in names or FIGURES:
+        save(portrait(name), "sprites", name)
+        save(sheet(name), "frames", name, COLOURS)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -1,156 +1,198 @@
-"""The sprites that walk on two legs. All face right, with their feet at (50, 88). Magenta becomes the team's colour."""
+"""The figures that walk on two legs. One body serves them all, with different hats, clothes and weapons."""
 
-from brush import INK, Brush
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
-TEAM, TEAM_DARK = "#ff00ff", "#a800a8"
-SKIN, STEEL, IRON, GOLD = "#f6c9a0", "#dfe6ec", "#7f8b97", "#f7c948"
-WOOD, DARK_WOOD, LEATHER, CLOTH = "#b98046", "#7a5030", "#6b4a30", "#f3ead2"
+import arms
+import numpy as np
+from model import Model
+from poses import (
+    BLACK,
+    BRASS,
+    CLOTH,
+    DARK_WOOD,
+    GOLD,
+    IRON,
+    LEATHER,
+    SKIN,
+    STEEL,
+    TEAM,
+    TEAM_DARK,
+    WOOD,
+    Pose,
+    toppling,
+)
 
-
-def body(b: Brush, legs: str = LEATHER, wide: float = 13) -> None:
-    b.stroke(legs, 8, 44, 70, 42, 84)
-    b.stroke(legs, 8, 55, 70, 57, 84, 60, 84)
-    b.polygon(TEAM, 52 - wide, 45, 48 + wide, 45, 51 + wide, 75, 49 - wide, 75)
-    b.box(LEATHER, 50 - wide, 64, 50 + wide, 68, edge=0)
-
-
-def robe(b: Brush, colour: str, trim: str, hem: float = 19) -> None:
-    b.polygon(colour, 40, 44, 60, 44, 50 + hem, 87, 50 - hem, 87)
-    b.polygon(trim, 49, 46, 55, 46, 59, 87, 48, 87, edge=0)
-
-
-def head(b: Brush, x: float = 51, y: float = 34, radius: float = 12.5) -> None:
-    b.oval(SKIN, x, y, radius)
-    for eye in (0.15, 0.62):
-        b.oval(INK, x + radius * eye, y + radius * 0.17, 1.4, 2.1, edge=0)
-
-
-def sword(b: Brush, x: float, y: float, length: float) -> None:
-    b.polygon("#f5f9ff", x - 3, y, x + 4, y - length + 5, x + 9, y - length, x + 11, y - length + 7, x + 4, y + 1)
-    b.stroke(GOLD, 3.5, x - 6, y, x + 7, y + 3)
-    b.oval(SKIN, x - 1, y + 6, 4)
+HEAD = 0.215
+"""Its radius. Hats are drawn about its centre."""
+GREEN, OLIVE, HIDE = "#5cb04e", "#7d8c58", "#cf5546"
 
 
-def archer(b: Brush) -> None:
-    b.stroke(CLOTH, 5, 29, 36, 33, 44)
-    b.stroke(WOOD, 9, 33, 46, 38, 62)
-    body(b, wide=11)
-    b.polygon("#4f9a45", 27, 22, 52, 18, 62, 26, 60, 46, 38, 46)
-    head(b, 53, 35, 11)
-    b.polygon("#4f9a45", 36, 24, 52, 18, 66, 29, 46, 29, 41, 38, edge=0.6)
-    b.stroke(CLOTH, 1.2, 72, 23, 60, 53, 72, 83, edge=0.4)
-    b.stroke("#e0a85a", 4.2, 72, 23, 80, 32, 85, 44, 86, 53, 85, 62, 80, 74, 72, 83)
-    b.stroke(CLOTH, 2, 58, 53, 91, 53, edge=0.7)
-    b.polygon(STEEL, 90, 49.5, 97, 53, 90, 56.5, edge=0.7)
-    b.oval(SKIN, 59, 54, 4)
+def cap(m: Model, colour: str = STEEL) -> None:
+    m.dome(colour, (-0.01, 0, 0.06), (0.23, 0.23, 0.23))
+    m.ball(colour, (-0.07, 0, 0.02), 0.2)
 
 
-def swordman(b: Brush) -> None:
-    body(b)
-    head(b)
-    b.polygon(STEEL, 37, 32, 39, 23, 51, 14, 63, 23, 65, 32)
-    b.stroke(IRON, 3, 36, 31, 66, 31, edge=0.7)
-    sword(b, 72, 56, 42)
-    b.oval(WOOD, 34, 61, 14)
-    b.oval(TEAM, 34, 61, 10, edge=0)
-    b.oval(STEEL, 34, 61, 3.6, edge=0.6)
+def pointed_helmet(m: Model) -> None:
+    cap(m)
+    m.tube(STEEL, (0, 0, 0.2), (0, 0, 0.38), 0.14, 0)
+    m.tube(IRON, (0, 0, 0.05), (0, 0, 0.09), 0.24)
 
 
-def armored_swordman(b: Brush) -> None:
-    body(b, IRON, 16)
-    b.box(STEEL, 36, 43, 65, 62, rounding=6)
-    b.polygon(TEAM, 52, 20, 54, 8, 42, 5, 28, 14, 27, 26, 38, 17)
-    b.box(STEEL, 38, 17, 64, 45, rounding=8)
-    b.box(INK, 48, 28, 64, 32, edge=0)
-    b.box(INK, 55, 30, 58, 41, edge=0)
-    b.oval(STEEL, 66, 49, 7.5)
-    sword(b, 77, 58, 52)
-    b.polygon(GOLD, 16, 44, 47, 44, 47, 68, 31.5, 87, 16, 68)
-    b.polygon(TEAM, 19, 47, 44, 47, 44, 67, 31.5, 82, 19, 67, edge=0)
-    b.stroke(CLOTH, 3.5, 31.5, 52, 31.5, 74, 31.5, 60, 24, 60, 39, 60, edge=0)
+def great_helm(m: Model) -> None:
+    m.tube(STEEL, (0, 0, -0.18), (0, 0, 0.12), 0.235)
+    m.dome(STEEL, (0, 0, 0.12), (0.235, 0.235, 0.12))
+    m.box(BLACK, (0.16, 0, 0.01), (0.16, 0.3, 0.06))
+    m.rod(TEAM, (0.02, 0, 0.29), (-0.14, 0, 0.33), (-0.28, 0, 0.18), radius=0.09, tip=0.05)
 
 
-def technician(b: Brush) -> None:
-    b.box("#d08a3c", 22, 40, 40, 70, rounding=7)
-    b.stroke(IRON, 4, 29, 40, 29, 31, 24, 29)
-    body(b)
-    b.box(WOOD, 47, 54, 62, 76, rounding=2, edge=0.6)
-    head(b)
-    b.polygon(GOLD, 38, 28, 42, 19, 58, 19, 63, 26, 71, 29)
-    for x in (52, 61):
-        b.oval("#9fe8ff", x, 35, 4)
-    b.stroke(STEEL, 5.5, 68, 68, 79, 40)
-    b.polygon(STEEL, 72, 38, 72, 27, 78, 22, 79, 33, 85, 34, 89, 25, 92, 33, 85, 44)
-    b.oval(SKIN, 70, 62, 4.3)
+def brimmed(m: Model, colour: str, brim: float = 0.33) -> None:
+    with m.at(pitch=-14):
+        cap(m, colour)
+        m.tube(colour, (0, 0, 0.08), (0, 0, 0.15), brim, 0.2)
 
 
-def battlemage(b: Brush) -> None:
-    robe(b, TEAM, GOLD)
-    b.oval(IRON, 38, 48, 7, 5.5)
-    head(b, y=37, radius=11.5)
-    b.polygon(TEAM_DARK, 38, 28, 42, 14, 31, 5, 52, 9, 63, 28)
-    b.oval(TEAM_DARK, 50, 28, 21, 4)
-    b.stroke(TEAM, 8, 58, 52, 72, 58)
-    b.polygon("#ff8a1f", 71, 48, 73, 34, 78, 39, 83, 22, 88, 37, 92, 33, 92, 49, 82, 57)
-    b.oval("#ffe873", 82, 47, 6, 7.5, edge=0)
+def hood(m: Model, colour: str) -> None:
+    m.ball(colour, (-0.065, 0, 0.04), 0.245)
+    m.tube(colour, (-0.12, 0, 0.1), (-0.42, 0, 0.24), 0.17, 0)
 
 
-def initiate(b: Brush) -> None:
-    robe(b, CLOTH, TEAM, 15)
-    b.polygon(TEAM, 36, 46, 64, 46, 66, 62, 50, 68, 34, 62)
-    b.oval(TEAM, 49, 37, 15)
-    head(b, 53, 39, 9.5)
-    b.box(DARK_WOOD, 62, 55, 80, 68, rounding=2)
-    b.box(CLOTH, 64, 56, 78, 60, edge=0)
-    b.glow("#b9ff8a", 74, 44, 5)
+def horns(m: Model) -> None:
+    for side in (-1, 1):
+        m.rod(
+            CLOTH, (0, side * 0.17, 0.13), (0.02, side * 0.32, 0.22), (0.08, side * 0.3, 0.42), radius=0.06, tip=0.015
+        )
 
 
-def archmage(b: Brush) -> None:
-    b.polygon(TEAM_DARK, 38, 42, 28, 33, 30, 52, 17, 86, 50, 86)
-    robe(b, TEAM, CLOTH, 20)
-    head(b, y=33, radius=11.5)
-    b.polygon("#ffffff", 43, 39, 53, 41, 63, 39, 62, 52, 54, 68, 45, 53)
-    b.polygon(GOLD, 39, 27, 36, 9, 45, 17, 51, 4, 57, 17, 66, 9, 63, 27)
-    b.stroke(GOLD, 3.6, 79, 87, 81, 26)
-    b.glow("#5fe3ff", 81, 19, 10)
-    b.oval(SKIN, 79, 56, 4.2)
+def horned_helmet(m: Model) -> None:
+    cap(m, IRON)
+    horns(m)
+    m.ball("#e8862e", (0.13, 0, -0.18), (0.12, 0.16, 0.13))
 
 
-def daemon(b: Brush) -> None:
-    hide = "#b8483c"
-    b.polygon(TEAM, 42, 48, 26, 18, 6, 32, 8, 58, 17, 48, 23, 62, 30, 53, 38, 66)
-    b.stroke(hide, 4, 40, 72, 26, 80, 17, 74)
-    b.stroke("#7d2f28", 9, 44, 70, 39, 77, 42, 84)
-    b.stroke("#7d2f28", 9, 56, 70, 61, 77, 59, 84)
-    b.oval(hide, 51, 56, 16, 18)
-    b.polygon(TEAM, 37, 65, 65, 65, 60, 78, 51, 74, 42, 78)
-    b.polygon(CLOTH, 46, 32, 40, 20, 45, 7, 47, 19, 54, 26)
-    b.polygon(CLOTH, 62, 26, 69, 19, 70, 7, 76, 21, 69, 33)
-    b.oval(hide, 58, 37, 13, 12)
-    b.polygon("#fff06a", 52, 33, 60, 37, 54, 39, edge=0.5)
-    b.polygon("#fff06a", 70, 33, 63, 37, 68, 39, edge=0.5)
-    for claw in (-7, 0, 7):
-        b.stroke(CLOTH, 2.4, 78, 58, 88, 57 + claw, edge=0.8)
-    b.stroke(hide, 8, 61, 55, 69, 61, 78, 58)
+def feathers(m: Model) -> None:
+    cap(m, GOLD)
+    for index, spread in enumerate(np.linspace(-65, 65, 5)):
+        with m.at((-0.08, 0, 0.08), roll=spread, pitch=-18 - 9 * abs(index - 2)):
+            m.ball(CLOTH if index % 2 else "#35c9a4", (0, 0, 0.27), (0.08, 0.07, 0.2))
 
 
-def soldier(b: Brush) -> None:
-    olive = "#66744a"
-    b.box(olive, 27, 46, 40, 67, rounding=4)
-    body(b, olive)
-    head(b)
-    b.polygon(TEAM_DARK, 36, 36, 37, 24, 45, 18, 57, 18, 64, 24, 68, 31, 47, 31)
-    b.stroke("#434a55", 3.6, 60, 54, 94, 52)
-    b.polygon("#434a55", 46, 52, 78, 49, 78, 57, 70, 58, 71, 67, 65, 67, 63, 59, 47, 62)
-    b.oval(SKIN, 77, 58, 3.8)
-    b.oval(SKIN, 57, 60, 3.8)
+def headband(m: Model) -> None:
+    cap(m, DARK_WOOD)
+    m.tube(TEAM, (-0.01, 0, 0.05), (-0.01, 0, 0.13), 0.24)
 
 
-def unknown(b: Brush) -> None:
-    """A pawn, on whose round body the window writes the type's initials."""
-    b.polygon(TEAM_DARK, 38, 60, 62, 60, 70, 86, 30, 86)
-    b.oval(STEEL, 50, 43, 28)
-    b.oval(TEAM, 50, 43, 24, edge=0)
+def turban(m: Model) -> None:
+    m.ball(CLOTH, (-0.03, 0, 0.15), (0.27, 0.27, 0.17))
+    m.ball(TEAM, (0, 0, 0.28), 0.1)
 
 
-PEOPLE = (archer, swordman, armored_swordman, technician, battlemage, initiate, archmage, daemon, soldier, unknown)
+def goggles(m: Model) -> None:
+    cap(m, GOLD)
+    for side in (-1, 1):
+        m.ball("#9fe8ff", (0.19, side * 0.09, 0), 0.075)
+
+
+def wizard_hat(m: Model) -> None:
+    with m.at(pitch=-16):
+        m.tube(TEAM_DARK, (0, 0, 0.08), (0, 0, 0.13), 0.34, 0.24)
+        m.tube(TEAM, (0, 0, 0.1), (-0.06, 0, 0.55), 0.22, 0.01)
+        m.tube(GOLD, (0, 0, 0.12), (0, 0, 0.18), 0.225, 0.2)
+
+
+def crown(m: Model) -> None:
+    m.ball("#ffffff", (-0.06, 0, 0.02), 0.215)
+    m.tube("#ffffff", (0.13, 0, -0.08), (0.24, 0, -0.46), 0.14, 0.02)
+    m.tube(GOLD, (0, 0, 0.1), (0, 0, 0.22), 0.2, 0.22)
+    for angle in range(0, 360, 60):
+        with m.at(yaw=angle):
+            m.tube(GOLD, (0.16, 0, 0.2), (0.21, 0, 0.38), 0.07, 0)
+
+
+def quiver(m: Model, pose: Pose) -> None:
+    m.tube(WOOD, (-0.24, 0.05, 0.42), (-0.3, -0.1, 0.8), 0.08)
+    m.tube(CLOTH, (-0.3, -0.1, 0.8), (-0.33, -0.16, 0.93), 0.05, 0.08)
+
+
+def pack(m: Model, pose: Pose, colour: str) -> None:
+    m.rod(colour, (-0.27, 0, 0.52), (-0.27, 0, 0.74), radius=0.15)
+
+
+def wings(m: Model, pose: Pose, size: float = 1) -> None:
+    for side in (-1, 1):
+        with m.at((-0.14, side * 0.08, 0.66), yaw=-side * (42 + 16 * pose.swing() + 40 * pose.fall), scale=size):
+            m.plate(TEAM, [(0, 0), (-0.22, 0.56), (-0.6, 0.36), (-0.58, -0.08), (-0.38, 0.06), (-0.26, -0.18)], 0.03)
+
+
+@dataclass(frozen=True)
+class Person:
+    hat: Callable[[Model], None]
+    arm: arms.Arm
+    shield: Callable[[Model], None] | None = None
+    back: Callable[[Model, Pose], None] | None = None
+    sleeves: str = TEAM
+    legs: str = LEATHER
+    skin: str = SKIN
+    robe: str = ""
+    armored: bool = False
+
+    def __call__(self, m: Model, pose: Pose) -> None:
+        lunge, lean = pose.key((0, 5 * (pose.stride is not None)), (-0.04, -7), (0.1, 10), (0.08, 12))
+        with toppling(m, pose):
+            for side, lag in ((-1, 0), (1, 0.5)):
+                step = 0.24 * pose.swing(lag) + side * (0.12 * bool(pose.attack) + 0.12 * pose.fall)
+                foot = np.array((step, side * (0.11 + 0.1 * pose.fall), 0.07 + 0.14 * pose.lift(lag)))
+                knee = (step / 2 + 0.03 + 0.1 * pose.lift(lag), side * 0.11, 0.19 + foot[2] / 2)
+                m.rod(self.legs, (lunge, side * 0.1, 0.4), knee, foot, radius=0.085, tip=0.07)
+                m.ball(self.legs, np.add(foot, (0.05, 0, -0.01)), (0.12, 0.08, 0.065))
+            if self.robe:
+                m.tube(self.robe, (0.04 * pose.swing(), 0, 0.13), (lunge, 0, 0.52), 0.29, 0.19)
+            with m.at((lunge, 0, 0.04 * (pose.lift() + pose.lift(0.5))), pitch=lean / 2):
+                self.upper_body(m, pose)
+
+    def upper_body(self, m: Model, pose: Pose) -> None:
+        m.tube(self.robe or TEAM, (0, 0, 0.32), (0, 0, 0.5), 0.235, 0.2)
+        m.ball(TEAM, (0, 0, 0.62), (0.2, 0.235, 0.24))
+        m.tube(GOLD if self.robe else LEATHER, (0, 0, 0.45), (0, 0, 0.5), 0.218)
+        with m.at((0.02, 0, 0.98), pitch=-14):
+            m.ball(self.skin, (0, 0, 0), HEAD)
+            for side in (-1, 1):
+                m.ball(BLACK, (0.185, side * 0.08, -0.025), (0.028, 0.026, 0.012 if pose.fall else 0.042))
+            self.hat(m)
+        if self.back:
+            self.back(m, pose)
+        # A falling figure throws its arms up.
+        right, left = self.arm(m, Pose(attack=1) if pose.fall else pose)
+        if self.shield:
+            left = (0.1, 0.27, 0.54)
+            with m.at((0.13, 0.34, 0.52), yaw=58):
+                self.shield(m)
+        for side, hand in ((-1, right), (1, left)):
+            shoulder = np.array((0, side * 0.23, 0.73))
+            elbow = (shoulder + hand) / 2 + (-0.05, side * 0.04, -0.04)
+            m.rod(self.sleeves, shoulder, elbow, hand, radius=0.075, tip=0.058)
+            m.ball(self.skin, hand, 0.072)
+            if self.armored:
+                m.ball(STEEL, shoulder, 0.125)
+
+
+PEOPLE = {
+    "swordman": Person(pointed_helmet, arms.sword, arms.round_shield),
+    "armored_swordman": Person(great_helm, arms.longsword, arms.kite_shield, sleeves=IRON, legs=IRON, armored=True),
+    "pikeman": Person(partial(brimmed, colour=STEEL), arms.pike),
+    "axeman": Person(horned_helmet, arms.axe, partial(arms.round_shield, radius=0.3), sleeves=SKIN),
+    "warrior": Person(feathers, arms.club, sleeves="#d99a62", legs="#d99a62", skin="#d99a62"),
+    "worker": Person(partial(brimmed, colour="#ecd078", brim=0.37), arms.pick, sleeves=CLOTH),
+    "archer": Person(partial(hood, colour=GREEN), arms.bow, back=quiver),
+    "crossbowman": Person(partial(cap, colour=LEATHER), arms.crossbow, back=quiver, sleeves=CLOTH),
+    "skirmisher": Person(headband, arms.javelin, partial(arms.round_shield, radius=0.19), sleeves=SKIN, legs=SKIN),
+    "soldier": Person(
+        partial(brimmed, colour=TEAM_DARK, brim=0.26), arms.rifle, back=partial(pack, colour=OLIVE), legs=OLIVE
+    ),
+    "technician": Person(goggles, arms.blunderbuss, back=partial(pack, colour=BRASS)),
+    "battlemage": Person(wizard_hat, arms.spell("#ff8a1f"), robe=TEAM),
+    "initiate": Person(partial(hood, colour=TEAM), arms.spell("#9cf56a"), robe=CLOTH, sleeves=CLOTH),
+    "archmage": Person(crown, arms.staff, robe=TEAM_DARK),
+    "daemon": Person(horns, arms.claws, back=wings, sleeves=HIDE, legs="#93392f", skin=HIDE),
+}

@@ -1,50 +1,71 @@
 """What drawing needs to know of the units. It is gathered once a tick, and only the positions change in between."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sandbox.app.session.session import Session
-from sandbox.app.view import sprites
-from sandbox.world.records import SHOT
+from sandbox.tactics.arrays import Floats, Integers, Records
+from sandbox.world.records import DEATH, EVENT, SHOT
+from sandbox.world.view import View
 
-TICKS_A_STEP, FLASH_TICKS, STRIKE_TICKS = 4, 2, 4
-STILL = 0.02
-TURNED = 0.25
-"""A figure faces left only when heading this clearly west, so that one going north does not flicker."""
-FADING_TICKS = 160
+FADING_TICKS = 200
 MAX_REMAINS = 400
 
 
 class Crowd:
-    """The living units, an entry each, in the order of their ids."""
+    """The living units on show, an entry each, in the order of their ids. Nothing here comes through the fog."""
 
     def __init__(self, session: Session) -> None:
-        world, units = session.world, session.world.units
-        self.moment = (world.tick, session.recasts)
-        alive = units["alive"].copy()
+        self.session = session
+        units = session.world.units
+        self.moment = (session.world.tick, session.recasts)
         self.ids = ids = session.shown_units()
         self.kinds, self.teams = units["kind"][ids], units["team"][ids]
-        self.health = units["hp"][ids] / world.fixtures.tables.kinds["hp"][self.kinds]
-        mobile, since_hurt = units["mobile"][ids], world.tick - units["hurt"]
-        self.leftward = (units["heading_x"][ids] < -TURNED) & mobile
-
-        self._ends, self._steps = (each.take(ids, axis=0) for each in session.last_steps())
+        self._ends, self.steps = (each.take(ids, axis=0) for each in session.last_steps())
         self.points = self._ends
         """Where each is drawn."""
-        walking = (np.abs(self._steps[:, 0]) + np.abs(self._steps[:, 1]) > STILL) & ~units["flying"][ids]
-        self.poses = walking * (sprites.LEFT_STEP + (world.tick + ids) // TICKS_A_STEP % 2)
-        shots, striking = session.recent, np.zeros(len(units), bool)
-        striking[shots["unit"][(shots["type"] == SHOT) & (world.tick - shots["tick"] <= STRIKE_TICKS)]] = True
-        self.poses[striking[ids] & mobile] = sprites.STRIKING
-        self.poses[since_hurt[ids] <= FLASH_TICKS] = sprites.HURT
-
-        dead = np.flatnonzero(~alive)
-        dead = dead[(units["hp"][dead] <= 0) & ((since_hurt[dead] < FADING_TICKS) | ~units["mobile"][dead])]
-        dead = dead[:MAX_REMAINS]
-        stages = np.minimum(since_hurt[dead] * sprites.FADING_STAGES // FADING_TICKS, sprites.FADING_STAGES - 1)
-        self.remains = np.column_stack((units["x"][dead], units["y"][dead]))
-        """Where the lately fallen lie, and the rubble of buildings."""
-        self.remains_index = units["kind"][dead], units["team"][dead], stages
 
     def move(self, between: float) -> None:
         """Show the moment this far from the last tick but one to the last."""
-        self.points = self._ends - self._steps * (1 - between)
+        self.points = self._ends - self.steps * (1 - between)
+
+    def witnessed(self, events: Records) -> Records:
+        return self.session.world.witnessed(self.session.team, events) if self.session.fog else events
+
+    @cached_property
+    def events(self) -> Records:
+        """Those of the last few ticks."""
+        return self.witnessed(self.session.recent)
+
+    @cached_property
+    def shots(self) -> Integers:
+        """By id: the row in `events` of the unit's latest shot, or -1."""
+        rows, latest = np.flatnonzero(self.events["type"] == SHOT), np.full(len(self.session.world.units), -1)
+        latest[self.events["unit"][rows]] = rows
+        return latest
+
+    @cached_property
+    def remains(self) -> tuple[Integers, Integers, Floats]:
+        """The lately fallen and the rubble of buildings: their ids, the ticks since they fell, and where they lie."""
+        world, recent = self.session.world, self.session.recent
+        units = world.units
+        dead = np.flatnonzero(~units["alive"])
+        dead = dead[units["hp"][dead] <= 0]
+        deaths = np.zeros(len(dead), EVENT)
+        deaths["type"], deaths["other"], deaths["tick"] = DEATH, dead, units["hurt"][dead]
+        told = recent[recent["type"] == DEATH]
+        told = told[np.isin(told["other"], dead)]
+        deaths["tick"][np.searchsorted(dead, told["other"])] = told["tick"]
+        deaths = self.witnessed(deaths[(world.tick - deaths["tick"] < FADING_TICKS) | ~units["mobile"][dead]])
+        deaths = deaths[np.argsort(deaths["tick"], kind="stable")[-MAX_REMAINS:]]
+        ids = deaths["other"].astype(np.int64)
+        return ids, world.tick - 1 - deaths["tick"].astype(np.int64), self.session.points_of(ids)
+
+    @cached_property
+    def lost(self) -> View | None:
+        """The enemies that are out of sight, as they were last seen."""
+        if not self.session.world.rules.line_of_sight:
+            return None
+        known = self.session.world.view(self.session.team)
+        return known.only(~known.visible)

@@ -6,8 +6,11 @@ from functools import cache, lru_cache
 import numpy as np
 import pygame
 from pygame import Surface, Vector2
+from pygame.typing import Point
 
 from sandbox.app.kit import theme
+from sandbox.app.view import sheets
+from sandbox.app.view.casting import figure_for
 from sandbox.content.roster import UnitType
 from sandbox.content.shipped import ASSETS
 
@@ -17,12 +20,14 @@ FEET = 0.86
 BASE_CORNERS = ((24, 0), (4, 0), (3, -90), (4, 45), (6, 0), (3, 90), (5, -90), (5, 90))
 """Each team stands on its own shape, so that colour is not the only sign: corners, and the angle of the first."""
 BASE_FLATTENING = 0.62
-POSES = STANDING, LEFT_STEP, RIGHT_STEP, STRIKING, HURT = range(5)
-TILTS = {LEFT_STEP: 5, RIGHT_STEP: -5, STRIKING: -16}
-"""Degrees backwards."""
-LUNGE = 0.14
+BASE_RADIUS = 0.4
+"""In a figure's own lengths, as are the next two. A man is 1.3 of them tall."""
+FLYING_HEIGHT = 0.7
+PICTURE_HEIGHT = 1.45
+"""Of a user's own picture, and of a portrait that stands in for a figure."""
+TILTS = (0, 5, 3, -3, -5, -3, 3, 5, 10, -18, -14, -6, 18, 45, 76, 90)
+"""By pose, degrees backwards: how a user's own picture, which has no limbs to move, is animated."""
 FADING_STAGES = 5
-FLYING_HEIGHT = 0.3
 
 
 @cache
@@ -30,14 +35,18 @@ def shipped_picture(name: str) -> Surface:
     return pygame.image.load(ASSETS / "sprites" / f"{name}.png").convert_alpha()
 
 
+@lru_cache(maxsize=256)
 def _own_picture(unit: UnitType) -> Surface | None:
-    name = unit.sprite or unit.name.casefold()
-    if name in {path.stem for path in (ASSETS / "sprites").iterdir()}:
-        return shipped_picture(name)
-    try:
-        loaded = pygame.image.load(unit.sprite).convert_alpha()
-    except (OSError, pygame.error):
+    """The picture that a type asks for, unless that is one of the animated figures."""
+    if not unit.sprite or unit.sprite in sheets.names():
         return None
+    if unit.sprite in {path.stem for path in (ASSETS / "sprites").iterdir()}:
+        loaded = shipped_picture(unit.sprite)
+    else:
+        try:
+            loaded = pygame.image.load(unit.sprite).convert_alpha()
+        except (OSError, pygame.error):
+            return None
     picture = Surface((SIDE, SIDE), pygame.SRCALPHA)
     fitted = loaded.get_rect().fit((0, 0, SIDE, SIDE * FEET)).move_to(bottom=SIDE * FEET)
     picture.blit(pygame.transform.smoothscale(loaded, fitted.size), fitted)
@@ -53,28 +62,16 @@ def in_team_colour(picture: Surface, team: int) -> Surface:
 
 
 @lru_cache(maxsize=256)
-def _figure(unit: UnitType, team: int, leftward: bool) -> Surface:
-    """A type with no picture is a pawn with its initials."""
-    if (picture := _own_picture(unit)) is not None:
-        return pygame.transform.flip(in_team_colour(picture, team), leftward, False)
-    picture = in_team_colour(shipped_picture("unknown"), team)
-    words = unit.name.replace("_", " ").split()
-    initials = (words[0][0] + words[1][0] if len(words) > 1 else unit.name[:2]).title()
-    letters = theme.font_of_size(SIDE // 4, True).render(initials, True, "white" if team == 7 else theme.VOID)
-    picture.blit(letters, letters.get_rect(center=(SIDE * 0.5, SIDE * 0.43)))
-    return picture
-
-
-@lru_cache(maxsize=256)
 def portrait(unit: UnitType, team: int, side: int) -> Surface:
     """A unit for a panel or a label, `side` pixels square."""
-    return pygame.transform.smoothscale(_figure(unit, team, False), (side, side))
+    picture = _own_picture(unit) or shipped_picture(figure_for(unit))
+    return pygame.transform.smoothscale(in_team_colour(picture, team), (side, side))
 
 
 def forget() -> None:
     """A user's pictures may have changed on disk."""
-    _figure.cache_clear()
-    portrait.cache_clear()
+    for kept in (_own_picture, _frame, portrait):
+        kept.cache_clear()
 
 
 @lru_cache(maxsize=32)
@@ -82,7 +79,7 @@ def flag(team: int, side: int) -> Surface:
     return pygame.transform.smoothscale(in_team_colour(shipped_picture("flag"), team), (side, side))
 
 
-def team_shape(team: int, centre: pygame.typing.Point, radius: float, flattening: float = 1) -> list[Vector2]:
+def team_shape(team: int, centre: Point, radius: float, flattening: float = 1) -> list[Vector2]:
     corners, first = BASE_CORNERS[team]
     radius /= math.cos(math.pi / corners) ** 0.75
     spokes = (Vector2(radius, 0).rotate(first + 360 * corner / corners) for corner in range(corners))
@@ -98,47 +95,75 @@ def marker(team: int, side: int, selected: bool = False) -> Surface:
     return pygame.transform.smoothscale(large, (side, side))
 
 
-@lru_cache(maxsize=32)
-def _base(team: int, selected: bool) -> Surface:
-    large = Surface((SIDE * 2, SIDE * 2), pygame.SRCALPHA)
-    colour = theme.TEAM_COLOURS[team]
-    rings: list[tuple[theme.Colour, float]] = [
-        ((*theme.VOID[:3], 150), 0.56),
-        (colour, 0.52),
-        ((*colour.lerp(theme.VOID, 0.6)[:3], 170), 0.39),
-    ]
+@lru_cache(maxsize=64)
+def _base(team: int, radius: int, selected: bool) -> Surface:
+    """A shadow, rimmed with the team's shape."""
+    grain = 4 if radius < 40 else 1
+    large = Surface((grain * (3 * radius + 4),) * 2, pygame.SRCALPHA)
+    colour, rim = theme.TEAM_COLOURS[team], 0.7 + radius**0.5 / 4
+    rings: list[tuple[theme.Colour, float]] = [((*colour[:3], 210), radius), ((10, 16, 20, 80), radius - rim)]
     if selected:
-        rings = [((*theme.VOID[:3], 150), 0.68), (theme.SELECTED, 0.64), (colour, 0.48)]
-    for fill, radius in rings:
-        pygame.draw.polygon(large, fill, team_shape(team, (SIDE, SIDE), SIDE * radius, BASE_FLATTENING))
-    return pygame.transform.smoothscale(large, (SIDE, SIDE))
+        rings = [(theme.SELECTED, radius + rim), ((*colour.lerp(theme.VOID, 0.4)[:3], 150), radius - rim / 2)]
+    for fill, reach in rings:
+        pygame.draw.polygon(large, fill, team_shape(team, large.get_rect().center, grain * reach, BASE_FLATTENING))
+    base = pygame.transform.smoothscale_by(large, 1 / grain)
+    return base.subsurface(base.get_bounding_rect(1))
+
+
+@lru_cache(maxsize=2048)
+def _frame(unit: UnitType, team: int, pose: int, row: int) -> tuple[Surface, Vector2, float]:
+    """As `sheets.frame`, in a team's colour."""
+    if (own := _own_picture(unit)) is None:
+        picture, corner, zoom = sheets.frame(figure_for(unit), pose, row)
+    else:
+        tilt = TILTS[pose] if unit.speed else 0
+        picture, zoom = pygame.transform.rotozoom(own, tilt, 1), SIDE / PICTURE_HEIGHT
+        corner = Vector2(0, (0.55 - FEET) * SIDE * math.cos(math.radians(tilt))) - Vector2(picture.size) / 2
+    return in_team_colour(picture, team), corner, zoom
+
+
+def figure(unit: UnitType, team: int, scale: float, pose: int, facing: int) -> tuple[Surface, Vector2]:
+    """A new picture at `scale` pixels to a figure's length, and the way from its feet to its top left."""
+    picture, corner, zoom = _frame(unit, team, pose, facing % sheets.ROWS)
+    size = [max(1, round(length * scale / zoom)) for length in picture.size]
+    picture, corner = pygame.transform.smoothscale(picture, size), corner * scale / zoom
+    if facing >= sheets.ROWS:
+        picture, corner.x = pygame.transform.flip(picture, True, False), -corner.x - picture.width
+    return picture, corner
 
 
 def standing(
-    unit: UnitType, team: int, side: int, pose: int, leftward: bool, selected: bool
-) -> tuple[Surface, Vector2]:
-    """A unit on its base, trimmed, and the way from its place on the ground to the picture's top left."""
-    figure = _figure(unit, team, leftward)
-    ahead = -1 if leftward else 1
-    if pose in TILTS:
-        figure = pygame.transform.rotozoom(figure, TILTS[pose] * ahead, 1)
-    figure = pygame.transform.smoothscale_by(figure, side / SIDE)
-    if pose == HURT:
-        figure.fill((70, 52, 40), special_flags=pygame.BLEND_RGB_ADD)
-    sheet = Surface((2 * side, 2 * side), pygame.SRCALPHA)
-    ground = Vector2(side, round(1.4 * side))
-    base = pygame.transform.smoothscale(_base(team, selected), (side, side))
-    sheet.blit(base, base.get_rect(center=ground))
-    lift = FEET - 0.54 + FLYING_HEIGHT * unit.flying + 0.03 * (pose == LEFT_STEP)
-    sheet.blit(figure, figure.get_rect(center=ground + side * Vector2(LUNGE * ahead * (pose == STRIKING), -lift)))
-    used = sheet.get_bounding_rect(8)
-    return sheet.subsurface(used).copy(), used.topleft - ground
+    unit: UnitType, team: int, scale: float, pose: int, facing: int, selected: bool, hurt: bool
+) -> tuple[Surface, Point]:
+    """A unit on its base, and the way from its place on the ground to the picture's top left."""
+    body, corner = figure(unit, team, scale, pose, facing)
+    if hurt:
+        body.fill((70, 52, 40), special_flags=pygame.BLEND_RGB_ADD)
+    base = _base(team, round(scale * BASE_RADIUS * (1 if unit.speed else 1.35)), selected)
+    above = body.get_rect(topleft=(round(corner.x), round(corner.y - scale * FLYING_HEIGHT * unit.flying)))
+    below = base.get_rect(center=(0, 0))
+    whole = above.union(below)
+    sheet = Surface(whole.size, pygame.SRCALPHA)
+    sheet.fblits([(base, below.move(-whole.x, -whole.y)), (body, above.move(-whole.x, -whole.y))])
+    return sheet, whole.topleft
 
 
-def fallen(unit: UnitType, team: int, side: int, stage: int) -> tuple[Surface, Vector2]:
-    """A unit on its back, fainter at each stage, or a building's rubble; and the way to the picture's top left."""
-    if not unit.speed:
-        return pygame.transform.smoothscale(shipped_picture("rubble"), (side, side)), Vector2(-0.5, 0.06 - FEET) * side
-    picture = pygame.transform.smoothscale(pygame.transform.rotate(_figure(unit, team, False), 90), (side, side * 0.7))
-    picture.fill((150, 145, 140, 210 * (FADING_STAGES - stage) // FADING_STAGES), special_flags=pygame.BLEND_RGBA_MULT)
-    return picture, Vector2(picture.size) / -2
+def fallen(unit: UnitType, team: int, scale: float, stage: int, facing: int) -> tuple[Surface, Point]:
+    """A unit as it falls, through `sheets.FALLS` stages, and then fades, through `FADING_STAGES`. Rubble stays."""
+    fall, faded = min(stage, sheets.FALLS - 1), max(stage + 1 - sheets.FALLS, 0)
+    if not unit.speed and (faded or _own_picture(unit)):
+        side = round(1.5 * scale)
+        return pygame.transform.smoothscale(shipped_picture("rubble"), (side, side)), (-side / 2, side * (0.1 - FEET))
+    picture, corner = figure(unit, team, scale, sheets.FALLING + fall, facing)
+    if faded:
+        opacity = 215 * (FADING_STAGES + 1 - faded) // FADING_STAGES
+        picture.fill((150, 145, 140, opacity), special_flags=pygame.BLEND_RGBA_MULT)
+    return picture, corner - (0, scale * FLYING_HEIGHT * unit.flying * (1 - ((fall + 1) / sheets.FALLS) ** 2))
+
+
+def remembered(unit: UnitType, team: int, scale: float, facing: int) -> tuple[Surface, Point]:
+    """The ghost that stands where an enemy was last seen."""
+    picture, corner = figure(unit, team, scale, sheets.STANDING, facing)
+    picture.fill((150, 150, 150, 150), special_flags=pygame.BLEND_RGBA_MULT)
+    picture.fill((55, 60, 70), special_flags=pygame.BLEND_RGB_ADD)
+    return picture, corner - (0, scale * FLYING_HEIGHT * unit.flying)

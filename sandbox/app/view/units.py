@@ -7,120 +7,191 @@ from pygame.typing import Point
 
 from sandbox.app.kit import theme
 from sandbox.app.kit.theme import px
-from sandbox.app.view import sprites
+from sandbox.app.view import sheets, sprites
+from sandbox.app.view.animation import EAST, Animator, facings_of, falling_stages
 from sandbox.app.view.camera import Camera
 from sandbox.app.view.crowd import Crowd
 from sandbox.app.view.stamps import Batch, Stamps, centred
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS
 
-USUAL_RADIUS = 0.4
-MIN_FIGURE = 21
+USUAL_RADIUS, MAX_RADIUS = 0.4, 4.0
+MIN_SCALE = 12
 """Figures stay this large, for as long as they are few and the zoom is at least `MIN_ZOOM`."""
-MIN_ZOOM, MAX_CELLS_TALL = 2.0, 6
+MIN_ZOOM, MAX_ENLARGEMENT = 2.5, 2.6
 FEW, MAX_FIGURES = 500, 8000
-MIN_CROWD_FIGURE = 12
-HEALTH_LEVELS = 16
-MIN_BARRED = 18
-"""Figures smaller than this have a bar only when half dead, since more would hide the fight."""
-BAR_COLOURS = ("#ff4f3a", "#ffc93c", "#6fe06f")
+MIN_CROWD_SCALE = 8
+HEALTH_LEVELS, SHIELD_LEVELS = 16, 8
+MIN_BARRED = 13
+"""Figures of a smaller scale have a bar only when half dead, since more would hide the fight."""
+BAR_COLOURS, SHIELD_COLOUR = ("#ff4f3a", "#ffc93c", "#6fe06f"), "#8fdcff"
+FLASH_TICKS = 2
+MIDDLE = 0.55
+"""How far up a figure's body is, in its own lengths."""
 
 
 class UnitPainter:
     def __init__(self, roster: Roster) -> None:
         self.types = roster.units
-        self._sizes = np.clip([unit.radius / USUAL_RADIUS for unit in roster.units], 0.7, 6)
-        self._lifts = np.array([sprites.FLYING_HEIGHT * unit.flying for unit in roster.units])
-        self.side = 0
-        """Of an ordinary figure, in pixels; 0 while units are drawn as shapes."""
-        self._marker_side = 0
-        self._resize(0, 1)
+        self._radii, self._lifts, self._shields, self._mobile = np.array(
+            [(unit.radius, sprites.FLYING_HEIGHT * unit.flying, unit.shield, unit.speed > 0) for unit in self.types]
+        ).T
+        self._large = self._radii > 1.5 * USUAL_RADIUS
+        self._animator = Animator()
+        self._resize(0, 1, 1)
+        self._below: list[Batch] = []
+        """What does not move between ticks."""
         self._batches: list[tuple[Batch, NDArray[np.intp]]] = []
+        """What does, and its rows of the crowd."""
         self._picked_for: object = None
+
+    @property
+    def side(self) -> int:
+        """Of a portrait as large as an ordinary figure, in pixels; 0 while units are drawn as shapes."""
+        return round(self.scale * sprites.PICTURE_HEIGHT)
 
     def reach(self, position: Point) -> Rect:
         """A unit that stands outside this rectangle has no part of its picture at `position`."""
-        side = 3 * max(self.side * self._sizes.max(), px(6))
+        side = 5 * max(self._scales.max(), px(4))
         return Rect(0, 0, side, side).move_to(center=position)
+
+    def heights(self, kinds: NDArray[np.integer]) -> NDArray[np.floating]:
+        """Pixels from the ground to the middle of such units' bodies."""
+        return (self._scales * (MIDDLE + self._lifts))[kinds]
 
     def bodies(
         self, crowd: Crowd, camera: Camera, which: NDArray[np.intp] | slice
     ) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
         """Where some of the crowd's pictures are centred in the window, and how far a click may miss each."""
-        kinds = crowd.kinds[which]
-        places, sides = camera.all_to_screen(crowd.points[which]), self.side * self._sizes[kinds]
-        places[:, 1] -= sides * (0.28 + self._lifts[kinds])
-        return places, np.maximum(sides * 0.48, px(6))
+        kinds, places = crowd.kinds[which], camera.all_to_screen(crowd.points[which])
+        places[:, 1] -= self.heights(kinds)
+        return places, np.maximum(self._scales[kinds] * 0.85, px(6))
 
     def draw(self, surface: Surface, camera: Camera, crowd: Crowd, marked: NDArray[np.int64], all_bars: bool) -> None:
         """The units with the `marked` ids are drawn as selected."""
         picked_for = (crowd, camera.state, marked.tobytes(), all_bars, theme.scale())
         fresh, self._picked_for = picked_for != self._picked_for, picked_for
         # Shapes are so small that they move less than a pixel in a tick.
-        if fresh or self.side:
+        if fresh or self.scale:
             places = camera.all_to_screen(crowd.points)
             if fresh:
                 self._pick(camera, crowd, places, np.isin(crowd.ids, marked), all_bars)
             for batch, which in self._batches:
                 batch.place(places.take(which, axis=0))
-        if self.side:
-            self._remains.draw(surface, camera.all_to_screen(crowd.remains), *crowd.remains_index)
-        for batch, _ in self._batches:
+        for batch in (*self._below, *(batch for batch, _ in self._batches)):
             batch.draw(surface)
 
     def _pick(
         self, camera: Camera, crowd: Crowd, places: NDArray[np.floating], selected: NDArray[np.bool_], all_bars: bool
     ) -> None:
-        seen = np.flatnonzero(within(places, camera.rect.inflate(self.reach((0, 0)).size)))
+        room = camera.rect.inflate(self.reach((0, 0)).size)
+        seen = np.flatnonzero(within(places, room))
         self._choose_size(camera.zoom, len(seen))
-        if not self.side:
-            large = self._sizes[crowd.kinds[seen]] > 1.5
-            self._batches = [(self._markers.pick(len(seen), crowd.teams[seen], large, selected[seen]), seen)]
+        self._below = []
+        self._pick_the_absent(camera, crowd, room)
+        if not self.scale:
+            index = crowd.teams[seen], self._large[crowd.kinds[seen]], selected[seen]
+            self._batches = [(self._markers.pick(len(seen), *index), seen)]
             return
         # Lower units are nearer, and those that fly are nearest.
         depth = places[seen, 1] - camera.rect.top + (self._lifts[crowd.kinds[seen]] > 0) * camera.rect.height
         seen = seen[np.argsort(depth.astype(np.int16), kind="stable")]
-        index = (each[seen] for each in (crowd.kinds, crowd.teams, crowd.poses, crowd.leftward, selected))
-        barred = seen if all_bars else seen[crowd.health[seen] < (1 if self.side >= MIN_BARRED else 0.5)]
-        levels = np.ceil(crowd.health[barred].clip(0, 1) * HEALTH_LEVELS).astype(int)
-        bars = self._bars.pick(len(barred), crowd.kinds[barred], levels)
-        self._batches = [(self._figures.pick(len(seen), *index), seen), (bars, barred)]
+        world, ids, kinds = crowd.session.world, crowd.ids[seen], crowd.kinds[seen]
+        hurt = world.tick - world.units["hurt"][ids] <= FLASH_TICKS
+        index = kinds, crowd.teams[seen], *self._animator.frames(crowd, seen), selected[seen], hurt
+        health = world.units["hp"][ids] / world.figures.types["hp"][kinds]
+        shielded = self._shields[kinds] > 0
+        shield = np.divide(world.units["shield"][ids], self._shields[kinds], out=np.ones(len(ids)), where=shielded)
+        barred = np.minimum(health, shield) < 1 if self.scale >= MIN_BARRED else health < 0.5
+        barred = np.flatnonzero(barred | all_bars)
+        levels = (
+            np.ceil(share[barred].clip(0, 1) * most).astype(int)
+            for share, most in ((health, HEALTH_LEVELS), (shield, SHIELD_LEVELS))
+        )
+        bars = self._bars.pick(len(barred), kinds[barred], *levels)
+        self._batches = [(self._figures.pick(len(seen), *index), seen), (bars, seen[barred])]
+
+    def _pick_the_absent(self, camera: Camera, crowd: Crowd, room: Rect) -> None:
+        """The fallen, and the ghosts of enemies that are out of sight."""
+
+        def lay(stamps: Stamps, points: NDArray[np.floating], *index: NDArray[np.generic]) -> None:
+            places = camera.all_to_screen(points)
+            seen = np.flatnonzero(within(places, room))
+            batch = stamps.pick(len(seen), *(each[seen] for each in index))
+            batch.place(places[seen])
+            self._below.append(batch)
+
+        def facings(kinds: NDArray[np.integer], *headings: NDArray[np.floating]) -> NDArray[np.integer]:
+            return np.where(self._mobile[kinds], facings_of(np.column_stack(headings)), EAST)
+
+        if self.scale:
+            ids, ages, points = crowd.remains
+            dead = crowd.session.world.units[ids]
+            facing = facings(dead["kind"], dead["heading_x"], dead["heading_y"])
+            lay(self._remains, points, dead["kind"], dead["team"], falling_stages(ages), facing)
+        if lost := crowd.lost:
+            lay(
+                self._ghosts,
+                lost.positions,
+                lost.kinds,
+                lost.teams,
+                facings(lost.kinds, lost.heading_x, lost.heading_y),
+            )
 
     def _choose_size(self, zoom: float, count: int) -> None:
-        # Figures grow more slowly than the map, so that they are large from afar and do not pile up close to.
-        side = round(2.9 * zoom**0.84)
+        # Close to, a figure takes just the room that its unit does. From afar it is somewhat larger, to be made out.
+        scale = round(2.5 * zoom**0.79)
         if count <= FEW and zoom >= MIN_ZOOM:
-            side = max(side, min(px(MIN_FIGURE), round(zoom * MAX_CELLS_TALL)))
-        elif side < MIN_CROWD_FIGURE or count > MAX_FIGURES:
-            side = 0
+            scale = max(scale, min(px(MIN_SCALE), round(zoom * MAX_ENLARGEMENT)))
+        elif scale < MIN_CROWD_SCALE or count > MAX_FIGURES:
+            scale = 0
         marker_side = max(round(zoom * 1.3), px(8) if count <= FEW else 4)
-        if (side, marker_side) != (self.side, self._marker_side):
-            self._resize(side, marker_side)
+        if (scale, marker_side, zoom) != self._sized_for:
+            self._resize(scale, marker_side, zoom)
 
-    def _resize(self, side: int, marker_side: int) -> None:
-        self.side, self._marker_side = side, marker_side
-        self._figures = Stamps((len(self.types), TEAMS, len(sprites.POSES), 2, 2), self._figure)
-        self._bars = Stamps((len(self.types), HEALTH_LEVELS + 1), self._bar)
-        self._remains = Stamps((len(self.types), TEAMS, sprites.FADING_STAGES), self._fallen)
+    def _resize(self, scale: int, marker_side: int, zoom: float) -> None:
+        self._sized_for, self._marker_side = (scale, marker_side, zoom), marker_side
+        self.scale = scale
+        """Pixels to an ordinary figure's length; 0 while units are drawn as shapes."""
+        # A building covers the ground that it blocks, however large that is.
+        built = 2.2 * self._radii.clip(USUAL_RADIUS, MAX_RADIUS) * zoom + 1.2 * max(scale - zoom, 0)
+        self._scales = np.where(self._mobile, scale * (self._radii / USUAL_RADIUS).clip(0.7), built * bool(scale))
+        kinds, facings = len(self.types), len(sheets.HEADINGS)
+        self._figures = Stamps((kinds, TEAMS, sheets.FALLING, facings, 2, 2), self._figure)
+        self._bars = Stamps((kinds, HEALTH_LEVELS + 1, SHIELD_LEVELS + 1), self._bar)
+        self._remains = Stamps((kinds, TEAMS, sheets.FALLS + sprites.FADING_STAGES, facings), self._fallen)
+        self._ghosts = Stamps((kinds, TEAMS, facings), self._ghost)
         self._markers = Stamps((TEAMS, 2, 2), self._marker)
 
-    def _figure(self, kind: int, team: int, pose: int, leftward: int, selected: int) -> tuple[Surface, Point]:
-        side = round(self.side * self._sizes[kind])
-        return sprites.standing(self.types[kind], team, side, pose, bool(leftward), bool(selected))
+    def _figure(self, kind: int, team: int, pose: int, facing: int, selected: int, hurt: int) -> tuple[Surface, Point]:
+        return sprites.standing(self.types[kind], team, self._scales[kind], pose, facing, bool(selected), bool(hurt))
 
-    def _fallen(self, kind: int, team: int, stage: int) -> tuple[Surface, Point]:
-        return sprites.fallen(self.types[kind], team, round(self.side * self._sizes[kind]), stage)
+    def _fallen(self, kind: int, team: int, stage: int, facing: int) -> tuple[Surface, Point]:
+        return sprites.fallen(self.types[kind], team, self._scales[kind], stage, facing)
+
+    def _ghost(self, kind: int, team: int, facing: int) -> tuple[Surface, Point]:
+        if self.scale:
+            return sprites.remembered(self.types[kind], team, self._scales[kind], facing)
+        faint = sprites.marker(team, self._marker_side).copy()
+        faint.set_alpha(110)
+        return centred(faint)
 
     def _marker(self, team: int, large: int, selected: int) -> tuple[Surface, Point]:
         return centred(sprites.marker(team, self._marker_side * (2 + large) // 2, bool(selected)))
 
-    def _bar(self, kind: int, level: int) -> tuple[Surface, Point]:
-        side, share = self.side * self._sizes[kind], level / HEALTH_LEVELS
-        bar = Surface((round(side * 0.6) + 2, max(1, round(self.side**0.6 / 3)) + 2), depth=32)
+    def _bar(self, kind: int, health: int, shield: int) -> tuple[Surface, Point]:
+        """A type that has a shield has a second, blue bar above its health."""
+        scale, share = self._scales[kind], health / HEALTH_LEVELS
+        rows = [(BAR_COLOURS[min(int(share * len(BAR_COLOURS)), len(BAR_COLOURS) - 1)], share)]
+        if self._shields[kind]:
+            rows.insert(0, (SHIELD_COLOUR, shield / SHIELD_LEVELS))
+        width, height = round(scale * 0.7), max(1, round(self.scale**0.6 / 3.2))
+        bar = Surface((width + 2, len(rows) * (height + 1) + 1), depth=32)
         bar.fill(theme.VOID)
-        colour = BAR_COLOURS[min(int(share * len(BAR_COLOURS)), len(BAR_COLOURS) - 1)]
-        bar.fill(colour, (1, 1, max(1, round((bar.width - 2) * share)), bar.height - 2))
-        return bar, (-bar.width / 2, -side * (0.78 + self._lifts[kind]) - bar.height)
+        for row, (colour, full) in enumerate(rows):
+            bar.fill(colour, (1, 1 + row * (height + 1), np.ceil(width * full), height))
+        top = sprites.figure(self.types[kind], 0, scale, sheets.STANDING, EAST)[1].y
+        return bar, (-bar.width / 2, max(top, -1.45 * scale) - scale * self._lifts[kind] - bar.height)
 
 
 def within(places: NDArray[np.floating], rect: Rect | FRect) -> NDArray[np.bool_]:
