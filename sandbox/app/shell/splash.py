@@ -23,6 +23,8 @@ PARADE = ("catapult", "battlemage", "archer", "swordman", "armored_swordman", "h
 IDLE_SECONDS, MOVING_SECONDS = 0.15, 0.02
 """Between pictures. While nobody is looking round, the processor is left to the compiler."""
 PAINTING_SECONDS = 0.03
+PATIENCE_SECONDS = 1.5
+"""After this long the map is shown, progress or none. Painting it sooner would slow a quick launch."""
 FOOT = 76
 MAX_GROUPS, MAX_TYPES = 300, 6
 """How many groups are pictured, and how many unit types of each."""
@@ -68,12 +70,15 @@ class Backdrop:
 
 def load(screen: Surface, name: str, blocked: str, **choices: object) -> "tuple[Game, Camera | None] | None":
     """The game and, if the player has been looking round, their camera. None if the window is closed meanwhile."""
-    read: list[Scenario] = []
+    read: list[tuple[Scenario, float]] = []
+
+    def note(scenario: Scenario) -> None:
+        read.append((scenario, time.perf_counter()))
 
     def work(job: Job) -> "Game":
         from sandbox.app.session.loading import load_game
 
-        return load_game(name, blocked, job.progress, read.append, watch=job.watch, **choices)
+        return load_game(name, blocked, job.progress, note, watch=job.watch, **choices)
 
     games: list[Game] = []
     jobs, backdrop, drawn_at = Jobs(), None, time.perf_counter()
@@ -82,8 +87,8 @@ def load(screen: Surface, name: str, blocked: str, **choices: object) -> "tuple[
         events, screen = pygame.event.get(), pygame.display.get_surface() or screen
         if any(event.type == pygame.QUIT for event in events):
             return None
-        if read and 0 < job.share < 1 and not backdrop:
-            backdrop = Backdrop(read[0], screen)
+        if read and not backdrop and (0 < job.share < 1 or time.perf_counter() - read[0][1] > PATIENCE_SECONDS):
+            backdrop = Backdrop(read[0][0], screen)
         seconds, drawn_at = time.perf_counter() - drawn_at, time.perf_counter()
         if backdrop:
             backdrop.hear(events, min(seconds, IDLE_SECONDS))
