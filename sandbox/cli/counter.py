@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.options import JsonOption, PluginOption, parse_counts, print_json
+from sandbox.cli.options import JsonOption, PluginOption, RosterOption, parse_counts, print_json
 from sandbox.cli.progress import progress_bars
-from sandbox.cli.train import ModelOption, RosterOption
+from sandbox.cli.train import ModelOption
 
 
 def command(

@@ -85,7 +85,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         application()(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="sandbox")
-    except (SandboxError, OSError) as error:
-        message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+    except Exception as error:
+        if (message := _message_for(error)) is None:
+            raise
         print(f"sandbox: {message}", file=sys.stderr)
         sys.exit(_BAD_INPUT)
+
+
+def _message_for(error: Exception) -> str | None:
+    """What the user can mend. None is a fault of ours, whose traceback is worth having."""
+    plugins = sys.modules.get("sandbox.lab.plugins")  # If it was never imported, there is no plug-in to blame.
+    if plugins and (blamed := plugins.blame(error)):
+        return str(blamed)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) if isinstance(error, SandboxError | OSError) else None

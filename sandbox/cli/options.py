@@ -22,6 +22,7 @@ ScenarioArgument = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A scenario or map: a file, or a shipped name.")
 ]
 SeedOption = Annotated[int, typer.Option(metavar="N", help="The first game's seed; game k has N + k.")]
+RosterOption = Annotated[str, typer.Option("--roster", metavar="R", help="A roster file, or a shipped roster's name.")]
 JobsOption = Annotated[int | None, typer.Option(metavar="N", min=1, help="Processes to use; by default one a core.")]
 
 
@@ -64,6 +65,21 @@ def parse_settings(items: Iterable[str] | None) -> dict[str, str]:
     {'sew': '4', 'flocking': 'off'}
     """
     return {key.casefold(): value for key, value in (_split(item, "KEY=VALUE, such as sew=8") for item in items or ())}
+
+
+def parse_values(vary: Iterable[str] | None, changes: Iterable[str] | None = None) -> dict[str, list[str]]:
+    """Arguments of `--vary`, after those of `--set`, which have one value each.
+
+    >>> parse_values(["sew=4, 8"], ["flocking=off"])
+    {'flocking': ['off'], 'sew': ['4', '8']}
+    """
+    values = {key: [value] for key, value in parse_settings(changes).items()}
+    for item in vary or ():
+        [(key, listed)] = parse_settings([item]).items()
+        if key in values:
+            raise SandboxError(f"{key} is given twice; list all its values in one --vary")
+        values[key] = [value.strip() for value in listed.split(",") if value.strip()]
+    return values
 
 
 def parse_counts(items: Iterable[str] | None) -> dict[str, int]:

@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from sandbox.cli import options
-from sandbox.cli.printing import print_table
+from sandbox.cli.printing import print_notices, print_table
 from sandbox.cli.progress import progress_bars
-from sandbox.tactics.errors import SandboxError
 
 
 def command(
@@ -30,7 +29,8 @@ def command(
     from sandbox.content.files import save_atomically
     from sandbox.lab.sweeping import sweep
 
-    values, opened = _values(vary or [], changes), open_scenario(scenario, blocked)
+    values, opened = options.parse_values(vary, changes), open_scenario(scenario, blocked)
+    print_notices(opened.terrain.notices, opened.roster.notices)
     try:
         with progress_bars() as watch:
             rows = sweep(
@@ -47,7 +47,7 @@ def command(
     save_atomically(plot, render(summary_plot(lines, opened.title or Path(scenario).stem), "png"))
     if as_json:
         summary = [
-            {"settings": line.settings, "games": line.games}
+            {"settings": line.settings, "games": line.games, "alike": line.alike}
             | {name: estimate_data(each) for name, each in line.measures.items()}
             for line in lines
         ]
@@ -56,13 +56,3 @@ def command(
     print_table(table := summary_table(lines))
     print(f"\n{table.title}. The {len(rows):,} rows are in {output}, and the plot in {plot}.")
     print(f'To watch one: sandbox "{output}" --row N', *(f'--plugin "{path}"' for path in plugins or ()))
-
-
-def _values(vary: list[str], changes: list[str] | None) -> dict[str, list[str]]:
-    values = {key: [value] for key, value in options.parse_settings(changes).items()}
-    for item in vary:
-        [(key, listed)] = options.parse_settings([item]).items()
-        if key in values:
-            raise SandboxError(f"{key} is given twice; list all its values in one --vary")
-        values[key] = [value.strip() for value in listed.split(",") if value.strip()]
-    return values

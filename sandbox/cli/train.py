@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.options import JobsOption, JsonOption, SetOption, parse_settings, print_json
+from sandbox.cli.options import JobsOption, JsonOption, RosterOption, SetOption, parse_settings, print_json
 from sandbox.cli.printing import print_table
 from sandbox.cli.progress import progress_bars
 from sandbox.tactics.errors import SandboxError
 
-RosterOption = Annotated[str, typer.Option("--roster", metavar="R", help="A roster file, or a shipped roster's name.")]
 ModelOption = Annotated[
     str, typer.Option("--model", metavar="paper|battle", help="Judge by the damage table, or by simulated battles.")
 ]

@@ -1,26 +1,32 @@
 """Many independent jobs, on this machine's cores or on a Dask cluster."""
 
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import redirect_stdout
-from importlib.util import find_spec
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import redirect_stdout, suppress
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
-from joblib import Parallel, cpu_count, delayed, parallel_config
-
-from sandbox.lab import plugins
-from sandbox.tactics.errors import SandboxError
+from sandbox.content.model_files import own_models, own_models_in
+from sandbox.lab import carried_models, plugins
+from sandbox.tactics import arguments as check
 from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.world.warm_up import warm_up
 
-_CONNECTING_SECONDS = 5
-_WORKER_SECONDS = 60
+_WATCH_SECONDS = 0.5
 Result = TypeVar("Result")
 
 
 def compile_engine(watch: Watcher) -> None:
     """Compile once, here, so that the workers find the code in the cache."""
     warm_up(lambda share: watch("Compiling, this once", share))
+
+
+def checked_jobs(jobs: object) -> int | None:
+    return None if jobs is None else check.whole("jobs", jobs, 1)
 
 
 def each_result(
@@ -30,20 +36,22 @@ def each_result(
     watch: Watcher = unwatched,
     text: str = "Playing",
     scheduler: str | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """`function(*call)` for each call, in their order.
 
     `jobs` is the number of processes, by default one a core. `scheduler` names a Dask cluster to use instead.
     """
-    waiting = list(calls)
-    workers = min(jobs or cpu_count(), len(waiting))
-    added = plugins.packed_additions() if scheduler or workers > 1 else b""
-    tasks = (delayed(_work)(added, function, call) for call in waiting)
+    waiting, jobs = list(calls), checked_jobs(jobs)
+    if not waiting:
+        return
     if scheduler:
-        results = _on_cluster(scheduler, tasks)
-    elif workers > 1:
+        from sandbox.lab.cluster import results_from
+
+        work = partial(_work_elsewhere, plugins.packed_additions(), carried_models.packed_own(), function)
+        results = results_from(scheduler, work, waiting)
+    elif len(waiting) > 1 and (workers := min(jobs or _cores(), len(waiting))) > 1:
         compile_engine(watch)
-        results = Parallel(workers, return_as="generator", max_nbytes=None)(tasks)
+        results = _from_processes(workers, partial(_work, plugins.packed_additions(), own_models(), function), waiting)
     else:
         results = (function(*call) for call in waiting)
     watch(text, 0.0)
@@ -52,29 +60,40 @@ def each_result(
         watch(text, done / len(waiting))
 
 
-def _on_cluster(address: str, tasks: Iterable[Any]) -> Iterator[Any]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise SandboxError(
-            'a cluster needs the Dask extra: in a copy of the repository, pip install ".[dask]"'
-        ) from None
-    try:
-        client = Client(address, timeout=_CONNECTING_SECONDS)
-    except (OSError, ValueError) as error:
-        raise SandboxError(f"no Dask scheduler answers at '{address}': {error}") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError:
-            raise SandboxError(f"the cluster at '{address}' has no workers; start one with `dask worker`") from None
-        if not all(client.run(lambda: bool(find_spec("sandbox"))).values()):
-            raise SandboxError(f"install rts-sandbox on every worker of the cluster at '{address}'")
-        with parallel_config(backend="dask"):
-            yield from Parallel(-1, return_as="generator")(tasks)
+def _cores() -> int:
+    from joblib import cpu_count
+
+    return cpu_count()
 
 
-def _work(added: bytes, function: Callable[..., Result], call: tuple[Any, ...]) -> Result:
+def _from_processes(workers: int, work: Callable[..., Result], calls: list[tuple[Any, ...]]) -> Iterator[Result]:
+    from joblib import Parallel, delayed
+
+    pool = Parallel(workers, return_as="generator", max_nbytes=None, initializer=_end_with, initargs=(os.getpid(),))
+    return pool(delayed(work)(*call) for call in calls)
+
+
+def _end_with(parent: int) -> None:
+    """A process that is killed cannot stop its workers, so each of them watches for that."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _work(added: bytes, models: Path, function: Callable[..., Result], *call: Any) -> Result:
+    """In a worker, with the plug-ins and the trained models of the process that sent the job."""
     plugins.adopt(added)
-    with redirect_stdout(sys.stderr):  # A worker shares the command's standard output, which may be JSON.
+    # A worker shares the command's standard output, which may be JSON.
+    with own_models_in(models), redirect_stdout(sys.stderr):
         return function(*call)
+
+
+def _work_elsewhere(added: bytes, models: carried_models.Files, function: Callable[..., Result], *call: Any) -> Result:
+    return _work(added, carried_models.unpacked_own(models), function, *call)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from sandbox.lab.batch import Result, Watcher, each_result, unwatched
+from sandbox.lab.batch import Result, each_result
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.running import seeds_from
+from sandbox.tactics.progress import Watcher, unwatched
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

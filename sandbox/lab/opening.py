@@ -1,13 +1,16 @@
-"""Opening anything that holds a game: a scenario, a map, a replay or a row of a sweep."""
+"""Opening anything that holds a game: a scenario, a map, a roster's spreadsheet, a replay or a row of a sweep."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from sandbox.advisers.commanders import make_commander, start_game, train_for
 from sandbox.content import open_scenario
 from sandbox.content.files import within
+from sandbox.content.playable import populated
+from sandbox.content.roster_file import is_roster_sheet, load_roster
 from sandbox.content.scenario import Scenario
-from sandbox.lab.changes import changed
+from sandbox.lab.changes import edited, with_commanders_ready
 from sandbox.lab.running import seeds_from
 from sandbox.lab.sweep_plan import is_sweep, load_row
 from sandbox.tactics.errors import SandboxError
@@ -16,14 +19,11 @@ from sandbox.world.game import Game
 from sandbox.world.replay import Replay, is_replay, load_replay
 
 
-def open_replay(path: Path) -> Game:
-    return _start(load_replay(path), path, lambda _: None)
-
-
-def _start(replay: Replay, path: Path, ready: Callable[[Scenario], object]) -> Game:
-    ready(replay.scenario)
-    with within(path):
-        return replay.start(make_commander)
+def started(replay: Replay, watch: Watcher = unwatched) -> Game:
+    """A replay's game at its start. `watch` hears of any model that must be trained first."""
+    with suppress(SandboxError):  # A commander that cannot be made repeats its recorded orders.
+        train_for(replay.scenario, watch)
+    return replay.start(make_commander)
 
 
 def open_game(
@@ -32,18 +32,28 @@ def open_game(
     seed: int | None = None,
     settings: Mapping[str, object] | None = None,
     row: int | None = None,
-    ready: Callable[[Scenario], object] = lambda _: None,
+    ready: Callable[[Scenario], object] = lambda scenario: None,
     watch: Watcher = unwatched,
 ) -> Game:
-    """A game at its start. `ready` gets the scenario once the file has been read, before the engine is first used."""
+    """A game at its start. `ready` gets the scenario once it has been read, before the engine is first used."""
     path = Path(name)
-    if row is not None and not is_sweep(path):
+    units = path.is_file() and is_roster_sheet(path)
+    rows = is_sweep(path) and not units
+    if row is not None and not rows:
         raise SandboxError(f"{name}: --row goes with the CSV file of a sweep")
-    if not is_sweep(path) and not is_replay(path):
-        scenario, [seed] = changed(open_scenario(name, blocked), settings or {}), seeds_from(seed or 0, 1)
+    if not rows and not is_replay(path):
+        scenario = _with_roster(path) if units else open_scenario(name, blocked)
+        scenario, [seed] = edited(scenario, settings or {}), seeds_from(seed or 0, 1)
         ready(scenario)
-        train_for(scenario, watch)
-        return start_game(scenario, seed)
+        return start_game(with_commanders_ready(scenario, watch), seed)
     if blocked or settings or seed is not None:
         raise SandboxError(f"{name}: a replay or a sweep has its own map, seed and settings")
-    return _start(load_row(path, row) if is_sweep(path) else load_replay(path), path, ready)
+    replay = load_row(path, row, watch) if rows else load_replay(path)
+    ready(replay.scenario)
+    with within(path):
+        return started(replay, watch)
+
+
+def _with_roster(path: Path) -> Scenario:
+    """A spreadsheet of unit types opens as two armies of them, on the first scenario's map."""
+    return populated(open_scenario("welcome").terrain, load_roster(path))

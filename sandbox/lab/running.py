@@ -1,21 +1,24 @@
 """Playing a scenario without a window."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from sandbox.advisers.commanders import start_game, train_for
+from sandbox.advisers.commanders import start_game
 from sandbox.content import open_scenario
 from sandbox.content.scenario import Scenario
-from sandbox.lab.batch import Watcher, each_result, unwatched
-from sandbox.lab.changes import changed
-from sandbox.tactics.errors import SandboxError
+from sandbox.lab.batch import checked_jobs, each_result
+from sandbox.lab.changes import edited, with_commanders_ready
+from sandbox.tactics import arguments as check
+from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.world.game import Game
 
 MAX_GAMES = 1_000_000
-_INPUT_ENDINGS = (".toml", ".txt", ".map", ".gbm", ".mgm", ".tmx", ".tmj", ".tsx", ".png", ".py")
+Playable = Scenario | str | Path
 
 
 @dataclass(frozen=True)
@@ -54,34 +57,26 @@ def play(scenario: Scenario, seed: int) -> Result:
     return result_of(game)
 
 
-def prepared(scenario: Scenario | str | Path, settings: Mapping[str, object] | None = None) -> Scenario:
-    """A scenario, opened if it is given by name, with the changes that `--set` would make."""
-    return changed(scenario if isinstance(scenario, Scenario) else open_scenario(scenario), settings or {})
+def opened(scenario: Playable) -> Scenario:
+    if isinstance(scenario, Scenario):
+        return scenario
+    if not isinstance(scenario, str | os.PathLike):
+        raise check.refusal("scenario", "a name, a path or a scenario from load_scenario", scenario)
+    return open_scenario(check.path("scenario", scenario))
+
+
+def prepared(scenario: Playable, settings: Mapping[str, object] | None = None, watch: Watcher = unwatched) -> Scenario:
+    """A scenario, opened if it is given by name, with the changes that `--set` would make and its models trained."""
+    return with_commanders_ready(edited(opened(scenario), check.mapping("settings", settings)), watch)
 
 
 def seeds_from(seed: int, games: int) -> range:
-    if not 1 <= games <= MAX_GAMES:
-        raise SandboxError(f"the number of games must be from 1 to {MAX_GAMES:,}, not {games:,}")
-    if not 0 <= seed < 2**63:
-        raise SandboxError(f"the seed must be from 0 to 2^63 - 1, not {seed}")
-    return range(seed, seed + games)
-
-
-def check_outputs(scenario: Scenario, *outputs: Path | None) -> None:
-    """Refuse, before any game is played, files that cannot be written or that something else needs."""
-    taken = [path for path in (scenario.source, scenario.terrain.source, scenario.roster.source) if path]
-    for path in filter(None, outputs):
-        if path.resolve() in map(Path.resolve, taken):
-            raise SandboxError(f"{path} is one of this run's own files; choose another name")
-        if path.suffix.casefold() in _INPUT_ENDINGS and path.exists():
-            raise SandboxError(f"{path} may be a scenario, roster, map or program; choose another name")
-        if not path.parent.is_dir():
-            raise SandboxError(f"cannot save {path}: there is no folder {path.parent}")
-        taken.append(path)
+    games, first = check.whole("games", games, 1, MAX_GAMES), check.whole("seed", seed, 0)
+    return range(first, first + games)
 
 
 def run(
-    scenario: Scenario | str | Path,
+    scenario: Playable,
     *,
     seed: int = 0,
     games: int = 1,
@@ -90,6 +85,6 @@ def run(
     watch: Watcher = unwatched,
 ) -> list[Result]:
     """Play a scenario to its end. Game k has the seed `seed + k`, and `settings` takes the keys of `--set`."""
-    ready = prepared(scenario, settings)
-    train_for(ready, watch)
-    return list(each_result(play, [(ready, each) for each in seeds_from(seed, games)], jobs, watch))
+    seeds, jobs, watch = seeds_from(seed, games), checked_jobs(jobs), check.function("watch", watch)
+    play_it = partial(play, prepared(scenario, settings, watch))
+    return list(each_result(play_it, [(each,) for each in seeds], jobs, watch))

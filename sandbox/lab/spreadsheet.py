@@ -3,10 +3,12 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sandbox.content.files import read_text
+from sandbox.content.formats import sheet
 from sandbox.tactics.errors import SandboxError
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
@@ -41,11 +43,19 @@ def to_csv(rows: Sequence[Mapping[str, Any]]) -> str:
     return to_lines([columns, *([row.get(key) for key in columns] for row in rows)])
 
 
-def read_rows(path: Path) -> tuple[list[str], list[dict[str, str]]]:
-    """The columns, in lower case, and the rows. Cells that a row lacks are empty."""
-    try:
-        head, *lines = [line for line in csv.reader(io.StringIO(read_text(path), newline="")) if any(line)] or [[]]
-    except csv.Error as error:
-        raise SandboxError(f"this is not CSV: {error}") from None
-    columns = [name.strip().casefold() for name in head]
-    return columns, [dict(zip(columns, [*map(str.strip, line), *[""] * len(columns)], strict=False)) for line in lines]
+def read_rows(path: Path, known: str = "state_hash") -> tuple[list[str], list[dict[str, str]]]:
+    """The columns, in lower case, and the rows, however a spreadsheet has saved them. Numbers are written as ours are.
+
+    The header is the line that names the `known` column. A file without one has neither columns nor rows.
+    """
+    if known not in (text := read_text(path)).casefold():
+        return [], []
+    found = sheet.parse(text, known)
+
+    def plain(cell: str) -> str:
+        if "," in cell or ("." in cell and found.decimal_marks == ","):
+            with suppress(SandboxError):
+                return str(found.number(cell))
+        return cell
+
+    return found.columns, [{column: plain(cell) for column, cell in row.items()} for row in found.rows.values()]

@@ -9,6 +9,7 @@ import numpy as np
 from sandbox.lab.findings import Plot, Row, Table, shown
 from sandbox.lab.intervals import Estimate, mean, share
 from sandbox.lab.spreadsheet import cell
+from sandbox.lab.sweep_sheet import are_alike, by_condition, varied
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,6 +22,8 @@ class Line(NamedTuple):
     games: int
     measures: Mapping[str, Estimate]
     """`wins`, which is team 0's share, and the means of some of the rows' columns."""
+    alike: bool
+    """All its games ended the same."""
 
     @property
     def titled(self) -> dict[str, Estimate]:
@@ -31,17 +34,14 @@ class Line(NamedTuple):
 
 
 def summarise(rows: Sequence[Row]) -> list[Line]:
-    columns = list(rows[0])
-    keys = columns[1 : columns.index("seed")]
-    averaged = [*(name for name in columns if name.startswith(("survivors_", "score_"))), "seconds"]
-    conditions: dict[tuple[str, ...], list[Row]] = {}
-    for row in rows:
-        conditions.setdefault(tuple(cell(row[key]) for key in keys), []).append(row)
+    averaged = [*(name for name in rows[0] if name.startswith(("survivors_", "score_"))), "seconds"]
     lines = []
-    for games in conditions.values():
+    for games in by_condition(rows):
         measures = {"wins": share([game["winner"] == 0 for game in games])}
         measures |= {name: mean([game[name] for game in games]) for name in averaged}
-        lines.append(Line({key: games[0][key] for key in keys}, len(games), measures))
+        if alike := are_alike(games):  # They count as one game.
+            measures["wins"] = share([games[0]["winner"] == 0])
+        lines.append(Line({key: games[0][key] for key in varied(rows)}, len(games), measures, alike))
     return lines
 
 
@@ -50,7 +50,10 @@ def summary_table(lines: Sequence[Line]) -> Table:
         value, low, high = (shown(round(each, 1)) for each in estimate)
         return f"{value} ({low} to {high})" if low != high else value
 
-    rows = [(*map(cell, line.settings.values()), line.games, *map(text, line.titled.values())) for line in lines]
+    def games(line: Line) -> str:
+        return f"{line.games}, all alike" if line.alike else str(line.games)
+
+    rows = [(*map(cell, line.settings.values()), games(line), *map(text, line.titled.values())) for line in lines]
     return Table("Means, with 95% intervals", (*lines[0].settings, "Games", *lines[0].titled), rows)
 
 

@@ -1,33 +1,36 @@
 """Sweeps: every combination of some settings, over many seeds, with a row for each game."""
 
 import logging
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from sandbox.content.files import save_atomically, within
+from sandbox.content.files import read_bytes, read_text, save_atomically, within
 from sandbox.content.scenario import Scenario
-from sandbox.lab.batch import Watcher, each_result, unwatched
-from sandbox.lab.changes import typed
-from sandbox.lab.running import Result, prepared, seeds_from
-from sandbox.lab.spreadsheet import cell, read_rows, to_lines
-from sandbox.lab.sweep_plan import Condition, Plan, column_of, is_sweep, plan_path, play_under, scenario_under
+from sandbox.lab.batch import checked_jobs, each_result
+from sandbox.lab.changes import with_commanders_ready
+from sandbox.lab.running import MAX_GAMES, opened, seeds_from
+from sandbox.lab.spreadsheet import cell, read_rows
+from sandbox.lab.sweep_file import free_name, locked, writing
+from sandbox.lab.sweep_plan import Plan, label, plan_path, play_under, scenario_under
+from sandbox.lab.sweep_sheet import OTHER_SWEEP, Row, Sheet, are_alike, by_condition, varied
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.progress import Watcher, unwatched
 
-Row = dict[str, Any]
-_HASH_LENGTH = 16
 _MAX_CHECKS = 8
-_START_AFRESH = "delete it or choose another name"
+_MAX_NAMED = 4
 _CLUSTER_DIFFERS = (
-    "Game %d plays out differently on this machine than on the cluster, which has another version of rts-sandbox, "
-    "other counter-group models or another kind of processor."
+    "Game %d plays out differently on this machine than on the cluster. Install the same versions of rts-sandbox and "
+    "of the packages that it uses on both."
 )
+_LOG = logging.getLogger(__name__)
 
 
 def sweep(
     scenario: Scenario | str | Path,
-    vary: Mapping[str, Iterable[object]],
+    vary: Mapping[str, object],
     *,
     games: int,
     seed: int = 0,
@@ -36,93 +39,90 @@ def sweep(
     scheduler: str | None = None,
     watch: Watcher = unwatched,
 ) -> list[Row]:
-    """Play `games` seeds under each combination of `vary`, whose keys are those of `--set`.
+    """Play `games` seeds under each combination of `vary`, which has one value or several for any key of `--set`.
 
     Rows come seed by seed. With `output`, each is written as it comes, and those already there are not played again.
     """
-    ready, seeds = prepared(scenario), seeds_from(seed, games)
-    plan, path = Plan.of(ready, vary), Path(output) if output else None
-    seeds_from(seed, games * len(plan.conditions))
-    for condition in plan.conditions:
+    seeds, jobs, watch = seeds_from(seed, games), checked_jobs(jobs), check.function("watch", watch)
+    path = None if output is None or output == "" else _checked_output(check.path("output", output))
+    scheduler = None if scheduler is None else check.text("scheduler", scheduler)
+    plan = Plan.of(ready := opened(scenario), vary)
+    if (total := len(seeds) * len(plan.conditions)) > MAX_GAMES:
+        raise SandboxError(f"that is {total:,} games; the limit is {MAX_GAMES:,}")
+    for condition in plan.conditions:  # A mistake in the last is reported before the first trains a model.
         scenario_under(plan.scenario, condition)
-    slots = [(condition, each) for each in seeds for condition in plan.conditions]
-    sheet = _Sheet(ready, plan, slots, scheduler)
-    rows = sheet.resume(path) if path else []
-    calls = [(plan.scenario, *slot) for slot in slots[len(rows) :]]
-    text = f"Playing games {len(rows) + 1:,} to {len(slots):,}"
-    with path.open("a", encoding="utf-8", newline="") if path else nullcontext() as file:
-        for result in each_result(play_under, calls, jobs, watch, text, scheduler) if calls else ():
-            rows.append(sheet.row(len(rows), result))
-            if file:
-                file.write(to_lines([rows[-1].values()]))
-                file.flush()
-    if scheduler and (game := sheet.first_to_differ(rows)):
-        logging.getLogger(__name__).warning(_CLUSTER_DIFFERS, game)
+    sheet, rows = Sheet(ready, plan, seeds), dict[int, Row]()
+    with ExitStack() as stack:
+        if path:
+            stack.enter_context(locked(path))
+        for condition in plan.conditions:
+            with_commanders_ready(scenario_under(plan.scenario, condition), watch)
+        if path and path.exists():
+            rows = _resumed(path, plan, sheet, scheduler)
+        append = stack.enter_context(writing(path, plan, sheet, rows)) if path else lambda row: None
+        left = [game for game in range(1, total + 1) if game not in rows]
+        calls, text = [sheet.slots[game - 1] for game in left], f"Playing games {len(rows) + 1:,} to {total:,}"
+        results = each_result(partial(play_under, plan.scenario), calls, jobs, watch, text, scheduler)
+        for index, result in enumerate(stack.enter_context(closing(results))):
+            rows[left[index]] = sheet.row(left[index], result)
+            append(rows[left[index]])
+    if scheduler and (differing := _first_to_differ(plan, sheet, rows)):
+        _LOG.warning(_CLUSTER_DIFFERS, differing)
+    ordered = [rows[game] for game in sorted(rows)]
+    if notice := _alike_notice(ordered):
+        _LOG.warning(notice)
+    return ordered
+
+
+def _checked_output(path: Path) -> Path:
+    with within(path):
+        if path.suffix.lower() != ".csv":
+            raise SandboxError("rows are written as CSV; end the name with .csv")
+        if not path.parent.is_dir():
+            raise SandboxError(f"there is no folder {path.parent}")
+    return path
+
+
+def _resumed(path: Path, plan: Plan, sheet: Sheet, scheduler: str | None) -> dict[int, Row]:
+    """The finished rows of a file. If it also holds work of the user's, that is kept in a copy."""
+    with within(path):
+        (columns, found), lines = read_rows(path), read_text(path).strip().splitlines()
+        planned = plan_path(path).exists()
+        if not lines or (planned and len(lines) == 1 and not found):  # A sweep was stopped before its first row.
+            return {}
+        if not set(sheet.columns) <= set(columns) or (planned and not Plan.beside(path).plays_like(plan)):
+            raise SandboxError(f"it holds something other than this sweep; {OTHER_SWEEP}")
+        rows = sheet.finished(found)
+        if game := _first_to_differ(plan, sheet, rows, scheduler):
+            raise SandboxError(
+                f"game {game} now plays out differently, as it would with another version, plug-in or model, so new "
+                f"rows would not match these; {OTHER_SWEEP}"
+            )
+        if "state_hash" not in lines[0].casefold() or sheet.holds_more(columns, found):
+            save_atomically(copy := free_name(path, "edited"), read_bytes(path))
+            _LOG.warning("%s has columns or lines that the sweep did not write. They are kept in %s.", path, copy)
     return rows
 
 
-class _Sheet:
-    """The rows of a sweep. They are written in order, so a file always holds the first so many."""
+def _first_to_differ(plan: Plan, sheet: Sheet, rows: dict[int, Row], scheduler: str | None = None) -> int | None:
+    """The plan cannot show a change in a plug-in or in the engine, but playing a few games again can."""
+    games = sorted(rows)[: min(len(plan.conditions), _MAX_CHECKS)]
+    calls = [sheet.slots[game - 1] for game in games]
+    results = list(each_result(partial(play_under, plan.scenario), calls, 1, scheduler=scheduler))
+    return next(
+        (game for game, again in zip(games, results, strict=True) if rows[game]["state_hash"] != again.state_hash), None
+    )
 
-    def __init__(
-        self, scenario: Scenario, plan: Plan, slots: list[tuple[Condition, int]], scheduler: str | None
-    ) -> None:
-        self.plan, self.slots, self.scheduler = plan, slots, scheduler
-        teams = sorted({group.team for group in scenario.groups})
-        self.tallies = [
-            (name, team) for name in ("survivors", "hp", "score")[: 2 + bool(scenario.flags)] for team in teams
-        ]
-        self.columns = ["game", *map(column_of, plan.vary), "seed", "seconds", "winner", "reason"]
-        self.columns += [*(f"{name}_{team}" for name, team in self.tallies), "state_hash"]
 
-    def _head(self, index: int) -> list[Any]:
-        condition, seed = self.slots[index]
-        return [index + 1, *(typed(value) for _, value in condition), seed]
-
-    def row(self, index: int, result: Result) -> Row:
-        tallies = [getattr(result, name).get(team, 0) for name, team in self.tallies]
-        cells = [*self._head(index), result.seconds, result.winner, result.reason, *tallies, result.state_hash]
-        return dict(zip(self.columns, cells, strict=True))
-
-    def resume(self, path: Path) -> list[Row]:
-        """The finished rows of a file, which is left ready for the rest."""
-        with within(path):
-            if not is_sweep(path):
-                raise SandboxError("rows are written as CSV; end the name with .csv")
-            if not path.parent.is_dir():
-                raise SandboxError(f"there is no folder {path.parent}")
-            rows = self._finished(path) if path.exists() and path.stat().st_size else []
-        self.plan.save_beside(path)
-        save_atomically(path, to_lines([self.columns, *(row.values() for row in rows)]))
-        return rows
-
-    def _finished(self, path: Path) -> list[Row]:
-        columns, found = read_rows(path)
-        if not found and plan_path(path).exists():  # An earlier sweep was stopped before its first row.
-            return []
-        if columns != self.columns or (plan_path(path).exists() and Plan.beside(path) != self.plan):
-            raise SandboxError(f"it holds something other than this sweep; {_START_AFRESH}")
-        if found and len(found[-1]["state_hash"]) < _HASH_LENGTH:  # The sweep was killed in mid-row.
-            found.pop()
-        if len(found) > len(self.slots):
-            raise SandboxError(f"it already holds {len(found):,} rows; ask for more games, {_START_AFRESH}")
-        rows = []
-        for index, cells in enumerate(found):
-            head, texts = self._head(index), list(cells.values())
-            if [typed(cell(value)) for value in head] != [typed(text) for text in texts[: len(head)]]:
-                raise SandboxError(f"row {index + 1} has other settings or another seed; {_START_AFRESH}")
-            rest = [typed(text) if text else None for text in texts[len(head) : -1]]
-            rows.append(dict(zip(self.columns, [*head, *rest, texts[-1]], strict=True)))
-        if game := self.first_to_differ(rows, self.scheduler):
-            raise SandboxError(f"game {game} now plays out differently, so the rows would not match; {_START_AFRESH}")
-        return rows
-
-    def first_to_differ(self, rows: list[Row], scheduler: str | None = None) -> int | None:
-        """The plan cannot show a change in a plug-in or in the engine, but playing a few games again can."""
-        checked = rows[: min(len(self.plan.conditions), _MAX_CHECKS)]
-        calls = [(self.plan.scenario, *slot) for slot in self.slots[: len(checked)]]
-        results = list(each_result(play_under, calls, 1, scheduler=scheduler)) if calls else []
-        return next(
-            (row["game"] for row, again in zip(checked, results, strict=True) if row["state_hash"] != again.state_hash),
-            None,
-        )
+def _alike_notice(rows: list[Row]) -> str:
+    """Copies of one game are not samples, and would give a falsely tight interval."""
+    groups = by_condition(rows)
+    alike = [games for games in groups if are_alike(games)]
+    if are_alike(rows):
+        return f"All {len(rows):,} games ended alike, so they say no more than one game does."
+    if not alike:
+        return ""
+    labels = [label(tuple((key, cell(games[0][key])) for key in varied(rows))) for games in alike]
+    more = f"; and {len(labels) - _MAX_NAMED:,} more" if len(labels) > _MAX_NAMED else ""
+    which = "each combination of settings" if len(alike) == len(groups) else "; ".join(labels[:_MAX_NAMED]) + more
+    return f"With {which}, all {len(alike[0]):,} games ended alike, so they say no more than one game does."

@@ -1,11 +1,13 @@
 """A trace: a CSV row for each living unit at each tick."""
 
 import csv
+from codecs import getwriter
 from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
+from sandbox.content.files import replacing
 from sandbox.lab.spreadsheet import cell
 from sandbox.world.game import Game
 
@@ -13,9 +15,10 @@ COLUMNS = ("time", "unit", "team", "type", "x", "y", "hp")
 
 
 def play_traced(game: Game, path: Path) -> None:
+    """A file that is already there stays until the game has ended."""
     names = np.array([cell(name) for name in game.scenario.roster.names])
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
+    with replacing(path) as file:
+        writer = csv.writer(getwriter("utf-8")(file), lineterminator="\n")
         writer.writerow(COLUMNS)
         while True:
             units, ids = game.world.units, game.world.living()

@@ -22,10 +22,13 @@ def assert_holds(now, then, place=""):
     if isinstance(then, dict):
         for key, value in then.items():
             assert key in now, f"{place}.{key} is lost"
-            assert_holds(now[key], value, f"{place}.{key}")
+            if key != "format":  # It is read into the newest.
+                assert_holds(now[key], value, f"{place}.{key}")
     elif isinstance(then, list):
         for each, value in zip(now, then, strict=True):
             assert_holds(each, value, place)
+    elif place == ".terrain":  # Its first line has the version of the format.
+        assert now.splitlines()[1:] == then.splitlines()[1:]
     else:
         assert now == then, place
 

@@ -30,7 +30,7 @@ def test_a_miss_is_shown_as_a_miss_in_every_output(cli, tmp_path, monkeypatch):
         (0.4, False),
         (None, False),
     ]
-    assert read_rows(tmp_path / "e6.csv")[1] == [{"seed": seed, "note": "'=1+1"} for seed in "78"]
+    assert read_rows(tmp_path / "e6.csv", "seed")[1] == [{"seed": seed, "note": "'=1+1"} for seed in "78"]
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     for text in (page, cli("reproduce", "e6").out):
         assert "1 of 4 claims hold" in text

@@ -37,7 +37,7 @@ def test_rows_are_the_same_with_one_worker_two_and_a_cluster_that_has_none_of_th
     assert len({line.split(",")[-1] for line in alone.splitlines()[1:]}) >= 6
     assert written("two.csv", jobs=2) == alone
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, processes=True, **loopback) as cluster:
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=True, **loopback) as cluster:
         assert written("dask.csv", scheduler=cluster.scheduler_address) == alone
         assert cluster.scheduler.n_tasks > 0
 
@@ -111,7 +111,7 @@ def test_the_summary_is_that_of_the_rows_and_any_row_opens_after_a_spreadsheet_h
 
 
 def test_a_net_named_beside_the_scenario_is_carried_with_the_sweep(tmp_path, monkeypatch):
-    monkeypatch.setattr("sandbox.lab.carried_models.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr("sandbox.lab.carried_models._folder", lambda: tmp_path / "cache")
     net = shutil.copy(SHIPPED_MODELS / "suitability-paper.npz", tmp_path / "mine.npz")
     scenario = replace(sandbox.load_scenario("flag_gate"), source=tmp_path / "game.toml", seconds=5)
     changes = {"commander.0.method": "paper", "commander.0.net": "mine.npz"}
