@@ -13,7 +13,7 @@ from sandbox.app.kit import theme
 from sandbox.app.shell import splash
 from sandbox.app.view import routes
 from sandbox.content.scenario import Rules
-from sandbox.world.orders import Attack, Move
+from sandbox.world.orders import Attack, Move, Tune
 
 
 def field(ours=None, theirs=None, gap=60, **keys):
@@ -64,6 +64,32 @@ def test_a_right_click_attacks_that_one_unit_and_the_stance_keys_set_the_stance(
         assert session.world.flock_of(0).settings.stance == stance
     p.press("Micro"), p.press("Battle")
     assert (session.world.flock_of(0).settings.micro, session.world.flock_of(0).settings.judgement) == (False, "battle")
+
+
+def test_a_stance_key_and_a_click_order_part_of_a_flock_in_that_stance(player):
+    p = player(field(), left_click_orders=False)
+    session = p.app.session
+    session.select([0, 1])
+    p.key("m"), p.click(p.at(30, 5))
+    runners, others = session.world.flock_of(0), session.world.flock_of(3)
+    assert (runners.settings.stance, runners.tasks[0].to) == ("passive", (30, 5))
+    assert (others.settings.stance, others.tasks) == ("auto", ())
+    p.click(p.at(30, 35))
+    assert not len(session.selected)
+
+
+def test_the_hover_card_gives_an_enemy_out_of_sight_as_it_was_last_seen(player):
+    p = player(field({"horseman": 1}, {"swordman": 1}, 7, rules={"line_of_sight": True}))
+    session = p.app.session
+    session.order(Move([0], (6, 0), settings={"stance": "passive"}))
+    session.order(Tune([1], {"stance": "passive"}))
+    p.wait(12)
+    ((x, y),) = session.points_of(np.array([1]))
+    session.order(Move([1], (70, 38)))
+    p.wait(8), p.move(p.app.view.camera.to_screen((x, y)))
+    assert card(p)[0].startswith("Red swordman") and card(p)[1].startswith("Last seen")
+    p.move(p.app.view.camera.to_screen(session.points_of(np.array([1]))[0]))
+    assert "sword" not in " ".join(card(p))
 
 
 def test_select_all_leaves_buildings_out_and_restart_keeps_the_side(player):

@@ -15,6 +15,7 @@ from sandbox.tactics.settings import Value
 from sandbox.world.game import Game, TakeOver
 from sandbox.world.orders import Attack, Configure, Move, Order, Tune
 from sandbox.world.records import EVENT, TICKS_PER_SECOND
+from sandbox.world.view import View
 from sandbox.world.world import World, join_events
 
 Ids = NDArray[np.int64]
@@ -147,6 +148,10 @@ class Session:
             return self.world.living()
         known = self.world.view(self.team)
         return known.ids[known.visible]
+
+    def known(self, unit: int) -> View:
+        """What the player knows of a unit: one row, or none if it is dead or has never been seen."""
+        return self.world.view(self.team if self.fog else int(self.world.units["team"][unit])).of([unit])
 
     def positions(self) -> NDArray[np.float64]:
         """Where each unit is drawn, by id."""

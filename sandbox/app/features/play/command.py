@@ -38,6 +38,8 @@ class CommandTool(Tool):
         self._moves, self._last_position = 0, (0, 0)
         self._ordered_at: Position | None = None
         """Where the last order was clicked, until the pointer leaves the spot."""
+        self._expected_for: Ids | None = None
+        """The selection for which a stance key has made the next left click an order."""
 
     def actions(self) -> Iterable[Action]:
         yield Action("Drag", "Select. A box of enemies alone selects them, and yours stay", topic="Select")
@@ -130,14 +132,20 @@ class CommandTool(Tool):
 
     def _orders_on(self, unit: int | None) -> bool:
         """Whether a left click on this unit, or on ground, is an order."""
-        return self.app.preferences.left_click_orders and len(self.session.movers) > 0 and not self._is_own(unit)
+        expected = self._expected_for is not None and np.isin(self.session.movers, self._expected_for).all()
+        orders = self.app.preferences.left_click_orders or bool(expected)
+        return orders and len(self.session.movers) > 0 and not self._is_own(unit)
+
+    def expect_order(self) -> None:
+        """As after A or M in other games, the next left click is an order, whatever the preference."""
+        self._expected_for = self.session.movers
 
     def _own_first(self, units: Ids) -> Ids:
         own = units[self.session.world.units["team"][units] == self.session.team]
         return own if len(own) else units
 
     def _select(self, units: Ids, add: bool) -> None:
-        session = self.session
+        session, self._expected_for = self.session, None
         if not len(units) or self._is_own(units[0]):
             session.select(np.union1d(session.selected, units) if add else units)
         if not len(units) or not self._is_own(units[0]):
@@ -151,13 +159,13 @@ class CommandTool(Tool):
             else:
                 self.app.say("Buildings cannot move" if len(session.selected) else "Select some of your units first")
             return
-        settings, kinds = {"sew": session.settings.sew}, world.units["kind"]
+        settings = {"sew": session.settings.sew}
         if unit is None or self._is_own(unit):
             (x, y), colour = pointer.cell, theme.GOOD
             session.order(Move(session.movers, pointer.cell, pointer.shift, settings))
-            if not self._reachable(pointer.cell):
+            if world.survey(session.movers).nearest_reachable(pointer.cell) != pointer.cell:
                 self.app.say("There is no way there. They will stop at the nearest ground.", theme.ACCENT)
-        elif (world.figures.best_weapon[kinds[session.movers], kinds[unit]] < 0).all():
+        elif not self._can_hit(unit):
             self.app.say("None of the selected units can hit that", theme.BAD)
             return
         else:
@@ -165,14 +173,15 @@ class CommandTool(Tool):
             session.order(Attack(session.movers, session.attacked_with(unit), pointer.shift, settings))
         self._ripple = (x + 0.5, y + 0.5), colour, self.app.time
         self._ordered_at, session.target = pointer.position, (x, y) if session.paused else None
-        self._rested_on = session.target
+        self._rested_on, self._expected_for = session.target, None
 
-    def _reachable(self, cell: Cell) -> bool:
-        """Whether any of the selection's walkers can get there; those that fly always can."""
-        units, regions = self.session.world.units, self.session.world.ground.regions
-        walkers = self.session.movers[~units["flying"][self.session.movers]]
-        theirs = regions[units["y"][walkers].astype(int), units["x"][walkers].astype(int)]
-        return not len(walkers) or regions[cell[1], cell[0]] in theirs
+    def _can_hit(self, enemy: int) -> bool:
+        world = self.session.world
+        types, kinds = world.roster.units, world.units["kind"]
+        layer = "air" if types[kinds[enemy]].flying else "land"
+        return any(
+            layer in weapon.hits for kind in np.unique(kinds[self.session.movers]) for weapon in types[kind].attacks
+        )
 
     def stop(self) -> None:
         if len(self.session.movers):

@@ -85,7 +85,7 @@ class FlockingOverlay(Overlay):
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         hover = self.app.hover
-        if hover and (unit := self.app.view.unit_at(hover.position)) is not None:
+        if hover and (unit := self.app.view.unit_at(hover.position)) is not None and unit in self.session.army:
             record = self.session.world.units[unit]
             for term in TERMS if record["mode"] == TRAVELLING else ():
                 yield f"{term.title()} pull (x, y)", f"{record[f'{term}_x']:+.1f}, {record[f'{term}_y']:+.1f}"

@@ -6,23 +6,38 @@ import numpy as np
 
 from sandbox.app.features.play.unit_facts import facts, strike
 from sandbox.app.kit import theme
-from sandbox.app.kit.theme import figure
+from sandbox.app.kit.theme import figure, px
 from sandbox.app.shell.parts import Part, Pointer, Remark
 from sandbox.app.view import routes
 from sandbox.content.terrain import Cell, Tile
+from sandbox.world.view import View
+
+MIN_REACH = 12
+"""Pixels within which the pointer is on a last sighting."""
 
 
 class Hover(Part):
+    def _pointed_at(self, hover: Pointer) -> View | None:
+        """The unit under the pointer, or else an enemy that was last seen there."""
+        view = self.app.view
+        if (unit := view.unit_at(hover.position)) is not None:
+            return seen if len((seen := self.session.known(unit)).ids) else None
+        if (lost := view.crowd.lost) is None or not len(lost.ids) or not self.session.fog:
+            return None
+        misses = np.hypot(*(view.camera.all_to_screen(lost.positions) - hover.position).T)
+        return lost.only(misses.argmin()[None]) if misses.min() <= max(view.camera.zoom, px(MIN_REACH)) else None
+
     def remarks(self, hover: Pointer) -> Iterable[Remark]:
-        if (unit := self.app.view.unit_at(hover.position)) is not None:
-            record = self.session.world.units[unit]
-            kind = self.session.world.roster.units[record["kind"]]
-            name = f"{theme.TEAM_NAMES[record['team']]} {theme.spoken(kind.name).lower()}"
-            shield = f" · shield {figure(record['shield'])}" * bool(kind.shield)
-            yield Remark(f"{name} · {figure(record['hp'])} of {figure(kind.hp)} HP{shield}")
+        if seen := self._pointed_at(hover):
+            kind = self.session.world.roster.units[seen.kinds[0]]
+            name = f"{theme.TEAM_NAMES[seen.teams[0]]} {theme.spoken(kind.name).lower()}"
+            shield = f" · shield {figure(seen.shield[0])}" * bool(kind.shield)
+            yield Remark(f"{name} · {figure(seen.hp[0])} of {figure(kind.hp)} HP{shield}")
+            if not seen.visible[0]:
+                yield Remark(f"Last seen {self.session.world.seconds - seen.last_seen[0]:.0f} s ago", theme.MUTED)
             yield from self._way()
             weapons = [strike(max(kind.attacks, key=lambda weapon: weapon.damage))] if kind.attacks else []
-            footing = [] if kind.flying else self._footing((int(record["x"]), int(record["y"])))
+            footing = [] if kind.flying else self._footing((int(seen.x[0]), int(seen.y[0])))
             if weapons or footing:
                 yield Remark(" · ".join(weapons + footing), minor=True)
         else:
@@ -31,8 +46,8 @@ class Hover(Part):
             yield from self._way()
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
-        if (hover := self.app.hover) and (unit := self.app.view.unit_at(hover.position)) is not None:
-            yield from facts(self.session.world.roster.units[self.session.world.units["kind"][unit]])
+        if (hover := self.app.hover) and (seen := self._pointed_at(hover)):
+            yield from facts(self.session.world.roster.units[seen.kinds[0]])
         rules, terrain = self.session.world.rules, self.session.terrain
         if rules.terrain_effects and terrain.elevation[cell[::-1]]:
             yield "Shots at lower ground", f"+{rules.height_damage:.0%} damage, +{figure(rules.height_range)} range"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
+from sandbox.app.features.play.command import CommandTool
+from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Section
@@ -22,6 +24,7 @@ JUDGEMENTS = {
 
 
 class Stance(Section):
+    needs = (CommandTool,)
     tab = "Play"
 
     def actions(self) -> Iterable[Action]:
@@ -29,18 +32,24 @@ class Stance(Section):
             yield Action(
                 key, f"{stance.title()}: {meaning[0].lower()}{meaning[1:]}", partial(self._key, stance), "Stance"
             )
+        yield Action("Then click", "Give an order in that stance: A to attack-move, M to run", topic="Stance")
 
     def _key(self, stance: str) -> None:
         if not len(self.session.movers):
             self.app.say("Select some of your units first")
         elif not self.app.tool.covers_map:
             self.session.tune("stance", stance)
+            self.app.part(CommandTool).expect_order()
             self.app.say(f"{stance.title()}: {STANCES[stance][1]}")
 
     def build(self, column: Column) -> None:
         session = self.session
-        tips = {stance: f"{meaning} ({key})" for stance, (key, meaning) in STANCES.items()}
-        column.choice(_titled(STANCES), lambda: session.settings.stance, partial(session.tune, "stance"), tips)
+        row = column.row(gap=3)
+        row.text("Stance", "body", wrap=False, tip="When the selection fights. It holds for later orders too")
+        for stance, (key, meaning) in STANCES.items():
+            chosen = partial(lambda stance: session.settings.stance == stance, stance)
+            press, width = partial(session.tune, "stance", stance), theme.width_of(stance.title()) + 16
+            row.button(stance.title(), press, f"{meaning} ({key})", selected=chosen, width=width)
         row = column.row(gap=3)
         row.setting(
             FlockSettings.declarations()["micro"], lambda: session.settings.micro, partial(session.tune, "micro")
