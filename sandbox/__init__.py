@@ -18,6 +18,7 @@ _PUBLIC = {
     "Stop": "world.orders",
     "Tune": "world.orders",
     "cell_costs": "tactics.influence_maps",
+    "chokepoints": "tactics.chokes",
     "distance_field": "tactics.routing",
     "find_route": "tactics.routing",
     "flock_strength": "tactics.influence_maps",
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from sandbox.lab.running import run as run
     from sandbox.lab.suitability.training import train_suitability as train_suitability
     from sandbox.lab.sweeping import sweep as sweep
+    from sandbox.tactics.chokes import chokepoints as chokepoints
     from sandbox.tactics.errors import SandboxError as SandboxError
     from sandbox.tactics.flocking import steer as steer
     from sandbox.tactics.influence_maps import cell_costs as cell_costs
