@@ -8,6 +8,7 @@ import pygame
 import pytest
 
 import sandbox
+from sandbox.app.features.files import balance
 from sandbox.app.features.results.screen import ResultScreen
 from sandbox.app.kit import theme
 from sandbox.app.shell import splash
@@ -180,3 +181,14 @@ def test_while_the_engine_compiles_the_map_can_be_looked_round(player, monkeypat
     game, camera = splash.load(screen, "welcome", "")
     assert camera.size == (game.world.terrain.width, game.world.terrain.height)
     assert screen.get_at(screen.get_rect().center) != theme.VOID
+
+
+def test_the_balance_picture_shows_the_winner_of_each_pair(player):
+    p = player(field(theirs={"horseman": 1}, roster="balanced"))
+    p.press("Edit"), p.press("Balance"), p.frame()
+    table = next(widget for widget in p.widgets() if hasattr(widget, "balance"))
+    row, column = map(table.balance.types.index, ("swordman", "horseman"))
+    for cell, wins in (((column, row), True), ((row, column), False)):
+        at = pygame.Vector2(cell) * table._side + (theme.px(balance.NAMES) + 2, table._side + 2)
+        red, _, blue, _ = p.app.screen.get_at(at + table.element.rect.topleft)
+        assert (blue > red, ": +" in table.tip_at((int(at.x), int(at.y)))) == (wins, wins)

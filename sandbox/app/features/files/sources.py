@@ -9,6 +9,7 @@ import numpy as np
 from sandbox.advisers.commanders import start_game
 from sandbox.app.features.editor.document import Document
 from sandbox.app.features.editor.editor import TAB, Editor
+from sandbox.app.features.files.balance import BalancePicture
 from sandbox.app.features.files.tuning import Tuning
 from sandbox.app.features.files.walls import choose_walls
 from sandbox.app.kit import theme
@@ -35,7 +36,7 @@ LARGEST_SIDE_FILE = 2**18
 
 
 class Sources(Section):
-    needs = (Editor, Tuning)
+    needs = (BalancePicture, Editor, Tuning)
     tab = TAB
     _announced: Terrain | None = None
 
@@ -111,6 +112,8 @@ class Sources(Section):
         )
         row = column.row(gap=3)
         row.button("Load a roster…", self._pick_roster, "Play with your own unit types, from TOML or a spreadsheet")
+        tip = "Play every type against every other at equal cost, and see what is worth buying"
+        row.button("Balance", lambda: self.app.part(BalancePicture).show(self.document.scenario.roster), tip)
         column.text(lambda: "\n".join(self._notices()), colour=theme.ACCENT)
         column.heading("Changed a file?")
         column.button("Reload", self.reload, "Read the scenario, map and roster files again (F5)")
