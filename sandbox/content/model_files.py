@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -16,12 +17,16 @@ from numpy.typing import NDArray
 from platformdirs import user_data_path
 
 from sandbox.content.files import MAX_BYTES, read_bytes, save_atomically, within
+from sandbox.content.roster import Roster
 from sandbox.content.shipped import ASSETS
 from sandbox.tactics.errors import SandboxError
 
 FORMAT = 1
 SHIPPED_MODELS = ASSETS / "models"
 Arrays = dict[str, NDArray[Any]]
+_UNUSED_NEW_KEYS = re.compile(
+    r", (bonus|min_range|projectile_speed|tags|shield\w*|regeneration)=(\{\}|\(\)|0\.0)(?=[,)])"
+)
 _LENT_FOLDER = ContextVar[Path | None]("lent_folder", default=None)
 
 
@@ -43,6 +48,11 @@ def own_models_in(folder: Path) -> Iterator[None]:
 def fingerprint(content: object) -> str:
     """A short hash of anything that JSON can hold, for naming a model after what it was trained on."""
     return hashlib.sha256(json.dumps([FORMAT, content], sort_keys=True).encode()).hexdigest()[:12]
+
+
+def lasting_description(roster: Roster) -> str:
+    """A roster's figures, to fingerprint. Keys newer than format 1 show only when used, so saved models are found."""
+    return _UNUSED_NEW_KEYS.sub("", repr((roster.units, roster.damage))).replace("Weapon(", "Attack(")
 
 
 def save_model(path: Path, kind: str, arrays: Mapping[str, NDArray[Any]], recipe: Mapping[str, Any]) -> None:

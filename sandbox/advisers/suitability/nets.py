@@ -13,7 +13,14 @@ from scipy.special import expit
 from sandbox.advisers.suitability.inputs import INPUTS, Table
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.files import within
-from sandbox.content.model_files import SHIPPED_MODELS, fingerprint, load_model, own_models, save_model
+from sandbox.content.model_files import (
+    SHIPPED_MODELS,
+    fingerprint,
+    lasting_description,
+    load_model,
+    own_models,
+    save_model,
+)
 from sandbox.content.scenario import Rules, Scenario
 from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.errors import SandboxError
@@ -103,7 +110,8 @@ def shipped_net(inputs: str) -> Net:
 
 def own_net_path(scenario: Scenario, inputs: str) -> Path:
     """Where a user's training on this map is kept. An edited map or roster has another name, so no net goes stale."""
-    tiles = scenario.terrain.tiles
-    roster = scenario.roster
-    content = [hashlib.sha256(tiles.tobytes()).hexdigest(), tiles.shape, repr((roster.units, roster.damage))]
+    terrain = scenario.terrain
+    grids = [terrain.tiles, *[terrain.speed, terrain.elevation, terrain.cover] * scenario.rules.terrain_effects]
+    ground = hashlib.sha256(b"".join(grid.tobytes() for grid in grids)).hexdigest()
+    content = [ground, terrain.tiles.shape, lasting_description(scenario.roster)]
     return own_models() / f"{_KIND}-{inputs}-{fingerprint([*content, repr(scenario.flags)])}.npz"
