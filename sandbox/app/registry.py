@@ -17,6 +17,7 @@ from sandbox.app.features.editor.saving import Saving
 from sandbox.app.features.files.gallery import Gallery
 from sandbox.app.features.files.sources import Sources
 from sandbox.app.features.files.tuning import Tuning
+from sandbox.app.features.lab.chokepoints import ChokepointOverlay
 from sandbox.app.features.lab.compare import Compare
 from sandbox.app.features.lab.explain import SearchOverlay
 from sandbox.app.features.lab.forecast import Forecast
@@ -67,6 +68,7 @@ PARTS: list[type[Part]] = [
     SuitabilityOverlay,
     SomOverlay,
     SearchOverlay,
+    ChokepointOverlay,
     # The Play tab, which a newcomer sees first
     Selection,
     Sew,

@@ -157,6 +157,16 @@ def test_the_hover_card_gives_the_ground_only_if_it_counts_and_has_four_lines_at
         assert card(p)[0] == title and len(card(p)) == 4
 
 
+def test_the_chokepoint_overlay_gives_the_gap_the_walk_and_the_symmetry(player):
+    passable = np.ones((40, 80), bool)
+    passable[:19, 30:32] = passable[21:, 30:32] = False
+    p = player(replace(field(), terrain=sandbox.make_map(passable)))
+    p.press("Chokepoints"), p.move(p.at(30, 20))
+    legend = next(overlay.legend() for overlay in p.app.shown_overlays if overlay.name == "chokepoints")
+    assert [words for _, words in legend.keys] == ["1 found · symmetric top to bottom", "starts 60 cells apart"]
+    assert "A chokepoint, 2 wide" in card(p)
+
+
 def test_a_spreadsheet_of_units_opens_by_a_drop_and_plays(player, tmp_path):
     head = "name;hp;speed;sight;notes;attack.type;attack.damage;attack.range;attack.rate"
     (tmp_path / "units.csv").write_text(f"{head}\nLancer;50;1,5;6;new;melee;9;1;1\n")
