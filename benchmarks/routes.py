@@ -1,6 +1,7 @@
-"""`find_route` beside pyastar2d and w9-pathfinding, corner to corner on the same random grids."""
+"""`find_route` beside pyastar2d and w9-pathfinding, corner to corner and over short hops, on the same random grids."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -10,18 +11,43 @@ from w9_pathfinding.pf import AStar
 
 from benchmarks.timing import medians, print_row
 from sandbox import find_route
-from sandbox.tactics.regions import label_regions, nearest_in_region
+from sandbox.tactics.regions import Cell, label_regions, nearest_in_region
 
 GRIDS = 5
+HOPS = 200
 
 
-def compare(side: int, seed: int) -> list[float]:
+def rough_ground(side: int, seed: int) -> tuple[np.ndarray, Callable[[Cell], Cell]]:
+    """The costs, and a function that moves a cell onto the largest stretch of open ground."""
     random = np.random.default_rng(seed)
     cost = np.exp(random.uniform(-1, 1, (side, side)))
     cost[random.random(cost.shape) < 0.2] = np.inf
     regions = label_regions(np.isfinite(cost))
-    largest = np.bincount(regions[regions > 0]).argmax()
-    start, goal = (nearest_in_region(regions, largest, (corner, corner)) for corner in (0, side - 1))
+    return cost, partial(nearest_in_region, regions, np.bincount(regions[regions > 0]).argmax())
+
+
+def compare_hops(side: int, length: int) -> list[float]:
+    cost, snap = rough_ground(side, 0)
+    random = np.random.default_rng(1)
+    starts, angles = random.uniform(length, side - length, (HOPS, 2)), random.uniform(0, math.tau, HOPS)
+    goals = starts + length * np.column_stack([np.cos(angles), np.sin(angles)])
+    pairs = [[snap(tuple(cell)) for cell in pair] for pair in np.stack([starts, goals], 1).astype(int).tolist()]
+    scaled = (cost * math.e * 1.0001).astype(np.float32)
+    return medians(
+        lambda: [find_route(cost, start, goal) for start, goal in pairs],
+        lambda: [pyastar2d.astar_path(scaled, start[::-1], goal[::-1], allow_diagonal=True) for start, goal in pairs],
+    )
+
+
+def compare_walls(side: int) -> list[float]:
+    cost, snap = rough_ground(side, 0)
+    start, goal = snap((0, 0)), snap((side - 1, side - 1))
+    return medians(*(partial(find_route, each, start, goal) for each in (np.minimum(cost, 1e9), cost)), rounds=3)
+
+
+def compare(side: int, seed: int) -> list[float]:
+    cost, snap = rough_ground(side, seed)
+    start, goal = snap((0, 0)), snap((side - 1, side - 1))
     # pyastar2d needs costs of at least 1. The peers' grids are built outside the timing; ours is built inside it.
     scaled = (cost * math.e * 1.0001).astype(np.float32)
     grid = Grid(
@@ -46,6 +72,13 @@ def main() -> None:
         for name, peer, least in zip(("pyastar2d", "w9-pathfinding"), peers, (2, 4), strict=True):
             detail = f"{ours * 1e3:.1f} and {peer * 1e3:.1f} ms"
             print_row(f"find_route, {side}², beside {name}", detail, peer / ours, least)
+    for side, length in ((128, 5), (128, 20), (256, 5), (256, 20), (512, 5), (512, 60)):
+        ours, peer = (1e6 * each / HOPS for each in compare_hops(side, length))
+        detail = f"{ours:.0f} and {peer:.0f} µs"
+        print_row(f"find_route, {length} cells on {side}², beside pyastar2d", detail, peer / ours, 1)
+    dear, solid = compare_walls(2048)
+    detail = f"{dear * 1e3:.0f} and {solid * 1e3:.0f} ms"
+    print_row("find_route, 2048², time with walls of 1e9 beside infinity", detail, dear / solid, most=1.5)
 
 
 if __name__ == "__main__":

@@ -43,3 +43,23 @@ def test_a_cell_costs_between_one_over_e_and_e():
 def test_a_falloff_that_gives_nan_is_refused():
     with pytest.raises(sandbox.SandboxError, match="finite"):
         sandbox.influence_map((3, 3), [(1, 1)], 1, 1, 3, lambda distance, *_: distance * math.nan)
+
+
+@pytest.mark.parametrize("positions", [[(1, math.nan)], [(1, math.inf)], np.ones((4, 3)), np.ones((2, 5))])
+def test_positions_that_are_not_finite_rows_of_two_are_refused(positions):
+    with pytest.raises(sandbox.SandboxError, match="positions"):
+        sandbox.influence_map((9, 9), positions, 5, 2, 4)
+    with pytest.raises(sandbox.SandboxError, match="positions"):
+        sandbox.steer(positions, (1, 0), (1, 0))
+
+
+def test_narrow_integers_do_not_wrap_round():
+    hp, damage = np.array([700] * 60, np.int16), np.array([100] * 60, np.int16)
+    assert sandbox.unit_strength(hp, damage).tolist() == [700] * 60
+    assert sandbox.flock_strength(hp, damage, 60) == 700 * 60
+    assert sandbox.cell_costs(np.ones((1, 1), "u1"), 5, 2) == pytest.approx(1 / math.e)
+
+
+def test_a_long_range_is_felt_all_the_way():
+    zeta = sandbox.influence_map((3, 130), [(0, 1)], 5, 100, 110)
+    assert zeta[1] == pytest.approx(5 * np.interp(np.arange(130), (100.5, 110), (1, 0)), abs=1e-5)

@@ -1,5 +1,7 @@
 import itertools
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -30,6 +32,7 @@ COSTS = {
     "even": lambda random, shape: np.ones(shape),
     "twelve orders of magnitude": lambda random, shape: 10 ** random.uniform(-6, 6, shape),
     "some free": lambda random, shape: random.integers(0, 3, shape).astype(float),
+    "walls that are only dear": lambda random, shape: np.where(random.random(shape) < 0.4, 1e9, 1.0),
     "tiny": lambda random, shape: 1e-12 * random.uniform(1, 5, shape),
 }
 
@@ -87,6 +90,7 @@ def test_a_diagonal_wall_is_solid_and_a_blocked_start_goes_nowhere():
     ("cost", "goal", "words"),
     [
         ([[1, -1], [1, 1]], (1, 1), "zero or more"),
+        ([[1e307, 1e307], [1e307, 1e307]], (1, 1), "at most 1e\\+290"),
         ([[1, math.nan], [1, 1]], (1, 1), "zero or more"),
         ([[1, 1], [1, 1]], (2, 0), "2x2 grid"),
         ([[1, 1], [1, 1]], (-1, 0), "2x2 grid"),
@@ -96,3 +100,90 @@ def test_a_diagonal_wall_is_solid_and_a_blocked_start_goes_nowhere():
 def test_bad_input_is_named(cost, goal, words):
     with pytest.raises(sandbox.SandboxError, match=words):
         sandbox.find_route(cost, (0, 0), goal)
+
+
+def rough_ground(seed, shape=(14, 17)):
+    random = np.random.default_rng(seed)
+    cost = np.where(random.random(shape) < 0.25, np.inf, np.exp(random.uniform(-1, 1, shape)))
+    return random, cost, random.permutation(np.argwhere(cost < np.inf)[:, ::-1])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_short_route_on_a_large_map_is_exact_though_a_far_road_is_cheaper(seed):
+    _, cost, cells = rough_ground(seed, (60, 70))
+    cost[20 + 2 * seed] = cost[:, 28] = cost[:, 33] = 0.01
+    cost[22 + 2 * seed : 45, 30] = np.inf
+    cost[30, 29] = 1
+    truth = scipy_costs(cost, (29, 30))
+    for x, y in [cell for cell in cells.tolist() if math.dist(cell, (29, 30)) < 7 and truth[cell[1], cell[0]] < np.inf]:
+        assert sandbox.find_route(cost, (29, 30), (x, y)).cost == pytest.approx(truth[y, x])
+        assert sandbox.find_route(cost, (29, 30), [(x, y), (28, 0)]).cost == pytest.approx(truth[[y, 0], [x, 28]].min())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_several_goals_lead_to_the_cheapest(seed):
+    _, cost, cells = rough_ground(seed)
+    goals = cells[:4]
+    field, flow = sandbox.distance_field(cost, goals), sandbox.flow_field(cost, goals)
+    assert np.isinf(field[np.isinf(cost)]).all()
+    for x, y in cells[::9]:
+        cheapest = scipy_costs(cost, (x, y))[goals[:, 1], goals[:, 0]].min()
+        route = sandbox.find_route(cost, (x, y), goals)
+        assert field[y, x] == pytest.approx(cheapest)
+        assert (route.cost if route.reached else np.inf) == pytest.approx(cheapest)
+        paid = 0.0
+        while (step := np.sign(flow[y, x]).astype(int)).any():
+            x, y = x + step[0], y + step[1]
+            paid += np.hypot(*step) * cost[y, x]
+        assert paid == pytest.approx(cheapest if route.reached else 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_nearest_safe_cell_is_the_cheapest_to_reach(seed):
+    random, cost, cells = rough_ground(seed)
+    zeta = random.uniform(0, 100, cost.shape)
+    for start, limit in zip(cells, (-1, 1, 3, 10, 50, 100), strict=False):
+        truth = np.where(zeta <= limit, scipy_costs(cost, start), np.inf)
+        cell = sandbox.nearest_safe(cost, zeta, start, limit)
+        assert cell is None if truth.min() == np.inf else truth[cell[::-1]] == pytest.approx(truth.min())
+
+
+def test_a_straightened_route_cuts_across_open_ground_but_through_no_wall():
+    assert sandbox.find_route(np.ones((30, 50)), (2, 3), (45, 20)).points == [(2.5, 3.5), (45.5, 20.5)]
+    for seed in range(20):
+        _, cost, cells = rough_ground(seed, (40, 40))
+        route = sandbox.find_route(cost < np.inf, cells[0], cells[1])
+        assert np.floor(route.points)[[0, -1]].tolist() == [list(route.cells[0]), list(route.cells[-1])]
+        assert sum(itertools.starmap(math.dist, itertools.pairwise(route.points))) <= route.cost + 1e-9
+        for one, other in itertools.pairwise(route.points):
+            x, y = np.linspace(one, other, 1000).astype(int).T
+            assert (cost[y, x] < np.inf).all()
+
+
+def test_a_start_inside_a_building_can_give_way_to_the_nearest_open_cell():
+    passable = np.ones((9, 9), bool)
+    passable[2:7, 2:7] = False
+    route = sandbox.find_route(passable, (5, 4), (8, 4), nearest_open=True)
+    assert (route.cells, route.reached) == ([(7, 4), (8, 4)], True)
+
+
+def test_a_grid_of_zeros_and_ones_is_read_as_costs_with_a_warning():
+    pathing = np.array([[1, 0, 1], [1, 1, 1]], np.uint8)
+    with pytest.warns(UserWarning, match=r"astype\(bool\)"):
+        assert sandbox.find_route(pathing, (0, 0), (2, 0)).cost == 1
+    with pytest.warns(UserWarning, match=r"astype\(bool\)"):
+        assert sandbox.flow_field(pathing, (2, 0))[0, 0].tolist() == [1, 0]
+
+
+def test_walls_that_are_only_dear_take_no_more_searching_than_solid_ones():
+    walls = np.random.default_rng(0).random((300, 300)) < 0.2
+    walls[:3, :3] = walls[-3:, -3:] = False
+    dear, solid = (search(np.where(walls, wall, 1.0), [(0, 0)], [(299, 299)]).effort for wall in (1e9, np.inf))
+    assert dear < 1.2 * solid
+
+
+def test_the_queries_load_no_files_engine_or_window():
+    program = "import sandbox, sys; sandbox.find_route, sandbox.chokepoints, sandbox.influence_map; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    assert "sandbox.tactics.search" in loaded
+    assert not loaded & {"sandbox.content", "sandbox.world", "pydantic", "pygame", "scipy.ndimage", "sklearn"}
