@@ -18,14 +18,19 @@ def command(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="DIR", help="Write report.html and CSV files here.")
     ] = None,
+    markdown: Annotated[
+        Path | None, typer.Option(metavar="F.md", help="Write the claims into the marked part of this page.")
+    ] = None,
     jobs: options.JobsOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Run the papers' experiments, and judge their claims."""
     from sandbox.content.files import save_atomically
-    from sandbox.lab.claim_table import claim_data, claim_table
+    from sandbox.lab.batch import compile_engine
+    from sandbox.lab.claim_table import caveats, claim_data, claim_table, claims_of
     from sandbox.lab.experiments import chosen, run_experiment
     from sandbox.lab.findings import Bench, Table
+    from sandbox.lab.markdown import text_around, write_results
     from sandbox.lab.running import seeds_from
     from sandbox.lab.spreadsheet import to_csv
 
@@ -33,7 +38,10 @@ def command(
     seeds_from(seed, 1 if games is None else games)
     if output:
         output.mkdir(parents=True, exist_ok=True)
+    if markdown:
+        text_around(markdown)  # A page without the marks is refused before any game is played.
     with progress_bars() as watch:
+        compile_engine(watch)
         bench = Bench(games, seed, jobs, watch)
         for name in wanted:
             findings[name] = run_experiment(name, bench)
@@ -43,16 +51,19 @@ def command(
         from sandbox.lab.report import report
 
         save_atomically(output / "report.html", report(findings, bench))
-    claims = [claim for found in findings.values() for claim in found.claims]
+    if markdown:
+        write_results(markdown, findings, bench)
+    claims = claims_of(findings)
     tables = [
         each for found in findings.values() for each in found.exhibits if isinstance(each, Table) and each.printed
     ]
     if as_json:
-        options.print_json({"claims": [claim_data(claim) for claim in claims], "tables": list(map(asdict, tables))})
+        data = {"claims": list(map(claim_data, claims)), "tables": list(map(asdict, tables))}
+        options.print_json(data | {"caveats": caveats(findings)})
     else:
         table = claim_table(claims)
         print_table(table)
-        print(f"\n{table.title}.", *(f"{claim.id}: {claim.reason}" for claim in claims if not claim.holds), sep="\n")
+        print(f"\n{table.title}.", *(f"- {caveat}" for caveat in caveats(findings)), sep="\n")
         for table in tables:
             print(f"\n{table.title}. {table.caption}\n")
             print_table(table)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sandbox.lab.batch import Result, each_result
 from sandbox.lab.intervals import Estimate
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Row = Mapping[str, Any]
+BASELINE_GAMES = 100
+"""For a condition that the papers do not have."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,19 @@ class Bench:
         return seeds_from(self.seed, published if self.games is None else self.games)
 
     def repeats(self, published: int) -> range:
-        """Like `seeds`, for work that is not a game: `games` may shorten it, but never lengthens it."""
+        """Like `seeds`, for trainings and for conditions of our own: `games` may shorten it, but never lengthens it."""
         return self.seeds(published)[:published]
 
     def each(self, text: str, function: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> list[Result]:
         """`function(*call)` for each call, in order, on all workers, under a progress bar named `text`."""
         return list(each_result(function, calls, self.jobs, self.watch, text))
+
+
+class Baseline(NamedTuple):
+    """What something far simpler than the paper's method scores, on the same measure."""
+
+    name: str
+    measured: Estimate
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,7 @@ class Claim:
     text: str
     published: float
     measured: Estimate
+    baseline: Baseline
     low: float = -math.inf
     high: float = math.inf
     is_share: bool = True
@@ -61,6 +71,17 @@ class Claim:
     @property
     def holds(self) -> bool:
         return bool(self.low <= self.measured.value <= self.high and all(self.also.values()))
+
+    @property
+    def differs(self) -> bool:
+        """Whether the paper prints a figure, and it lies outside our interval."""
+        _, low, high = (round(each, 9) for each in self.measured)
+        return not self.wording and (self.published < low or self.published > high)
+
+    @property
+    def baseline_passes(self) -> bool:
+        """If so, the band cannot tell the method from its baseline."""
+        return bool(self.low <= self.baseline.measured.value <= self.high)
 
     def show(self, value: float) -> str:
         if math.isnan(value):
@@ -119,6 +140,8 @@ class Findings:
     rows: Sequence[Row]
     """One for each game or training, with its seed. They become the CSV file."""
     exhibits: Sequence[Table | Plot] = ()
+    caveats: Sequence[str] = ()
+    """What a reader should know before trusting the claims, with the figures of this run."""
 
 
 def shown(cell: object) -> str:

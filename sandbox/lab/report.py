@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from sandbox.content.shipped import ASSETS
-from sandbox.lab.claim_table import HOLDS, MISSES, claim_table
-from sandbox.lab.findings import Bench, Claim, Findings, Plot, Table, shown
+from sandbox.lab.claim_table import HOLDS, MISSES, caveats, claim_table, claims_of
+from sandbox.lab.experiments import command_for
+from sandbox.lab.findings import Bench, Findings, Plot, Table, shown
 from sandbox.lab.plotting import render
 
 _TITLE = "Reproducing two papers on group tactics"
@@ -19,8 +20,6 @@ _VERDICTS = {HOLDS: ' class="holds"', MISSES: ' class="miss"'}
 
 
 def report(findings: Mapping[str, Findings], bench: Bench) -> str:
-    claims = [claim for found in findings.values() for claim in found.claims]
-    games = "" if bench.games is None else f" --games {bench.games}"
     size = "at the published sizes" if bench.games is None else f"with {bench.games:,} games a condition"
     links = "".join(f'<a href="#{name}">{name}: {escape(found.title)}</a>' for name, found in findings.items())
     return f"""<!doctype html>
@@ -33,20 +32,19 @@ def report(findings: Mapping[str, Findings], bench: Bench) -> str:
 <h1>{_TITLE}</h1>
 <p>{_PAPERS}</p>
 <p>Measured by RTS Sandbox {size}:
-<code>sandbox reproduce {" ".join(findings)}{games} --seed {bench.seed} -o DIR</code></p>
+<code>{command_for(findings, bench)} -o DIR</code></p>
 <nav>{links}</nav>
 </header>
 <main>
-<section>{_claims(claims)}</section>
+<section>{_table(claim_table(claims_of(findings)), "h2")}{_list(caveats(findings))}</section>
 {"".join(_section(name, found) for name, found in findings.items())}
 </main>
 </html>
 """
 
 
-def _claims(claims: Sequence[Claim]) -> str:
-    misses = [f"<li><b>{escape(claim.id)}</b>: {escape(claim.reason)}</li>" for claim in claims if not claim.holds]
-    return _table(claim_table(claims), "h2") + (f'<ul class="misses">{"".join(misses)}</ul>' if misses else "")
+def _list(lines: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>" if lines else ""
 
 
 def _section(name: str, found: Findings) -> str:
@@ -54,7 +52,7 @@ def _section(name: str, found: Findings) -> str:
     return f"""<section id="{name}">
 <h2><span>{name}</span> {escape(found.title)}</h2>
 <p>{escape(found.method)} The {len(found.rows):,} rows are in <code>{name}.csv</code>.</p>
-{_table(claim_table(found.claims))}{"".join(exhibits)}</section>
+{_table(claim_table(found.claims))}{_list(found.caveats)}{"".join(exhibits)}</section>
 """
 
 

@@ -12,10 +12,21 @@ BENCH = Bench(games=4, seed=77, jobs=1)
 def test_a_main_effect_is_found_only_where_there_is_one():
     noise = np.random.default_rng(1)
     rows = [design._asdict() | {"y": 2 * (design.units == 30) + noise.normal()} for design in factorial.DESIGNS * 8]
-    effects = {effect.factor: effect for effect in factorial.main_effects(rows, "y")}
+    effects = {effect.factor: effect for effect in factorial.Study.of(rows, "y").main}
     assert len(set(factorial.DESIGNS)) == 32
     assert [factor for factor, effect in effects.items() if effect.p < 0.001] == ["units"]
     assert effects["units"].means == pytest.approx([0, 2], abs=0.3)
+
+
+def test_an_interaction_is_found_where_neither_factor_has_an_effect_alone():
+    noise = np.random.default_rng(1)
+    rows = [
+        design._asdict() | {"y": 2 * ((design.side == 16) == (design.units == 30)) + noise.normal()}
+        for design in factorial.DESIGNS * 8
+    ]
+    study = factorial.Study.of(rows, "y")
+    [found] = [effect for effect in study.main + study.interactions if effect.p < 0.001]
+    assert (found.factor, found.means) == ("side × units", pytest.approx([0, 2], abs=0.3))
 
 
 @pytest.mark.parametrize(("experiment", "needed"), [(e3, e3.TABLE_VI), (e5, [e5.TRAINED])])
@@ -45,5 +56,5 @@ def test_experiment_6_is_won_with_the_soms_groups_and_lost_with_them_swapped():
     scenario = open_scenario(e6.SCENARIO)
     assert e6.som_groups(scenario, 5) == [group.units for group in scenario.groups[:2]]
     found = e6.run(BENCH)
-    assert [row["won"] for row in found.rows] == [True] * 4 + [False] * 4
+    assert [row["won"] for row in found.rows[:8]] == [True] * 4 + [False] * 4
     assert not any(row["towers_attacked"] for row in found.rows)

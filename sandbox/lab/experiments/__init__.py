@@ -5,7 +5,7 @@ Each module here named like `e1` or `p2` is the experiment of that name, and def
 
 import pkgutil
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 
 from sandbox.lab.findings import Bench, Findings
@@ -21,6 +21,13 @@ def chosen(names: Sequence[str]) -> list[str]:
         if name not in NAMES:
             raise unknown("experiment", name, NAMES)
     return [name for name in NAMES if name in wanted or not wanted]
+
+
+def command_for(names: Iterable[str], bench: Bench) -> str:
+    """The command line that measures the same again."""
+    named = [] if (asked := list(names)) == NAMES else asked
+    games = [] if bench.games is None else [f"--games {bench.games}"]
+    return " ".join(["sandbox reproduce", *named, *games, f"--seed {bench.seed}"])
 
 
 def run_experiment(name: str, bench: Bench) -> Findings:

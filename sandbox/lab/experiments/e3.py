@@ -3,8 +3,8 @@
 import numpy as np
 
 from sandbox.lab import intervals
-from sandbox.lab.experiments.factorial import COLUMNS, DESIGNS, Design, Faction, effect_exhibits, main_effects
-from sandbox.lab.findings import Bench, Claim, Findings, Row, Table
+from sandbox.lab.experiments.factorial import COLUMNS, DESIGNS, Design, Faction, Study, effect_exhibits
+from sandbox.lab.findings import Baseline, Bench, Claim, Findings, Row, Table
 from sandbox.tactics.som import trained
 
 REPEATS = 10
@@ -17,6 +17,8 @@ TABLE_VI = {
     Design(16, 1000, 30, 1000, "mixed"): (0.9902, 0.00251),
 }
 """The published means and standard deviations."""
+PUBLISHED_FACTORS = ("side", "iterations", "units", "attackers")
+"""Those that the paper's Figure 6 finds significant."""
 
 
 def study(design: Design, repeats: int, seed: int) -> list[Row]:
@@ -41,13 +43,26 @@ def run(bench: Bench) -> Findings:
     }
     rows = [row for each in studies for row in each]
     large, small = (intervals.bootstrap(np.mean, shares[design]) for design in (LARGE, SMALL))
+
+    def untrained(design: Design) -> Baseline:
+        found = study(design._replace(iterations=0), repeats, bench.seed)
+        return Baseline("untrained", intervals.bootstrap(np.mean, [row["right_share"] for row in found]))
+
     claims = [
-        Claim("e3.large", "Right answer's share of the best node, 16x16", TABLE_VI[LARGE][0], large, low=0.98),
+        Claim(
+            "e3.large",
+            "Right answer's share of the best node, 16x16",
+            TABLE_VI[LARGE][0],
+            large,
+            untrained(LARGE),
+            low=0.98,
+        ),
         Claim(
             "e3.small",
             "The same, 2x2",
             TABLE_VI[SMALL][0],
             small,
+            untrained(SMALL),
             low=0.75,
             also={"below e3.large": small.value < large.value},
         ),
@@ -58,8 +73,7 @@ def run(bench: Bench) -> Findings:
         [design.cells(len(RIGHT_ANSWERS), published, shares[design]) for design, published in TABLE_VI.items()],
         "Mean ± standard deviation over the repeats.",
     )
-    effects = {"Balanced": main_effects(rows, "objective")}
-    paper = "Lower is better. The paper found every factor significant but the number of patterns."
+    effects = Study.of(rows, "objective")
     return Findings(
         "The SOM in a balanced game",
         f"SOMs for the balanced roster are trained {repeats} times in each of the 32 settings of a full factorial "
@@ -67,5 +81,6 @@ def run(bench: Bench) -> Findings:
         "best node against each pure one. To try it: sandbox e3_balanced.",
         claims,
         rows,
-        [table, *effect_exhibits("Figure 6", effects, "objective", paper)],
+        [table, *effect_exhibits("Figure 6", {"Balanced": effects}, "objective")],
+        [f"In Figure 6 {effects.against(PUBLISHED_FACTORS)}"],
     )

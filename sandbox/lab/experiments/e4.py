@@ -14,7 +14,7 @@ from sandbox.content import load_roster
 from sandbox.content.roster import Roster
 from sandbox.lab import intervals
 from sandbox.lab.experiments.factorial import SIGNIFICANT, Faction
-from sandbox.lab.findings import Bench, Claim, Findings, Plot, Row, Table
+from sandbox.lab.findings import Baseline, Bench, Claim, Findings, Plot, Row, Table
 from sandbox.tactics.arrays import Floats
 from sandbox.tactics.objectives import PAPER_GROUP, Objective, rate
 from sandbox.tactics.som import apportion, random_mixes, train_som
@@ -51,6 +51,9 @@ def pairing(faction: Faction, kind: str, seed: int) -> tuple[dict[str, int], dic
 
 
 def sample(roster: Roster, faction: Faction, kind: str, seed: int) -> Row:
+    def price(group: dict[str, int]) -> float:
+        return sum(roster[name].cost * count for name, count in group.items())
+
     ours, theirs = pairing(faction, kind, seed)
     counts = (np.array([group.get(name, 0.0) for name in faction.names], float) for group in (ours, theirs))
     return {
@@ -59,6 +62,7 @@ def sample(roster: Roster, faction: Faction, kind: str, seed: int) -> Row:
         "enemy": spoken(theirs),
         "group": spoken(ours),
         "objective": float(rate(faction.objective, *counts)),
+        "cost_gap": price(theirs) - price(ours),
         "outcome": fight(roster, ours, theirs, seed).outcome,
     }
 
@@ -81,11 +85,17 @@ def run(bench: Bench) -> Findings:
     roster, faction, seeds = load_roster("glest"), Faction.of("glest", 3), bench.seeds(SAMPLES)
     rows = bench.each("e4: battles", partial(sample, roster, faction), [(kind, n) for kind in KINDS for n in seeds])
     tests = {kind: stats.kendalltau(*_columns(rows, kind)) for kind in TABLE_VII}
+
+    def tau(predictor: str) -> intervals.Estimate:
+        columns = ([row[key] for row in rows] for key in (predictor, "outcome"))
+        return intervals.bootstrap(lambda *drawn: stats.kendalltau(*drawn).statistic, *columns)
+
     claim = Claim(
         "e4.tau",
         f"Kendall's τ, objective against battles, {len(rows):,} pairs",
         0.43,
-        intervals.bootstrap(lambda *columns: stats.kendalltau(*columns).statistic, *_columns(rows, "both")),
+        tau("objective"),
+        Baseline("the dearer side wins", tau("cost_gap")),
         0.3,
         0.6,
         is_share=False,

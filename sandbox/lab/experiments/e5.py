@@ -7,10 +7,10 @@ import numpy as np
 
 from sandbox.advisers.counters.figures import TYPE_COLOURS
 from sandbox.lab import intervals
-from sandbox.lab.experiments.factorial import COLUMNS, DESIGNS, Design, Faction, effect_exhibits, main_effects
-from sandbox.lab.findings import Bench, Claim, Findings, Plot, Row, Table
+from sandbox.lab.experiments.factorial import COLUMNS, DESIGNS, Design, Faction, Study, effect_exhibits
+from sandbox.lab.findings import Baseline, Bench, Claim, Findings, Plot, Row, Table
 from sandbox.tactics.arrays import Floats
-from sandbox.tactics.objectives import every_group, rate, relative_quality
+from sandbox.tactics.objectives import PAPER_GROUP, every_group, rate, relative_quality
 from sandbox.tactics.som import trained
 
 if TYPE_CHECKING:
@@ -26,6 +26,12 @@ TABLE_IX = {
     Design(2, 0, 10): (0.6532, 0.1114),
 }
 """The published means and standard deviations."""
+PUBLISHED_FACTORS = {
+    1: ("side", "iterations", "attackers"),
+    2: ("side", "iterations", "attackers"),
+    3: ("side", "iterations", "units"),
+}
+"""Those that the paper's Figure 8 finds significant, by tech level."""
 PICTURED = Design(16, 1000, 30)
 MOMENTS = (0, 10, 100, 1000)
 
@@ -45,6 +51,14 @@ def qualities(level: int, design: Design, repeats: int, seed: int) -> Floats:
     return relative_quality(np.array(scores), optima(level))
 
 
+def best_constant(level: int) -> Baseline:
+    """The one type that does best when it is the answer to every test enemy."""
+    faction = Faction.of("glest", level)
+    scores = rate(faction.objective, PAPER_GROUP * np.eye(len(faction.names))[:, None], faction.enemies)
+    means = relative_quality(scores, optima(level)).mean(axis=1)
+    return Baseline(f"always {faction.names[means.argmax()]}", intervals.Estimate(float(means.max())))
+
+
 def run(bench: Bench) -> Findings:
     repeats, top = len(bench.repeats(REPEATS)), TECH_LEVELS[-1]
     studies = [(level, design) for level in TECH_LEVELS for design in DESIGNS]
@@ -58,7 +72,8 @@ def run(bench: Bench) -> Findings:
     ]
 
     def claim(name: str, text: str, design: Design, low: float, high: float = np.inf) -> Claim:
-        return Claim(name, text, TABLE_IX[design][0], intervals.mean(found[top, design].mean(axis=1)), low, high)
+        measured = intervals.mean(found[top, design].mean(axis=1))
+        return Claim(name, text, TABLE_IX[design][0], measured, best_constant(top), low, high)
 
     faction = Faction.of("glest", top)
     table = Table(
@@ -68,15 +83,10 @@ def run(bench: Bench) -> Findings:
         "Mean ± standard deviation over all repeats and test enemies.",
     )
     effects = {
-        f"Tech level {level}": main_effects(
-            [row for row in rows if row["tech_level"] == level and row["iterations"]], "quality"
-        )
+        level: Study.of([row for row in rows if row["tech_level"] == level and row["iterations"]], "quality")
         for level in TECH_LEVELS
     }
-    paper = (
-        "The paper found all but patterns and units significant at levels 1 and 2, and all but patterns and "
-        "attackers at level 3."
-    )
+    figure = effect_exhibits("Figure 8", {f"Tech level {n}": each for n, each in effects.items()}, "relative quality")
     training = Plot(
         "Figure 9: the SOM during training",
         partial(_draw_training, faction, bench.seed),
@@ -93,7 +103,8 @@ def run(bench: Bench) -> Findings:
             claim("e5.untrained", "The same, untrained", UNTRAINED, 0.65, 0.88),
         ],
         rows,
-        [table, *effect_exhibits("Figure 8", effects, "relative quality", paper), training],
+        [table, *figure, training],
+        [f"At tech level {level} {effects[level].against(PUBLISHED_FACTORS[level])}" for level in TECH_LEVELS],
     )
 
 

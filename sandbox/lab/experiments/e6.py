@@ -13,8 +13,9 @@ from sandbox.content import open_scenario
 from sandbox.content.scenario import Scenario
 from sandbox.lab import intervals
 from sandbox.lab.experiments.factorial import Design, Faction
-from sandbox.lab.findings import Bench, Claim, Findings, Plot, Row, Table
-from sandbox.tactics.som import Som, trained
+from sandbox.lab.findings import Baseline, Bench, Claim, Findings, Plot, Row, Table
+from sandbox.tactics.objectives import PAPER_GROUP
+from sandbox.tactics.som import Som, apportion, trained
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,6 +34,11 @@ def som_groups(scenario: Scenario, seed: int) -> list[dict[str, int]]:
     som = Som(trained(faction.train(DESIGN, 1, seed))[0], faction.objective)
     enemies = ([units[target].get(name, 0) for name in faction.names] for target in TARGETS.values())
     return [to_group(faction.names, som.answer(enemy)) for enemy in enemies]
+
+
+def even_mix() -> dict[str, int]:
+    names = Faction.of("balanced", 1).names
+    return to_group(names, apportion(np.full(len(names), 1 / len(names)), PAPER_GROUP))
 
 
 def sending(scenario: Scenario, groups: Sequence[dict[str, int]]) -> Scenario:
@@ -61,7 +67,7 @@ def play(scenario: Scenario, condition: str, seed: int) -> Row:
 def run(bench: Bench) -> Findings:
     scenario = open_scenario(SCENARIO)
     groups = som_groups(scenario, bench.seed)
-    conditions = {"SOM": groups, "reversed": groups[::-1]}
+    conditions = {"SOM": groups, "reversed": groups[::-1], "even mix": [even_mix()] * len(groups)}
     scenarios = {name: sending(scenario, sent) for name, sent in conditions.items()}
     rows = bench.each(
         "e6: games", play, [(scenarios[name], name, n) for name in conditions for n in bench.seeds(GAMES)]
@@ -70,6 +76,10 @@ def run(bench: Bench) -> Findings:
     def column(name: str, key: str) -> list[float]:
         return [row[key] for row in rows if row["condition"] == name]
 
+    def wins(name: str) -> intervals.Estimate:
+        return intervals.share(column(name, "won"))
+
+    even = Baseline("an even mix", wins("even mix"))
     table = Table(
         "The groups sent, and what became of them",
         ("Groups", "To X1", "To X2", "Games won", "Attackers left", "Defenders left", "Games with a tower attacked"),
@@ -91,14 +101,8 @@ def run(bench: Bench) -> Findings:
         "two groups change targets. A game is won if each defending group is destroyed or, at the end, outnumbered by "
         f"its attackers. To try it: sandbox {SCENARIO}.",
         [
-            Claim("e6.som", "Wins with the SOM's two groups", 1.0, intervals.share(column("SOM", "won")), low=0.98),
-            Claim(
-                "e6.reversed",
-                "Wins with the groups swapped",
-                0.0,
-                intervals.share(column("reversed", "won")),
-                high=0.02,
-            ),
+            Claim("e6.som", "Wins with the SOM's two groups", 1.0, wins("SOM"), even, low=0.98),
+            Claim("e6.reversed", "Wins with the groups swapped", 0.0, wins("reversed"), even, high=0.02),
         ],
         rows,
         [table, Plot("Figure 11: survivors", partial(_draw, rows, list(conditions)), "Each side starts with 20.")],
@@ -110,6 +114,6 @@ def _draw(rows: Sequence[Row], conditions: Sequence[str], figure: "Figure") -> N
     for axes, name in zip(pair, conditions, strict=True):
         survivors = [[row[side] for row in rows if row["condition"] == name] for side in sides]
         axes.hist(survivors, np.arange(22) - 0.5, label=sides)
-        axes.set(title=f"{name} groups", xlabel="survivors", xticks=range(0, 21, 5))
+        axes.set(title=name, xlabel="survivors", xticks=range(0, 21, 5))
     pair[0].set_ylabel("games")
     pair[0].legend()

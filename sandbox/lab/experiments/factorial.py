@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy import stats
 from sandbox.advisers.counters.figures import paper_objective, tech_levels
 from sandbox.content import load_roster
 from sandbox.lab.findings import Plot, Row, Table
-from sandbox.tactics.arrays import Floats
+from sandbox.tactics.arrays import Floats, Mask
 from sandbox.tactics.objectives import PAPER_GROUP, PaperObjective, paper_enemies, rate
 from sandbox.tactics.som import SomSettings, apportion, organise, random_mixes
 
@@ -81,39 +81,87 @@ class Faction:
 class Effect(NamedTuple):
     factor: str
     means: list[float]
-    """At the factor's two levels."""
+    """At the factor's two levels. For two factors: with one at its second level, and with both or neither."""
     p: float
 
-
-def main_effects(rows: Sequence[Row], response: str) -> list[Effect]:
-    effects = []
-    for factor, *levels in zip(Design._fields, *LEVELS, strict=True):
-        low, high = ([row[response] for row in rows if row[factor] == level] for level in levels)
-        means = [float(np.mean(low)), float(np.mean(high))]
-        effects.append(Effect(factor, means, float(stats.mannwhitneyu(low, high).pvalue)))
-    return effects
+    @property
+    def significant(self) -> bool:
+        return self.p < SIGNIFICANT
 
 
-def effect_exhibits(figure: str, studies: Mapping[str, Sequence[Effect]], axis: str, paper: str) -> list[Plot | Table]:
-    """The plot of main effects and the table of their tests, for each named study."""
-    rows = [
-        (name, factor, f"{low} to {high}", *means, f"{p:.2g}", "yes" if p < SIGNIFICANT else "no")
-        for name, effects in studies.items()
-        for (factor, means, p), low, high in zip(effects, *LEVELS, strict=True)
+class Study(NamedTuple):
+    """The effects of the factors on one response."""
+
+    main: list[Effect]
+    interactions: list[Effect]
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], response: str) -> Self:
+        values = np.array([row[response] for row in rows])
+        second = {key: np.array([row[key] == level for row in rows]) for key, level in LEVELS[1]._asdict().items()}
+
+        def effect(name: str, chosen: Mask) -> Effect:
+            low, high = values[~chosen], values[chosen]
+            return Effect(name, [float(low.mean()), float(high.mean())], float(stats.mannwhitneyu(low, high).pvalue))
+
+        return cls(
+            [effect(factor, chosen) for factor, chosen in second.items()],
+            [effect(f"{a} × {b}", second[a] == second[b]) for a, b in combinations(second, 2)],
+        )
+
+    def against(self, published: Sequence[str]) -> str:
+        """The factors that the paper found significant, and those that this study does."""
+
+        def listed(names: Sequence[str]) -> str:
+            return f"{len(names)} ({', '.join(names)})" if names else "none"
+
+        ours, pairs = ([effect.factor for effect in each if effect.significant] for each in self)
+        return (
+            f"the paper finds {listed(published)} of the five factors significant, and we find {listed(ours)}. "
+            f"Of the ten two-factor interactions we find {listed(pairs)}."
+        )
+
+
+def effect_exhibits(figure: str, studies: Mapping[str, Study], axis: str) -> list[Plot | Table]:
+    """The plot of main effects, and the tests of those and of the interactions, for each named study."""
+
+    def verdict(effect: Effect) -> tuple[str, str]:
+        return f"{effect.p:.2g}", "yes" if effect.significant else "no"
+
+    main = [
+        (name, effect.factor, f"{low} to {high}", *effect.means, *verdict(effect))
+        for name, study in studies.items()
+        for effect, low, high in zip(study.main, *LEVELS, strict=True)
     ]
-    columns = ("Study", "Factor", "Levels", "Mean at the first", "Mean at the second", "p", "Significant")
-    caption = f"Mean {axis} at each factor's two levels. Solid lines are significant. {paper}"
+    pairs = [
+        (name, effect.factor, round(effect.means[1] - effect.means[0], 4), *verdict(effect))
+        for name, study in studies.items()
+        for effect in study.interactions
+    ]
+    caption = f"Mean {axis} at each factor's two levels. Solid lines are significant."
     return [
         Plot(f"{figure}: main effects", partial(_draw, studies, axis), caption, (8.0, 0.6 + 2.0 * len(studies))),
-        Table("Rank-sum tests of the main effects", columns, rows, "Wilcoxon's rank-sum test, two-sided."),
+        Table(
+            "Rank-sum tests of the main effects",
+            ("Study", "Factor", "Levels", "Mean at the first", "Mean at the second", "p", "Significant"),
+            main,
+            "Wilcoxon's rank-sum test, two-sided.",
+        ),
+        Table(
+            "Two-factor interactions",
+            ("Study", "Factors", "Effect", "p", "Significant"),
+            pairs,
+            f"The effect is the mean {axis} with both factors or neither at the second level, less that with just one. "
+            "The test is the same. As in the paper, p is not corrected for the number of tests.",
+        ),
     ]
 
 
-def _draw(studies: Mapping[str, Sequence[Effect]], axis: str, figure: "Figure") -> None:
+def _draw(studies: Mapping[str, Study], axis: str, figure: "Figure") -> None:
     grid = figure.subplots(len(studies), len(Design._fields), sharey="row", sharex="col", squeeze=False)
-    for row, (name, effects) in zip(grid, studies.items(), strict=True):
+    for row, (name, study) in zip(grid, studies.items(), strict=True):
         row[0].set_ylabel(f"{name}\n{axis}")
-        for axes, effect, *levels in zip(row, effects, *LEVELS, strict=True):
-            axes.plot(effect.means, "o-" if effect.p < SIGNIFICANT else "o:")
+        for axes, effect, *levels in zip(row, study.main, *LEVELS, strict=True):
+            axes.plot(effect.means, "o-" if effect.significant else "o:")
             axes.set_xticks([0, 1], [str(level).replace("homogeneous", "homog.") for level in levels])
             axes.set(xlim=(-0.4, 1.4), title=effect.factor if name == next(iter(studies)) else "")

@@ -7,7 +7,7 @@ import numpy as np
 
 from sandbox.advisers.suitability.defender import METHODS
 from sandbox.content import open_scenario
-from sandbox.lab.findings import Bench, Claim, Findings, Plot
+from sandbox.lab.findings import Baseline, Bench, Claim, Findings, Plot
 from sandbox.lab.suitability.contests import Results, contest, contest_table, ratio
 
 if TYPE_CHECKING:
@@ -31,9 +31,10 @@ def run(bench: Bench) -> Findings:
     results = contest(bench, {HEADLINE: open_scenario(HEADLINE)}, methods, seeds)
     results |= contest(bench, {name: open_scenario(name) for name in OTHERS}, methods, bench.repeats(GAMES_ELSEWHERE))
     random, learned = (ratio(results[HEADLINE][method]) for method in ("random", "paper"))
+    facing = Baseline("facing the approach", ratio(results[HEADLINE]["approach"]))
     claims = [
-        Claim("p2.random", "Kills per death, random positions", 0.405, random, 0.2, 0.7, is_share=False),
-        Claim("p2.learned", "Kills per death, suitability map", 2.762, learned, 2.76, is_share=False),
+        Claim("p2.random", "Kills per death, random positions", 0.405, random, facing, 0.2, 0.7, is_share=False),
+        Claim("p2.learned", "Kills per death, suitability map", 2.762, learned, facing, 2.76, is_share=False),
     ]
     rows = [
         {"map": name, "commander": method, "seed": seed, **tally._asdict()}
@@ -45,7 +46,13 @@ def run(bench: Bench) -> Findings:
         "Kills per death", partial(_draw, results), "The dashed lines are the paper's figures. No deaths counts as one."
     )
     table = contest_table("Every commander on every map", results)
-    return Findings("Suitability maps in capture the flag", METHOD, claims, rows, [plot, table])
+    elsewhere = {method: np.array([ratio(results[name][method]).value for name in OTHERS]) for method in methods}
+    caveat = (
+        f"The claims are measured on a map with one gate, which the net was trained on. Of {len(OTHERS)} other maps, "
+        f"the suitability map reaches the published figure on {(elsewhere['paper'] >= claims[1].published).sum()}, "
+        f"and beats facing the approach on {(elsewhere['paper'] > elsewhere['approach']).sum()}."
+    )
+    return Findings("Suitability maps in capture the flag", METHOD, claims, rows, [plot, table], [caveat])
 
 
 def _draw(results: Results, figure: "Figure") -> None:
