@@ -31,7 +31,11 @@ def test_an_interaction_is_found_where_neither_factor_has_an_effect_alone():
 
 @pytest.mark.parametrize(("experiment", "needed"), [(e3, e3.TABLE_VI), (e5, [e5.TRAINED])])
 def test_the_trainings_reproduce_their_claims(experiment, needed, monkeypatch):
-    monkeypatch.setattr(experiment, "DESIGNS", [*needed, factorial.Design(2, 100, 30, 1000, "mixed")])
+    # The few quick designs that give every effect two sides to compare.
+    small, large = factorial.LEVELS
+    quick = [small._replace(**{key: getattr(large, key)}) for key in ("side", "units", "patterns", "attackers")]
+    monkeypatch.setattr(experiment, "DESIGNS", list(dict.fromkeys([*needed, small, *quick])))
+    monkeypatch.setattr(e5, "TECH_LEVELS", (3,))
     found = experiment.run(BENCH)
     assert [claim.reason for claim in found.claims] == ["", ""]
     assert all(render(plot, "svg") for plot in found.exhibits if isinstance(plot, Plot))
