@@ -44,7 +44,7 @@ BAD_INPUT = {
     "counter": ["elf=1", "archer=0", "archer=1 --budget nan"],
     "train som": ["--set side=0", "--roster absent"],
     "train suitability": ["absent", "flag_gate --set samples=x"],
-    "reproduce": ["e9", "e6 --games 0", "e6 -o notes.csv"],
+    "reproduce": ["e9", "e6 --games 0", "e6 -o notes.csv", "e6 --markdown notes.csv"],
     "sweep": [f"e2 --games 1 -o {rest}" for rest in ("notes.csv", "no/a.csv", "a.csv --vary sew=1,x", "a.txt")],
 }
 

@@ -1,4 +1,4 @@
-"""`run --swap` and `balance`."""
+"""`run --swap`, `map` and `balance`."""
 
 import json
 from itertools import product
@@ -42,6 +42,17 @@ def test_a_fair_level_is_seldom_called_unfair():
     tosses = np.random.default_rng(0).integers(2, size=(200, 20, 2)).tolist()
     assert sum(not fairness.judge([0, 1], list(map(tuple, pairs))).fair for pairs in tosses) <= 10
     assert fairness.judge([0, 1], [(0, 1)] * 5).fair is None
+
+
+def test_map_gives_the_gate_the_walks_and_the_symmetry(cli, tmp_path):
+    rows = ["." * 20 + ("." if 9 <= y <= 11 else "#") + "." * 20 for y in range(25)]
+    (path := tmp_path / "gate.txt").write_text("starts = [[2, 10], [38, 10]]\n" + "\n".join(rows))
+    found = json.loads(cli("map", path, "--json").out)
+    assert found["chokepoints"] == [{"at": [20, 10], "width": 3}]
+    assert found["walks"] == [{"from": [2, 10], "to": [38, 10], "length": 36}]
+    assert (found["symmetric"], found["symmetry"]["kind"]) == (True, "left to right")
+    path.write_text("starts = [[0, 0], [6, 0]]\n..#....\n..#.#..\n..#..##\n")
+    assert all(words in cli("map", path).out for words in ("(0, 0) to (6, 0): no way on foot", "not symmetric"))
 
 
 def test_no_mix_on_a_fine_grid_beats_the_one_found():
