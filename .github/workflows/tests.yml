@@ -37,7 +37,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
-        python: ["3.11", "3.14"]
+        python: ["3.11", "3.15"]
     steps:
       # The saved files in the tests must stay as they were written, byte for byte.
       - run: git config --global core.autocrlf false
