@@ -16,6 +16,7 @@ from typing import Annotated, Any
 
 import typer
 
+from sandbox import __version__
 from sandbox.tactics.errors import SandboxError, unknown
 
 _DEFAULT_COMMAND = "open"
@@ -26,9 +27,7 @@ _MISSPELLING_LIKENESS = 0.65
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"rts-sandbox {version('rts-sandbox')}")
+        print(f"rts-sandbox {__version__}")
         raise typer.Exit
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from sandbox.content.formats import sheet
 from sandbox.tactics.errors import SandboxError
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+_WHOLE_WITH_POINT = re.compile(r"(\d+)\.0+")
+"""As pandas writes a column of whole numbers in which one is missing."""
 
 
 def cell(value: object) -> str:
@@ -56,6 +59,6 @@ def read_rows(path: Path, known: str = "state_hash") -> tuple[list[str], list[di
         if "," in cell or ("." in cell and found.decimal_marks == ","):
             with suppress(SandboxError):
                 return str(found.number(cell))
-        return cell
+        return whole[1] if (whole := _WHOLE_WITH_POINT.fullmatch(cell)) else cell
 
     return found.columns, [{column: plain(cell) for column, cell in row.items()} for row in found.rows.values()]

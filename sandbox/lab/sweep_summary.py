@@ -38,7 +38,8 @@ def summarise(rows: Sequence[Row]) -> list[Line]:
     lines = []
     for games in by_condition(rows):
         measures = {"wins": share([game["winner"] == 0 for game in games])}
-        measures |= {name: mean([game[name] for game in games]) for name in averaged}
+        for name in averaged:  # With few games, Student's interval would reach below zero.
+            measures[name] = Estimate(*np.clip(mean([game[name] for game in games]), 0, None).tolist())
         if alike := are_alike(games):  # They count as one game.
             measures["wins"] = share([games[0]["winner"] == 0])
         lines.append(Line({key: games[0][key] for key in varied(rows)}, len(games), measures, alike))

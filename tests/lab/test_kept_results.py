@@ -69,7 +69,7 @@ def test_rows_are_rescued_when_their_file_is_taken_away(sweep, tmp_path, mishap)
 
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
-@pytest.mark.parametrize("change", [str.upper, decimal_commas])
+@pytest.mark.parametrize("change", [str.upper, decimal_commas, lambda cell: cell + ".0" * (cell in set("01234"))])
 def test_rows_that_a_spreadsheet_has_saved_open_and_resume(sweep, tmp_path, delimiter, change):
     path, said = tmp_path / "rows.csv", set()
     first = sweep(2)
