@@ -42,7 +42,7 @@ def cheapest_route(grid: NDArray[Any], start: Cell, goals: Integers) -> Route | 
     north, south = (y, to_y) if y < to_y else (to_y, y)
     # With several goals, a route that leaves the box may end out there, and need not come back.
     crossings = 1 if several else 2
-    margin = _MIN_MARGIN + 3 * (east - west + south - north) // (2 * crossings)
+    margin = _MIN_MARGIN + 5 * (east - west + south - north) // (2 * crossings)
     while True:
         left, top = west - margin if west > margin else 0, north - margin if north > margin else 0
         box = grid[top : south + margin + 1, left : east + margin + 1]
