@@ -17,7 +17,7 @@ from sandbox.lab.suitability.drills import READY_SECONDS, mirrored, staged
 from sandbox.lab.suitability.games import Tally, kills_per_death, play_out, start_defence
 from sandbox.world.game import ticks_in
 from sandbox.world.orders import Stop
-from sandbox.world.upkeep import BEAT_TICKS
+from sandbox.world.records import BEAT_TICKS
 
 FLAG_MAPS = ("flag_bridge", "flag_ruins", "flag_open")
 BATTLE_MAPS = ("canyon", "forest", "islands", "three_crossings")

@@ -10,7 +10,7 @@ import numpy as np
 
 from sandbox.world.game import Game, ticks_in
 from sandbox.world.orders import Move, Task
-from sandbox.world.upkeep import BEAT_TICKS
+from sandbox.world.records import BEAT_TICKS
 from sandbox.world.victory import Outcome, have_arrived
 
 MAX_TRIALS = 64

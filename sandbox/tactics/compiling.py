@@ -5,6 +5,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.cgutils import unpack_tuple
+from numba.extending import intrinsic, overload
 
 from sandbox.tactics.kernel_cache import KernelCache
 
@@ -33,3 +35,46 @@ def inner(function: Function) -> Function:
     Leaving out the Python wrapper and reference counting makes it quicker both to compile and to call.
     """
     return cast(Function, _compile(function, no_cpython_wrapper=True, _nrt=False))
+
+
+def step(function: Function) -> Function:
+    """Compile a function that allocates nothing, and that both Python and `call_at` may call. Its code is kept.
+
+    A kernel that calls a step by its address does not contain it, so the two can be compiled side by side.
+    """
+    compiled = _compile(function, _nrt=False)
+    compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
+
+
+def address_of(function: Any, *arguments: Any) -> Any:
+    """Where a step's code for such arguments is, after compiling or loading it. With numba off, the step itself."""
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return function
+    signature = tuple(map(numba.typeof, arguments))
+    function.compile(signature)
+    compiled = function.overloads[signature]
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+def call_at(address: Any, arguments: tuple[Any, ...]) -> None:
+    """In a kernel: call a step that returns nothing."""
+    address(*arguments)
+
+
+@overload(call_at, jit_options={"_nrt": False})
+def _compiled_call_at(address, arguments):  # type: ignore[no-untyped-def]
+    return lambda address, arguments: _jump(address, arguments)
+
+
+@intrinsic
+def _jump(typing: Any, address: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention, kinds = context.call_conv, tuple(arguments)
+        callee = builder.inttoptr(values[0], convention.get_function_type(numba.none, kinds).as_pointer())
+        status, _ = convention.call_function(builder, callee, numba.none, kinds, unpack_tuple(builder, values[1]))
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return numba.none(address, arguments), generate

@@ -32,9 +32,14 @@ def field_to_goal(found: Search, left: int = 0, top: int = 0, limit: float = np.
     return _pack(left + box[1].start, top + box[0].start, np.empty((0, 2)), cells)
 
 
-def field_along(points: Floats, cost: Floats, exponent: Map, members: Integers, band: float) -> tuple[Packed, int]:
-    """The field that gathers `members` and all within `band` cells onto a route. Also gives the search's effort."""
-    seeds = points[::-1].astype(np.int64)
+def field_along(
+    points: Floats, cost: Floats, exponent: Map, members: Integers, band: float, origin: Integers
+) -> tuple[Packed, int]:
+    """The field that gathers `members` and all within `band` cells onto a route. Also gives the search's effort.
+
+    `origin` is the cell at which the grids begin.
+    """
+    seeds, members = points[::-1].astype(np.int64) - origin, members - origin
     both = np.concatenate([seeds, members])
     near = np.maximum(both.min(axis=0) - int(band), 0), both.max(axis=0) + int(band) + 1
     # The box round the route nearly always holds a way for every member; the whole map always does.
@@ -46,7 +51,7 @@ def field_along(points: Floats, cost: Floats, exponent: Map, members: Integers, 
             break
     cells = np.full(found.step.shape, OFF_FIELD, np.int32)
     _mark_by_route(found.remaining, found.step, np.ascontiguousarray(exponent[box]), seeds - corner, cells)
-    return _pack(int(corner[0]), int(corner[1]), points[::-1], cells), found.effort
+    return _pack(int(corner[0] + origin[0]), int(corner[1] + origin[1]), points[::-1], cells), found.effort
 
 
 def route_of(store: Packed, field: int) -> Floats:

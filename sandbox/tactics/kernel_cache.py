@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 MAX_UNUSED_DAYS = 30
@@ -74,7 +75,9 @@ class KernelCache(caching.FunctionCache):
         with suppress(OSError):
             os.utime(self.cache_path)
         try:
-            return super().load_overload(sig, target_context)
+            # numba's own method first imports its whole compiler. Loading needs only the runtime.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # A damaged file can raise nearly anything. Forget it, and numba compiles again.
             with suppress(OSError):
                 self.flush()

@@ -10,14 +10,16 @@ from typing import Protocol, Self
 import numpy as np
 
 from sandbox.content.scenario import Group, Scenario, ScriptedOrder
+from sandbox.tactics import arguments
 from sandbox.tactics.arrays import Records
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.commanding import check_authority
-from sandbox.world.orders import Attack, Move, Order, Place, each_order
-from sandbox.world.records import TICKS_PER_SECOND
-from sandbox.world.upkeep import BEAT_TICKS
+from sandbox.world.kernels.tick import STOP_AT_BEAT_OF_DEATH, STOP_AT_DEATH
+from sandbox.world.orders import Attack, Configure, Move, Order, Place, Remove, each_order
+from sandbox.world.records import BEAT_TICKS, TICKS_PER_SECOND
+from sandbox.world.running import join_events
 from sandbox.world.victory import Outcome, judge_aim, judge_survivors, judge_time_up
-from sandbox.world.world import World, join_events
+from sandbox.world.world import World
 
 
 class Commander(Protocol):
@@ -46,6 +48,7 @@ def ticks_in(seconds: float) -> int:
 
 class Game:
     def __init__(self, scenario: Scenario, seed: int = 0, commanders: Sequence[Commander] = ()) -> None:
+        seed = arguments.seed(seed)
         self.scenario, self.seed, self.commanders = scenario, seed, list(commanders)
         self.world = World(scenario.terrain, scenario.roster, scenario.settings, seed, scenario.rules, scenario.flags)
         self.log: list[Entry] = []
@@ -61,7 +64,7 @@ class Game:
         """Teams that a player has taken over. Their commanders are not asked."""
         lines: list[Group | ScriptedOrder] = [*scenario.groups, *scenario.orders]
         self._script = sorted(((ticks_in(line.time), line) for line in lines), key=lambda pair: pair[0])
-        self._roll: tuple[bytes, int] | None = None
+        self._roll: tuple[int, int, int] | None = None
         self._follow_script()
 
     def order(self, order: Order | TakeOver | Iterable[Order]) -> None:
@@ -76,24 +79,44 @@ class Game:
         self.ahead = list(reversed(entries))
         self._follow_log()
 
+    def forbidden(self, order: Order | TakeOver) -> str:
+        """Why the player of a `locked` game may not give an order; empty if they may."""
+        if not self.scenario.rules.locked:
+            return ""
+        if isinstance(order, TakeOver):
+            return "a locked game is played as team 0" if set(order.teams) - {0} else ""
+        if isinstance(order, Place | Remove):
+            return "units cannot be placed or removed in a locked game"
+        if isinstance(order, Configure):
+            return ""
+        teams = self.world.units["team"]
+        return (
+            "a locked game is played as team 0"
+            if any(teams[each] for each in order.units if 0 <= each < len(teams))
+            else ""
+        )
+
     def advance(self, ticks: int = 1, stop_at_death: bool = False) -> Records:
         """Run on, past the outcome if need be, and return the events."""
-        world, batches = self.world, []
-        until, deaths = world.tick + ticks, world.state.clock["deaths"][0]
-        while (now := world.tick) < until and not (stop_at_death and world.state.clock["deaths"][0] > deaths):
+        return self._run(self.world.tick + arguments.whole("ticks", ticks), stop_at_death, False)
+
+    def _run(self, until: int, stop_at_death: bool, stop_at_outcome: bool) -> Records:
+        world, batches, last = self.world, [], ticks_in(self.scenario.seconds)
+        deaths, aim = world.deaths, self.scenario.victory
+        watched = self.commanders or self.scenario.rules.respawn_seconds or (aim and (aim.reach or aim.score))
+        while (now := world.tick) < until and not (stop_at_death and world.deaths > deaths):
             if now % BEAT_TICKS == 0:
-                for commander in self.commanders:
-                    if commander.team not in self.manual:
-                        for order in map(replace, each_order(commander.decide(world))):
-                            check_authority(world, commander.team, order)
-                            world.apply(order)
-                            self.decisions.append((commander.team, now, order))
-            last = ticks_in(self.scenario.seconds)
-            pauses = [until, now - now % BEAT_TICKS + BEAT_TICKS, last if now < last else until]
-            events = world.advance(
-                min(pauses + [tick for tick, _ in (*self._script[:1], *self.ahead[-1:])]) - now, stop_at_death
-            )
-            if len(events):
+                self._ask_commanders()
+            pauses = [
+                until,
+                last if now < last else until,
+                *(tick for tick, _ in (*self._script[:1], *self.ahead[-1:])),
+            ]
+            # Most games can be decided only by a death, so the ticks run on until there is one.
+            if watched or (self.outcome is None and self._roll != self._roll_call()):
+                pauses.append(now - now % BEAT_TICKS + BEAT_TICKS)
+            events = world.run(min(pauses), STOP_AT_DEATH if stop_at_death else STOP_AT_BEAT_OF_DEATH)
+            if len(events) and not stop_at_outcome:
                 batches.append(events)
             self._follow_script()
             if self.outcome is None and (world.tick % BEAT_TICKS == 0 or world.tick >= last):
@@ -101,7 +124,17 @@ class Game:
                 if self.outcome is None and world.tick >= last:
                     self.outcome = judge_time_up(self.scenario, world)
             self._follow_log()
+            if stop_at_outcome and self.outcome:
+                break
         return join_events(batches)
+
+    def _ask_commanders(self) -> None:
+        for commander in self.commanders:
+            if commander.team not in self.manual:
+                for order in map(replace, each_order(commander.decide(self.world))):
+                    check_authority(self.world, commander.team, order)
+                    self.world.apply(order)
+                    self.decisions.append((commander.team, self.world.tick, order))
 
     def advance_to(self, tick: int, progress: Callable[[float], object]) -> None:
         """Run on a beat at a time. `progress` hears the share that is done, and may raise to stop."""
@@ -113,8 +146,7 @@ class Game:
     def play(self) -> Outcome:
         """Run until the game is decided or its time is up."""
         while self.outcome is None:
-            now = self.world.tick
-            self.advance(max(min(BEAT_TICKS - now % BEAT_TICKS, ticks_in(self.scenario.seconds) - now), 1))
+            self._run(max(ticks_in(self.scenario.seconds), self.world.tick + 1), False, True)
         return self.outcome
 
     def copy(self) -> Self:
@@ -149,10 +181,12 @@ class Game:
     def _judge(self) -> Outcome | None:
         outcome = judge_aim(self.scenario, self.world)
         # Going through the survivors takes longer than a small game's ticks, so it waits until they have changed.
-        roll = self.world.units["alive"].tobytes(), len(self._script)
-        if outcome is None and roll != self._roll:
-            self._roll, outcome = roll, judge_survivors(self.scenario, self.world)
+        if outcome is None and self._roll != self._roll_call():
+            self._roll, outcome = self._roll_call(), judge_survivors(self.scenario, self.world)
         return outcome
+
+    def _roll_call(self) -> tuple[int, int, int]:
+        return self.world.deaths, self.world.comings_and_goings, len(self._script)
 
     def _obey(self, order: Order | TakeOver) -> None:
         if isinstance(order, TakeOver):
@@ -173,12 +207,14 @@ class Game:
             if isinstance(line, Group):
                 # A group with no room is a mistake at the start, but later it only means a crowded map.
                 with suppress(*([SandboxError] if world.tick else [])):
-                    world.apply(Place(line.team, line.at, line.units, line.name, line.settings, line.facing))
+                    world.apply(
+                        Place(line.team, line.at, line.units, line.name, line.settings, line.facing, line.health)
+                    )
                 if line.every:
                     self._script.append((world.tick + max(ticks_in(line.every), 1), line))
                     self._script.sort(key=lambda pair: pair[0])
             elif line.to is not None:
-                world.apply(Move(tuple(world.group(line.group).tolist()), line.to, line.queue))
+                world.apply(Move(tuple(world.group(line.group).tolist()), line.to, line.queue, line.settings))
             elif line.attack is not None:
                 units, targets = world.group(line.group).tolist(), world.group(line.attack).tolist()
-                world.apply(Attack(tuple(units), tuple(targets), line.queue))
+                world.apply(Attack(tuple(units), tuple(targets), line.queue, line.settings))

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from sandbox.content.terrain import Cell
+from sandbox.tactics import arguments
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.settings import Value
 
@@ -139,7 +140,25 @@ class Remove(_Order):
         self._keep(units=units)
 
 
-Order = Move | Attack | Stop | Tune | Configure | Place | Remove
+@dataclass(frozen=True, init=False)
+class Act(_Order):
+    """Steer units one by one, with no route and no will of their own, until their next order."""
+
+    units: tuple[int, ...]
+    headings: tuple[tuple[float, float], ...]
+    """For each unit: the share of its speed at which to walk along each axis. (0, 0) stands."""
+    targets: tuple[int, ...]
+    """For each unit: an enemy to close in on and strike instead, or -1."""
+
+    def __init__(self, units: Units, headings: ArrayLike = (0, 0), targets: ArrayLike = -1) -> None:
+        self._keep(units=units)
+        ways = arguments.points("headings", headings, len(self.units))
+        enemies = _ids("targets", arguments.amounts("targets", targets, len(self.units), -1))
+        object.__setattr__(self, "headings", tuple(map(tuple, ways.tolist())))
+        object.__setattr__(self, "targets", enemies)
+
+
+Order = Move | Attack | Act | Stop | Tune | Configure | Place | Remove
 Task = Move | Attack
 
 

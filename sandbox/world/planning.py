@@ -1,4 +1,4 @@
-"""Planning one party's way: its field, and the spots at its goal."""
+"""Planning one party's way: its field and the spots at its goal, or a detour to an enemy or back to its post."""
 
 import math
 from dataclasses import replace
@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sandbox.content.terrain import Cell
-from sandbox.tactics.arrays import Floats
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.fields import field_along, field_to_goal, route_of
 from sandbox.tactics.portable import length, settled
-from sandbox.world.orders import Attack, Move
-from sandbox.world.records import NOBODY
+from sandbox.world.flocks import members_of
+from sandbox.world.kernels.engagement import LEASH
+from sandbox.world.orders import Move
+from sandbox.world.records import CANNOT_REACH, HOME, NEVER, NOBODY, RETURNING, TICKS_PER_SECOND, Record
 from sandbox.world.spots import lay_out_spots
 from sandbox.world.store import keep
-from sandbox.world.survey import Survey
+from sandbox.world.survey import Course, Survey
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
@@ -24,108 +25,184 @@ _WORTH_BENDING, _WORTH_TURNING = 0.98, 0.85
 the second if it turns by a right angle or more. So a flock does not dither."""
 _SETTING_OFF = 10
 """Cells of a route that give its direction."""
+_TURNING_BACK = 1.2
+"""Radians by which a new route must differ to count as turning back."""
+_PATIENCE = 20
+"""Seconds that a flock waits for its way to clear, for each time that it has already turned back."""
 _BAND = 8.0
 """Cells beyond the flock's margin that its field covers."""
 _SLACK = 6.0
 """The cost that a lone unit may stray from its cheapest way and still be on the field."""
 _GOAL_MOVED = 2
 _HEALTH_STEPS = 5
+_RETRY_TICKS = 5 * TICKS_PER_SECOND
+"""For how long a party tries no straight line, or no detour, after one has failed."""
 _FIXED_EFFORT = 6000
 """Effort is counted in cells searched. This is what the rest of planning takes, as such cells."""
 _EFFORT_PER_UNIT = 8
-"""For each living unit, whose influence is spread."""
+"""For each unit that the team knows of, whose influence is spread."""
 _CELLS_PER_EFFORT = 6
 """Cells of the map whose costs are computed in the time that it takes to search one."""
 
 
 def plan(world: "World", row: int, only_if_better: bool = False) -> int:
-    """Give a party a field to its goal, its prey or the foe that it cannot walk straight to. Returns the effort.
+    """Give a party a field to its goal, or to where it can strike its target. Returns the effort.
 
     With `only_if_better` it keeps its route unless something has changed and a new one costs clearly less.
     """
-    party, units = world.parties[row], world.state.units
-    party["planned"] = world.tick
-    before, party["circumstances"] = party["circumstances"], _circumstances(world, row)
-    if only_if_better and party["circumstances"] == before:
+    party, members = world.parties[row], members_of(world, row)
+    flock, waiting = world.flocks[int(party["flock"])], party["paused"] > party["planned"] > NEVER
+    party["planned"], party["lost"] = world.tick, False
+    if party["direct"]:
+        party["direct"], party["obstructed"] = False, world.tick + _RETRY_TICKS
+    if not (len(members) and flock.tasks):
         return 0
-    members = np.flatnonzero((units["party"] == row) & units["alive"])
-    foes = units["target"][members]
-    detour = bool((party["cut_off"] or party["detouring"]) and (foes != NOBODY).any())
-    party["lost"] = party["cut_off"] = False
-    goal = _cell_of(world, party["team"], foes.max()) if detour else _goal(world, row)
-    only_if_better &= not (detour or party["detouring"]) and party["field"] != NOBODY
-    party["detouring"] = detour
-    if goal is None or not len(members):
+    before, party["circumstances"] = party["circumstances"], _circumstances(world, int(party["team"]))
+    if only_if_better and party["circumstances"] == before and not waiting:
         return 0
-    flock = world.flocks[int(party["flock"])]
-    settings = flock.settings
-    if party["flocking"] != settings.flocking or detour:
-        settings = replace(settings, flocking=bool(party["flocking"]), influence=settings.influence and not detour)
-    survey = Survey(world, members, settings)
-    survey.flocking = bool(party["flocking"])
-    course = survey.course(goal) if party["flocking"] else survey.course(goal, survey.cells, _SLACK)
-    effort = _FIXED_EFFORT + course.search.effort + survey.cost.size // _CELLS_PER_EFFORT
-    effort += _EFFORT_PER_UNIT * int(np.count_nonzero(units["alive"]))
+    survey, task = Survey(world, members, flock.settings), flock.tasks[0]
+    starts, slack = (None, 0.0) if survey.flocking else (survey.cells, _SLACK)
+    if isinstance(task, Move):
+        course = survey.course(task.to, starts, slack)
+    elif (goals := _places_to_attack_from(world, party, members, survey)) is None:
+        return _FIXED_EFFORT
+    else:
+        course = survey.course_to_any(goals, starts, slack)
+        if not course.reached:
+            _give_up(world, party, [int(party["ordered_target"])])
+            return _effort(course)
+    world.state.units["routed"][members] = world.tick
 
-    moved = party["spots"] == NOBODY or math.dist(course.end, (party["end_x"], party["end_y"])) > _GOAL_MOVED
-    if not party["flocking"]:
-        keep(world, row, "field", field_to_goal(course.search))
-    elif moved or not only_if_better or _is_better(course.points, route_of(world.state.store, party["field"]), survey):
-        field, gathering = field_along(
-            course.points, survey.cost, survey.felt_danger, survey.cells, survey.margin + _BAND
-        )
+    end = course.end if isinstance(task, Move) else (party["goal_x"], party["goal_y"])
+    moved = party["field"] == NOBODY or math.dist(end, (party["end_x"], party["end_y"])) > _GOAL_MOVED
+    effort, patch = _effort(course), course.patch
+    if not survey.flocking:
+        keep(world, row, "field", field_to_goal(course.found, patch.left, patch.top))
+    elif moved or not only_if_better or _takes(world, party, course):
+        band = survey.margin + _BAND
+        field, gathering = field_along(course.points, patch.cost, patch.exposure, survey.cells, band, patch.corner)
         keep(world, row, "field", field)
         effort += gathering
-    if moved and not detour:
-        lay_out_spots(world, row, members, course.end, course.points, survey.flies)
-        world.flocks[flock.id] = replace(flock, end=course.end, reached=course.reached)
+    else:
+        return effort
+    party["obstacle"] = course.obstacle
+    if moved:
+        party["end_x"], party["end_y"] = end
+        if isinstance(task, Move):
+            lay_out_spots(world, row, members, course.end, course.points)
+            world.flocks[flock.id] = replace(flock, end=course.end, reached=course.reached)
     return effort
 
 
-def _circumstances(world: "World", row: int) -> float:
-    """A number that changes when an enemy moves to another cell, or anybody is much hurt, comes or goes."""
-    units, team = world.state.units, int(world.parties["team"][row])
-    known, x, y = world.known_to(team)
-    health = np.ceil(_HEALTH_STEPS * units["hp"] / world.fixtures.tables.kinds["hp"][units["kind"]])
-    return float((health + (units["team"] != team) * (math.e * np.floor(x) + math.pi * np.floor(y)))[known].sum())
-
-
-def _goal(world: "World", row: int) -> Cell | None:
-    party = world.parties[row]
-    tasks = world.flocks[int(party["flock"])].tasks
-    if not tasks:
-        return None
-    if isinstance(tasks[0], Move):
-        return tasks[0].to
-    party["ordered_target"] = choose_prey(world, row, tasks[0])
-    return None if party["ordered_target"] == NOBODY else _cell_of(world, party["team"], party["ordered_target"])
-
-
-def choose_prey(world: "World", row: int, task: Attack) -> int:
-    """The nearest of the task's targets that the team knows of and that the party can hit."""
-    party, units = world.parties[row], world.state.units
-    known, x, y = world.known_to(int(party["team"]))
-    targets = np.array(task.targets, np.int64)
-    hittable = (world.fixtures.tables.best[units["kind"][(units["party"] == row) & units["alive"]]] != NOBODY).any(
-        axis=0
+def plan_detour(world: "World", row: int) -> int:
+    """Give a party the way round a wall, to the enemy that it is cut off from or back to its spots."""
+    party, units, members = world.parties[row], world.state.units, members_of(world, row)
+    enemy, party["cut_off"] = int(party["cut_off"]), NOBODY
+    members = members[~units["flying"][members]]
+    if enemy == HOME:
+        members = members[units["mode"][members] == RETURNING]
+    if not len(members) or (enemy != HOME and not units["alive"][enemy]):
+        return 0
+    survey = Survey(
+        world, members, replace(world.flocks[int(party["flock"])].settings, influence=False, stance="passive")
     )
-    targets = targets[known[targets] & hittable[units["kind"][targets]] & (units["team"][targets] != party["team"])]
-    if not len(targets):
-        return NOBODY
-    return int(targets[length(x[targets] - party["x"], y[targets] - party["y"]).argmin()])
+    if enemy == HOME:
+        goals = np.column_stack([units["spot_x"][members], units["spot_y"][members]]).astype(np.int64)
+    else:
+        # The way is for those of the shortest range that have one. Others stop when they are near enough.
+        places = (_firing_cells(world, survey, enemy, reach) for reach in _reaches(world, members, enemy))
+        goals = next((cells for cells in places if len(cells)), np.zeros((0, 2), np.int64))
+    course = survey.course_to_any(goals, survey.cells, _SLACK) if len(goals) else None
+    too_far = course and party["ordered_target"] == NOBODY and len(course.points) > 2 * LEASH
+    if course is None or (enemy != HOME and (too_far or not course.reached)):
+        party["barred"], party["detour"], party["detour_to"] = world.tick + _RETRY_TICKS, NOBODY, NOBODY
+        return _FIXED_EFFORT
+    keep(world, row, "detour", field_to_goal(course.found, course.patch.left, course.patch.top))
+    party["detour_to"], party["detoured"] = max(enemy, NOBODY), world.tick
+    return _effort(course)
 
 
-def _cell_of(world: "World", team: int, unit: int) -> Cell:
-    _, x, y = world.known_to(team)
-    return int(x[unit]), int(y[unit])
+def _effort(course: Course) -> int:
+    spreading = _EFFORT_PER_UNIT * len(course.patch.survey.others.ids)
+    return _FIXED_EFFORT + course.found.effort + course.patch.size // _CELLS_PER_EFFORT + spreading
 
 
-def _is_better(new: Floats, old: Floats, survey: Survey) -> bool:
+def _circumstances(world: "World", team: int) -> float:
+    """A number that changes when an enemy moves to another cell, or anybody is much hurt, comes or goes."""
+    seen = world.view(team)
+    health = np.ceil(_HEALTH_STEPS * seen.hp / world.figures.types["hp"][seen.kinds])
+    return math.fsum(health + seen.hostile * (math.e * np.floor(seen.x) + math.pi * np.floor(seen.y)))
+
+
+def _reaches(world: "World", members: Integers, enemy: int) -> list[float]:
+    """The ranges at which these units can hit an enemy, the shortest first."""
+    kinds = world.state.units["kind"]
+    return sorted({each for each in world.figures.matchups["reach"][kinds[members], kinds[enemy]].tolist() if each > 0})
+
+
+def _firing_cells(world: "World", survey: Survey, enemy: int, reach: float, at: Floats | None = None) -> Integers:
+    """The cells of the flock's own ground from which this range hits an enemy where it is, or `at` a point."""
+    unit, regions = world.state.units[enemy], world.ground.regions
+    x, y = (unit["x"], unit["y"]) if at is None else at
+    # Under line of sight a wall may be in the way of any shot, so the flock makes for the enemy itself.
+    reach = max(0.0 if world.rules.line_of_sight else reach - 0.5, 1.0) + unit["radius"]
+    left, top = max(int(x - reach), 0), max(int(y - reach), 0)
+    box = regions[top : int(y + reach) + 1, left : int(x + reach) + 1]
+    cells = np.argwhere(survey.flies | (box == regions[survey.start[::-1]]))[:, ::-1] + (left, top)
+    cells = cells[length(cells[:, 0] + 0.5 - x, cells[:, 1] + 0.5 - y) <= reach]
+    unbuilt = cells[world.buildings.clearance[cells[:, 1], cells[:, 0]] > 0]
+    return unbuilt if len(unbuilt) and not survey.flies else cells
+
+
+def _places_to_attack_from(world: "World", party: Record, members: Integers, survey: Survey) -> Integers | None:
+    """None if the ordered target is gone, or stands where it cannot be got at. Then so may others near it."""
+    target, units = int(party["ordered_target"]), world.state.units
+    if target == NOBODY or not units["alive"][target] or not (reaches := _reaches(world, members, target)):
+        return None
+    goal = np.array([party["goal_x"], party["goal_y"]])
+    if len(cells := _firing_cells(world, survey, target, reaches[-1], goal)):
+        return cells
+    nearest = survey.nearest_reachable((int(goal[0]), int(goal[1])))
+    in_range = length(*(goal - nearest - 0.5)) <= reaches[-1] + units["radius"][target]
+    if in_range or survey.others.of([target]).velocity_x.any() or survey.others.of([target]).velocity_y.any():
+        return np.array([nearest])
+    near = survey.others.only(length(*(survey.others.positions - goal).T) < LEASH)
+    places = zip(near.ids.tolist(), near.positions, strict=True)
+    _give_up(
+        world,
+        party,
+        [target, *(each for each, at in places if not len(_firing_cells(world, survey, each, reaches[-1] + 1, at)))],
+    )
+    return None
+
+
+def _give_up(world: "World", party: Record, targets: list[int]) -> None:
+    listed = world.state.lists[party["targets"] + 1 : party["targets"] + world.state.lists[party["targets"]]]
+    listed[np.isin(listed >> 1, targets)] |= 1
+    party["gave_up"], party["ordered_target"], party["reviewed"], party["field"] = CANNOT_REACH, NOBODY, NEVER, NOBODY
+
+
+def _takes(world: "World", party: Record, course: Course) -> bool:
+    """Whether to change to a new route. A flock that has turned back before first waits for its way to clear."""
+    patch, new, old = course.patch, course.points, route_of(world.state.store, party["field"])
+    old = old[length(*(old - new[0]).T).argmin() :] if len(old) else old
+    if not len(old) or not patch.holds(old).all():
+        return True
+
     def cost(points: Floats) -> float:
-        x, y = points[1:].astype(np.int64).T
-        return float((np.minimum(survey.cost[y, x], math.e) * length(*np.diff(points, axis=0).T)).sum())
+        x, y = (points[1:].astype(np.int64) - patch.corner).T
+        return math.fsum(patch.cost[y, x] * length(*np.diff(points, axis=0).T))
 
-    old = old[length(*(old - new[0]).T).argmin() :]
     (old_x, old_y), (new_x, new_y) = (points[:_SETTING_OFF][-1] - points[0] for points in (old, new))
     turn = abs(settled(math.atan2(old_y * new_x - old_x * new_y, old_x * new_x + old_y * new_y)))
-    return cost(new) < (_WORTH_BENDING + (_WORTH_TURNING - _WORTH_BENDING) * min(turn / (math.pi / 2), 1)) * cost(old)
+    if cost(new) >= (_WORTH_BENDING + (_WORTH_TURNING - _WORTH_BENDING) * min(turn / (math.pi / 2), 1)) * cost(old):
+        return False
+    if turn < _TURNING_BACK:
+        return True
+    if party["pauses"] >= _PATIENCE * party["reversals"]:
+        party["reversals"], party["pauses"], party["paused"] = party["reversals"] + 1, 0, 0
+        return True
+    x, y = (old[:_SETTING_OFF].astype(np.int64) - patch.corner).T
+    if patch.felt_danger[y, x].max() > 0.5:
+        party["paused"], party["pauses"] = world.tick + 3 * TICKS_PER_SECOND // 2, party["pauses"] + 1
+    return False

@@ -18,7 +18,7 @@ from sandbox.content.scenario_file import scenario_from_data, scenario_to_data
 from sandbox.tactics.errors import SandboxError, unknown
 from sandbox.tactics.influence import FALLOFFS
 from sandbox.world.game import Commander, Entry, Game, TakeOver
-from sandbox.world.orders import Attack, Configure, Move, Order, Place, Remove, Stop, Tune
+from sandbox.world.orders import Act, Attack, Configure, Move, Order, Place, Remove, Stop, Tune
 from sandbox.world.records import TICKS_PER_SECOND
 from sandbox.world.replay_fallbacks import Curve, RecordedCommander, curves_of, fall_back_on_curves
 
@@ -29,6 +29,7 @@ DRIFTED = "no longer plays out as recorded: it was made with another version or 
 ORDERS: dict[str, type] = {
     "move": Move,
     "attack": Attack,
+    "act": Act,
     "stop": Stop,
     "tune": Tune,
     "configure": Configure,
@@ -115,7 +116,7 @@ def _entries(listed: object, label: str) -> list[Any]:
                 raise unknown("order", name, ORDERS)
             if entries and tick < entries[-1][0]:
                 raise SandboxError("it is earlier than the order before it")
-            for key in table.keys() & {"units", "targets"} if name != "place" else ():
+            for key in table.keys() & {"units", "targets"} if name not in ("place", "act") else ():
                 validation.checked(list[validation.Count], table[key], key)
             entries.append((tick, validation.to_record(ORDERS[name], table)))
     return entries

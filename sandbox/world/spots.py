@@ -9,8 +9,8 @@ from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Floats, Integers, Mask
 from sandbox.tactics.fields import field_to_goal
 from sandbox.tactics.portable import length
-from sandbox.tactics.search import search
-from sandbox.world.kernels.arrival import SPOT_PARTS
+from sandbox.tactics.search import Search, search
+from sandbox.world.kernels.arrival import RANK_SHIFT, SPOT_PARTS
 from sandbox.world.kernels.motion import WALL_GAP
 from sandbox.world.records import NOBODY, TRAVELLING
 from sandbox.world.store import keep
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
 _ZONE = 3.0
 """Cells outside the outermost spot at which a unit takes its own."""
+_SPACING, _ELBOW = 1.25, 0.25
+"""In a formation: the least distance between neighbours' centres, and between their edges."""
+_STAGGER = math.sqrt(3) / 2
+_SHALLOW = 1.4
+"""A formation's width over its depth."""
 _MAX_PACKED = 400
 """Larger flocks do not close ranks: working out their spots would stall the game."""
 
@@ -30,44 +35,94 @@ def arrival_radius(count: int) -> float:
     return 2 + 1.5 * math.sqrt(count)
 
 
-def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points: Floats, flies: bool) -> None:
-    """The free cells nearest to the end by walking, and the zone about them in which units take one."""
-    units, party, passable = world.state.units, world.parties[row], world.terrain.passable
-    fliers = int(units["flying"][members].sum())
-    walkers = len(members) - fliers
+def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points: Floats | None = None) -> None:
+    """The free places nearest to the end by walking, and the zone about them in which units take one.
+
+    With no route's `points`, the party is there already, and only forms up to face its `approach`.
+    """
+    units, party = world.state.units, world.parties[row]
+    walking = members[~units["flying"][members]]
+    walkers, fliers = len(walking), len(members) - len(walking)
     needed = max(walkers, fliers)
-    reach = math.ceil(2 * math.sqrt(needed) + 2 * _ZONE)
-    while True:
-        left, top = max(end[0] - reach, 0), max(end[1] - reach, 0)
-        box = slice(top, end[1] + reach + 1), slice(left, end[0] + reach + 1)
-        cost = np.where(passable[box] | flies, 1.0, np.inf)
-        goal = np.array([(end[0] - left, end[1] - top)])
-        found = search(cost, goal, goal, slack=reach, directed=False)
-        walk = np.where(found.reached & (found.remaining <= reach), found.remaining, np.inf)
-        whole = walk[np.isfinite(walk)].max() < reach - 2
-        walk[_taken(world, row, left, top, walk.shape)] = np.inf
-        nearest = np.argsort(walk, axis=None, kind="stable")[:needed]
-        nearest = nearest[np.isfinite(walk.ravel()[nearest])]
-        outermost = walk.ravel()[nearest].max(initial=0)
-        if whole or (len(nearest) == needed and outermost + _ZONE <= reach):
-            break
-        reach *= 2
+    if walkers and not world.buildings.clearance[end[1], end[0]]:
+        end = int(units["x"][walking[0]]), int(units["y"][walking[0]])
+    found, walk, nearest, corner = _walks_about(world, row, end, needed, not walkers)
+    outermost = walk.ravel()[nearest].max(initial=0)
+    if points is not None:
+        approach = points[-1] - points[max(len(points) - 2 - int(outermost + _ZONE), 0)]
+        party["approach_x"], party["approach_y"] = approach / (length(*approach) or 1)
+    facing = np.array([party["facing_x"], party["facing_y"]])
+    if party["micro"] and not facing.any():
+        party["facing_x"], party["facing_y"] = facing = np.array([party["approach_x"], party["approach_y"]])
+
     places = np.column_stack(np.divmod(nearest, walk.shape[1])[::-1]) * SPOT_PARTS + SPOT_PARTS // 2
-    if outermost > arrival_radius(len(members)) and needed <= _MAX_PACKED:
-        packed = _close_ranks(walk <= outermost, 2 * float(units["radius"][members].max()))
+    width, limit = 2 * float(units["radius"][members].max()), arrival_radius(len(members))
+    if party["micro"] and party["flocking"] and facing.any():
+        free = (world.buildings.clearance[corner[1] :, corner[0] :][: len(walk), : walk.shape[1]] > 0) | (not walkers)
+        open_order = _open_order(
+            walk, free, np.subtract(end, corner) + 0.5, facing, max(width + _ELBOW, _SPACING), needed
+        )
+        walks = walk[open_order[:, 1] // SPOT_PARTS, open_order[:, 0] // SPOT_PARTS]
+        if len(open_order) == needed and walks.max() < limit - 1:
+            places, outermost = open_order, walks.max()
+    if outermost > limit and needed <= _MAX_PACKED:
+        packed = _close_ranks(walk <= outermost, width)
         if len(packed) > needed:
             walks = walk[packed[:, 1] // SPOT_PARTS, packed[:, 0] // SPOT_PARTS]
             places, outermost = packed[np.argsort(walks, kind="stable")[:needed]], np.sort(walks)[needed - 1]
     # Fliers hover over walkers. Whichever are fewer take only the innermost spots.
-    rank = np.arange(len(places))
-    spots = np.column_stack([places + np.multiply((left, top), SPOT_PARTS), (rank >= walkers) + 2 * (rank >= fliers)])
-    keep(world, row, "zone", field_to_goal(found, left, top, outermost + _ZONE))
+    number = np.arange(len(places))
+    words = (number >= walkers) + 2 * (number >= fliers)
+    if party["ranked"]:
+        front_first = np.argsort(-(places[:walkers] * facing).sum(axis=1), kind="stable")
+        words[front_first] += np.sort(units["rank"][walking])[: len(front_first)].astype(np.int64) << RANK_SHIFT
+    spots = np.column_stack([places + np.multiply(corner, SPOT_PARTS), words])
+    keep(world, row, "zone", field_to_goal(found, *corner, outermost + _ZONE))
     keep(world, row, "spots", np.concatenate([[spots.size + 1], spots.ravel()], dtype=np.int32))
-    approach = points[-1] - points[max(len(points) - 2 - int(outermost + _ZONE), 0)]
-    party["approach_x"], party["approach_y"] = approach / (length(*approach) or 1)
-    party["end_x"], party["end_y"] = end
     units["mode"][members] = TRAVELLING
     party["travelling"], party["resting"] = len(members), 0
+
+
+def _walks_about(
+    world: "World", row: int, end: Cell, needed: int, flies: bool
+) -> tuple[Search, Floats, Integers, Cell]:
+    """A search about the end; each free cell's walk to it; the nearest of those; and the corner of these arrays."""
+    reach = math.ceil(2 * math.sqrt(needed) + 2 * _ZONE)
+    while True:
+        left, top = max(end[0] - reach, 0), max(end[1] - reach, 0)
+        box = slice(top, end[1] + reach + 1), slice(left, end[0] + reach + 1)
+        cost = np.where(world.terrain.passable[box] | flies, 1.0, np.inf)
+        if not flies:
+            cost[world.buildings.clearance[box] == 0] *= reach
+        goal = np.array([(end[0] - left, end[1] - top)])
+        cost[goal[0, 1], goal[0, 0]] = 1
+        found = search(cost, goal, goal, slack=reach, directed=False)
+        walk = np.where(found.reached & (found.remaining <= reach) & (cost == 1), found.remaining, np.inf)
+        whole = walk[np.isfinite(walk)].max() < reach - 2
+        walk[_taken(world, row, left, top, walk.shape)] = np.inf
+        nearest = np.argsort(walk, axis=None, kind="stable")[:needed]
+        nearest = nearest[np.isfinite(walk.ravel()[nearest])]
+        if whole or (len(nearest) == needed and walk.ravel()[nearest].max() + _ZONE <= reach):
+            return found, walk, nearest, (left, top)
+        reach *= 2
+
+
+def _open_order(walk: Floats, free: Mask, centre: Floats, facing: Floats, spacing: float, needed: int) -> Integers:
+    """The best places in staggered lines across the way that a flock faces, as rows of (x, y) in parts of a cell."""
+    reach = math.ceil(1.5 * math.sqrt(needed)) + 2
+    line, file = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
+    depth, across = line * spacing * _STAGGER, (file + line % 2 / 2) * spacing
+    x, y = centre[0] + depth * facing[0] - across * facing[1], centre[1] + depth * facing[1] + across * facing[0]
+    fits = (np.minimum(x, y) > _ELBOW + WALL_GAP) & (x < walk.shape[1] - 0.5) & (y < len(walk) - 0.5)
+    x, y, depth, across = x[fits], y[fits], depth[fits], across[fits]
+    walks = walk[y.astype(np.int64), x.astype(np.int64)]
+    for aside_x, aside_y in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+        walks[~free[(y + 0.4 * aside_y).astype(np.int64), (x + 0.4 * aside_x).astype(np.int64)]] = np.inf
+    # Wider than it is deep, and round a corner only if it must be.
+    scores = length(_SHALLOW * depth, across) + 2 * np.maximum(walks - 1.1 * length(depth, across) - 1, 0)
+    best = np.argsort(scores, kind="stable")[:needed]
+    best = best[np.isfinite(scores[best])]
+    return (np.column_stack([x[best], y[best]]) * SPOT_PARTS).astype(np.int64)
 
 
 def _close_ranks(free: Mask, spacing: float) -> Integers:
@@ -92,7 +147,7 @@ def _close_ranks(free: Mask, spacing: float) -> Integers:
 
 def _taken(world: "World", row: int, left: int, top: int, shape: tuple[int, ...]) -> Mask:
     """The cells of a box where other parties' units rest, or that are kept for them."""
-    units, parties, spots = world.state.units, world.parties, world.state.spots
+    units, parties, spots = world.state.units, world.parties, world.state.lists
     friendly = units["team"] == parties["team"][row]
     staying = units["alive"] & (units["party"] != row) & (units["mode"] != TRAVELLING) & (friendly | ~units["mobile"])
     x, y, radius = units["spot_x"][staying], units["spot_y"][staying], units["radius"][staying]

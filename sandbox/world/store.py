@@ -1,20 +1,22 @@
 """The two arrays in which every party's blocks lie end to end, so that kernels can reach them all.
 
-`store` holds fields and zones. They are large, and never change once written, so copies of a world share the array
-until one of them adds a block. `spots` is small, and changes as units arrive.
+`store` holds fields, zones and detours. They are large, and never change once written, so copies of a world
+share the array until one of them adds a block.
+`lists` holds spots and targets. It is small, and changes as the game runs.
 """
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sandbox.tactics.arrays import Records
 from sandbox.tactics.fields import SIZE, Packed
 from sandbox.world.records import NOBODY
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
 
-_HOMES = {"field": "store", "zone": "store", "spots": "spots"}
+_HOMES = {"field": "store", "zone": "store", "detour": "store", "spots": "lists", "targets": "lists"}
 """The array into which each of these properties of a party points."""
 
 
@@ -23,13 +25,20 @@ def keep(world: "World", row: int, slot: str, block: Packed) -> None:
     home = _HOMES[slot]
     world.parties[slot][row] = NOBODY
     if world.filled[home] + len(block) > len(getattr(world.state, home)):
-        _move_house(world, home, len(block))
+        _compact(world, home, len(block))
     start = world.parties[slot][row] = world.filled[home]
     getattr(world.state, home)[start : start + len(block)] = block
     world.filled[home] += len(block)
 
 
-def _move_house(world: "World", home: str, spare: int) -> None:
+def grown(records: Records, length: int) -> Records:
+    """A copy with zeros after it. It goes by bytes, since numpy copies records slowly, field by field."""
+    copy = np.zeros(length * records.itemsize, np.uint8)
+    copy[: records.nbytes] = records.view(np.uint8)
+    return copy.view(records.dtype)
+
+
+def _compact(world: "World", home: str, spare: int) -> None:
     """Move the blocks that are still in use into a new array, with as much room again."""
     old, parties = getattr(world.state, home), world.parties
     slots = [slot for slot in _HOMES if _HOMES[slot] == home]
@@ -41,5 +50,5 @@ def _move_house(world: "World", home: str, spare: int) -> None:
         new[filled : filled + size] = old[start : start + size]
         parties[slot][row] = filled
         filled += size
-    world.state = world.state._replace(store=new) if home == "store" else world.state._replace(spots=new)
+    world.state = world.state._replace(store=new) if home == "store" else world.state._replace(lists=new)
     world.filled[home] = filled

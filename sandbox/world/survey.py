@@ -1,41 +1,41 @@
-"""How the map looks to one flock: ζ, c_F, each cell's cost, and the route that follows from them.
+"""How the map looks to one flock: c_F, each enemy's weight, and the route that follows from them.
 
 Planning and the window's overlays both use this, so what is drawn is what is decided on. A survey copies what it needs
 when it is made; its grids may then be computed on another thread while the world runs on.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sandbox.content.settings import FlockSettings
 from sandbox.content.terrain import Cell
-from sandbox.tactics.arrays import Floats, Integers
-from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger, flock_strength, spread, unit_strength
+from sandbox.tactics.arrays import Floats, Integers, Records
+from sandbox.tactics.influence import Map
 from sandbox.tactics.portable import length
 from sandbox.tactics.regions import nearest_in_region
 from sandbox.tactics.search import Search, search, trace
 from sandbox.tactics.steering import flock_radius
 from sandbox.tactics.straightening import straighten
-from sandbox.world.records import NOBODY
+from sandbox.world.kernels.judgement import weigh_units
+from sandbox.world.patch import SHUT, Patch
+from sandbox.world.records import NOBODY, PARTY, SOURCE, TALLY
+from sandbox.world.rules import chance_to_win, party_strength
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
 
 _MIN_MARGIN = 2.0
-_BLOCK = 3
-_FORESIGHT = 30.0
-"""Seconds. A meeting with a marching enemy is foreseen at most this far ahead."""
-_TRACK = (1.0, 2.0)
-"""Of the time until that meeting: when the enemy's place is shunned."""
-_BUILDING_COST = 6.0
-"""The factor on the cost of a building's cell. It is not infinite, since a building can be destroyed."""
+_FIRST_PADDING = 28
+"""Cells round a route's ends that are searched at first. More are if the search comes to their edge."""
+_MIN_BUILDING_COST = 6.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Course:
     """A flock's way to a goal."""
 
@@ -44,44 +44,104 @@ class Course:
     end: Cell
     reached: bool
     """False if the goal cannot be reached, and `end` is the nearest ground that can."""
-    search: Search
-    """`search.reached` is the cells that A* looked at."""
+    seconds: float
+    """The time that walking it takes at the flock's pace, over this ground."""
+    obstacle: int
+    """The first enemy building that it breaks through, or NOBODY."""
+    patch: Patch
+    """The part of the map that was searched."""
+    found: Search
+    """Its arrays cover the patch."""
+
+    @cached_property
+    def search(self) -> Search:
+        """`found`, over the whole map. `search.reached` is the cells that A* looked at."""
+        remaining, step = np.full(self.patch.survey.shape, np.inf), np.zeros(self.patch.survey.shape, np.uint8)
+        remaining[self.patch.box], step[self.patch.box] = self.found.remaining, self.found.step
+        return Search(remaining, step, self.found.effort)
+
+
+class Odds(NamedTuple):
+    chance: float | None
+    """That the flock would win. The paper's judgement gives none."""
+    fights: bool
+    """Whether that is enough for its SEW."""
 
 
 class Survey:
     def __init__(self, world: "World", members: ArrayLike, settings: FlockSettings, team: int = 0) -> None:
         """`members` are living units of one team. With none, this is `team`'s map for land units of no strength."""
-        own = world.state.units.take(np.asarray(members, np.int64))  # Much quicker than indexing, for records.
-        self._fixtures, self.settings = world.fixtures, settings
+        members = np.asarray(members, np.int64)
+        own = world.state.units.take(members)  # Much quicker than indexing, for records.
+        self.settings, self.scale = settings, world.influence_scale
+        self.figures, self.ground, self.stamps = world.figures, world.ground, world.stamps
+        self.shape = world.ground.regions.shape
+        self.tables, self.rules = world.bundled_tables, world.state.globals.copy()
         self.team = int(own["team"][0]) if len(own) else team
-        self.scale = world.fixtures.influence_scale
         self.flocking = settings.flocking and len(own) != 1
         self.flies = bool(len(own) and own["flying"].all())
         self.layers = sorted(set(own["flying"].astype(int).tolist())) or [0]
-        damage = self._fixtures.tables.kinds["damage"][own["kind"]]
-        if self.flocking or not len(own):
-            self.strength = flock_strength(own["hp"], damage, settings.sew)
-            """c_F; for units that move alone, their mean c_u."""
-        else:
-            self.strength = float(unit_strength(own["hp"], damage).mean())
         self.margin = _MIN_MARGIN + (flock_radius(len(own)) if self.flocking else 0.0)
+        self.pace = float(own["top_speed"].min(initial=np.inf))
         walkers = own if self.flies else own.compress(~own["flying"])
         self.cells = np.column_stack([walkers["x"], walkers["y"]]).astype(np.int64)
         """Where the members that decide the route stand."""
+        self._party, self._tallies = self._census(own)
+        self.strength = float(self._party["strength"][0])
+        """c_F; for units that move alone, their mean c_u."""
 
-        known, x, y = world.known_to(self.team)
-        known[np.asarray(members, np.int64)] = False
-        others = np.flatnonzero(known)
-        self._cells = np.column_stack([x[others], y[others]]).astype(np.int64)
-        self._kinds = world.state.units["kind"][others]
-        # A fighter is going nowhere, and under line of sight nobody knows where an enemy is going.
-        marching = (world.state.units["target"][others] == NOBODY) & (not world.rules.line_of_sight)
-        self._velocities = np.column_stack(
-            [world.state.units[name][others] * marching for name in ("desired_x", "desired_y")]
+        seen, outside = world.view(self.team), np.ones(len(world.state.units), bool)
+        outside[members] = False
+        self.others = seen.only(outside[seen.ids])
+        """The units that the team knows of, but for the flock itself."""
+        self._buildings = world.buildings
+        self.extra_cost = world.extra_costs.get(int(own["flock"][0])) if len(own) else None
+
+    def _census(self, own: Records) -> tuple[Records, Records]:
+        """As much of a party's record and tallies as the judgement reads."""
+        parties, tallies = np.zeros(1, PARTY), np.zeros(len(self.figures.types), TALLY)
+        party, count, health = parties[0], len(own), own["hp"] + own["shield"]
+        tallies["count"], tallies["weight"] = np.bincount(own["kind"], minlength=len(tallies)), -1
+        tallies["hp"] = np.bincount(own["kind"], health, len(tallies))
+        hp, damage = float(health.sum()), float(self.figures.types["damage"][own["kind"]].sum())
+        party["count"], party["hp"], party["flocking"], party["micro"] = count, hp, self.flocking, self.settings.micro
+        party["by_battle"], party["layers"] = (
+            self.settings.judgement == "battle",
+            sum(1 << each for each in self.layers),
         )
-        self._pace = float(own["top_speed"].min(initial=np.inf))
-        self._hostile = world.state.units["team"][others] != self.team
-        self._signed_hp = np.where(self._hostile, 1, -1) * world.state.units["hp"][others]
+        party["strength"] = party_strength(hp, damage, count, self.settings.sew, self.flocking)
+        party["even_strength"] = party_strength(hp, damage, count, count, self.flocking)
+        if count:
+            party["x"], party["y"], party["reach"] = own["x"].sum() / count, own["y"].sum() / count, own["reach"].max()
+        return parties, tallies
+
+    @cached_property
+    def sources(self) -> list[Records]:
+        """For each of `layers`, a `records.SOURCE` for each of `others`."""
+        others, weighed = self.others, []
+        for layer in self.layers:
+            sources = np.zeros(len(others.ids), SOURCE)
+            sources["x"], sources["y"], sources["hp"] = others.x, others.y, others.hp + others.shield
+            sources["kind"], sources["hostile"] = others.kinds, others.hostile
+            weigh_units(self.tables, self.rules, self._party, self._tallies, layer, sources)
+            weighed.append(sources)
+        return weighed
+
+    @cached_property
+    def building_costs(self) -> tuple[Integers, Integers, Floats]:
+        """The cells that known buildings block, whose each is, and the factor on its cost.
+
+        An enemy's costs what the flock could walk in the time that it takes to knock down. A friend's is all but shut.
+        """
+        buildings, others = self._buildings, self.others
+        known = np.isin(buildings.owners, others.ids) if len(buildings.owners) else np.zeros(0, bool)
+        cells, owners = buildings.cells[known], buildings.owners[known]
+        rows = np.searchsorted(others.ids, owners)
+        rates = (self.figures.matchups["rate"] * self._tallies["count"][:, None]).sum(axis=0)[others.kinds[rows]]
+        breaks = others.hostile[rows] & (rates > 0) & (self.settings.stance != "passive")
+        walk = others.hp[rows] / np.maximum(rates, 1e-9) * min(self.pace, 1e3)
+        factors = np.clip(walk / (2 * self.figures.types["radius"][others.kinds[rows]]), _MIN_BUILDING_COST, SHUT / 100)
+        return cells, owners, np.where(breaks, factors, SHUT)
 
     @cached_property
     def start(self) -> Cell:
@@ -90,69 +150,93 @@ class Survey:
         return int(x), int(y)
 
     @cached_property
+    def whole(self) -> Patch:
+        """The whole map. Routes are planned on as little of it as they need."""
+        return Patch(self, 0, 0, self.shape[1], self.shape[0])
+
+    @property
     def zeta(self) -> Map:
-        """ζ [y, x]: enemies positive, friends negative, the flock itself left out. A mixed flock fears both layers."""
-        tables, maps = self._fixtures.tables, []
-        for layer in self.layers:
-            maps.append(np.zeros(tables.regions.shape, np.float32))
-            strengths = unit_strength(self._signed_hp, tables.kinds["layer_damage"][:, layer][self._kinds])
-            spread(maps[-1], self._cells, strengths, 2 * self._kinds + layer, tables.stamps, self._fixtures.reaches)
-        return maps[0] if len(maps) == 1 else np.maximum(*maps)
+        return self.whole.zeta
 
-    @cached_property
+    @property
     def danger(self) -> Map:
-        """The exponent of each cell's cost [y, x], with the margin round every enemy that the flock avoids."""
-        exponent = danger(self.zeta, self.strength, self.scale).astype(np.float32, copy=False)
-        x, y = self._cells.T
-        kinds = self._fixtures.tables.kinds
-        armed = kinds["layer_damage"][:, self.layers] > 0
-        avoided = np.flatnonzero(
-            self._hostile & (self.zeta[y, x] >= self.strength) & np.take(armed.any(axis=1), self._kinds)
-        )
-        if len(avoided):
-            radii = (self._fixtures.keep_out.reshape(-1, 2)[:, self.layers] * armed).max(axis=1)
-            cells, whose = self._places_to_shun(avoided)
-            add_margin(exponent, cells, radii[self._kinds[whose]], self.margin)
-        return exponent
+        return self.whole.danger
 
-    def _places_to_shun(self, enemies: Integers) -> tuple[Integers, Integers]:
-        """Where these enemies are, and where marching ones will be when the flock gets near; and whose each is."""
-        cells, kinds = self._cells[enemies], self._kinds[enemies]
-        # The margins of a dense army overlap, so one unit of a type stands for its block.
-        mobile = self._fixtures.tables.kinds["speed"][kinds] > 0
-        blocks = np.where(mobile[:, None], cells // _BLOCK, cells)
-        enemies = enemies[np.unique((kinds << 32) + (blocks[:, 0] << 16) + blocks[:, 1], return_index=True)[1]]
-        marching = enemies[self._velocities[enemies].any(axis=1) & (0 < self._pace < np.inf)]
-        if not len(marching):
-            return self._cells[enemies], enemies
-        seconds = np.minimum(length(*(self._cells[marching] - self.start).T) / self._pace, _FORESIGHT)
-        strides = self._velocities[marching] * seconds[:, None]
-        # Most of the track lies ahead of the meeting, so the flock passes behind an army instead of racing it.
-        track = [self._cells[marching] + (share * strides).astype(np.int64) for share in _TRACK]
-        return np.concatenate([self._cells[enemies], *track]), np.concatenate([enemies, *[marching] * len(track)])
-
-    @cached_property
+    @property
     def felt_danger(self) -> Map:
-        """`danger`, or none at all if the flock's influence is switched off."""
-        return self.danger if self.settings.influence else np.zeros(self._fixtures.ground_cost.shape, np.float32)
+        return self.whole.felt_danger
 
-    @cached_property
+    @property
     def cost(self) -> Floats:
-        """What A* pays to enter each cell [y, x]: exp(danger), a little more beside walls, and infinity in them."""
-        if self.flies:
-            return cost_of_danger(self.felt_danger)
-        cost = cost_of_danger(self.felt_danger) * self._fixtures.ground_cost
-        x, y = self._cells.compress(self._fixtures.tables.kinds["speed"][self._kinds] == 0, axis=0).T
-        cost[y, x] *= _BUILDING_COST
-        return cost
+        return self.whole.cost
+
+    def odds(self, enemy: int) -> Odds | None:
+        """How the flock judges a fight with an enemy and those about it. None if it knows of no such enemy."""
+        row = int(np.searchsorted(self.others.ids, enemy))
+        if enemy not in self.others.ids[row : row + 1] or not self.others.hostile[row] or not len(self.cells):
+            return None
+        x, y = int(self.others.x[row]), int(self.others.y[row])
+        zeta = float(Patch(self, x, y, x + 1, y + 1).zeta[0, 0] * self.sources[0]["odds"][row])
+        even, hurts = self._party["even_strength"][0], self.figures.matchups["rate"][:, self.others.kinds[row]] > 0
+        able = bool((hurts & (self._tallies["count"] > 0)).any())
+        chance = (chance_to_win(zeta / even) if able else 0.0) if self.settings.judgement == "battle" else None
+        return Odds(chance, able and (self.strength > zeta or not self.settings.influence))
 
     def nearest_reachable(self, goal: Cell) -> Cell:
-        regions, (x, y) = self._fixtures.tables.regions, self.start
-        return goal if self.flies else nearest_in_region(regions, regions[y, x], goal)
+        """The cell nearest to a goal that is on the flock's own stretch of ground and, if it can be, not built on."""
+        if self.flies:
+            return goal
+        regions, (x, y) = self.ground.regions, self.start
+        end, built = nearest_in_region(regions, regions[y, x], goal), self.building_costs[0]
+        if (built == end).all(axis=1).any():
+            near = Patch(self, end[0] - 12, end[1] - 12, end[0] + 13, end[1] + 13)
+            free, inside = regions[near.box] == regions[y, x], built[near.holds(built)] - near.corner
+            free[inside[:, 1], inside[:, 0]] = False
+            if len(cells := np.argwhere(free)[:, ::-1] + near.corner):
+                x, y = cells[(length(*(cells - end).T) + length(*(cells - self.start).T) / 1000).argmin()].tolist()
+                return x, y
+        return end
 
     def course(self, goal: Cell, starts: Integers | None = None, slack: float = 0.0) -> Course:
         """The cheapest way to a cell of the map. The search goes on until it also covers `starts`, and `slack` more."""
-        end, start = self.nearest_reachable(goal), self.start
-        found = search(self.cost, np.array([end]), np.array([start]) if starts is None else starts, slack)
-        points = straighten(trace(found, start), self.cost)
-        return Course(points, end, end == goal, found)
+        end = self.nearest_reachable(goal)
+        on_ground = self.flies or self.ground.regions[goal[1], goal[0]] == self.ground.regions[end[1], end[0]]
+        return self.course_to_any(np.array([end]), starts, slack, bool(on_ground))
+
+    def course_to_any(
+        self, goals: Integers, starts: Integers | None = None, slack: float = 0.0, reached: bool = True
+    ) -> Course:
+        """The same for the cheapest of several cells, which are all on the flock's own stretch of ground."""
+        patch, found = self._search(goals, np.array([self.start]) if starts is None else starts, slack)
+        cells = trace(found, (self.start[0] - patch.left, self.start[1] - patch.top))
+        obstacle, (built, owners, factors) = NOBODY, self.building_costs
+        if len(built) and not self.flies:
+            numbers = {cell: number for number, cell in enumerate(map(tuple, (built - patch.corner).tolist()))}
+            crossed = [numbers.get(cell, NOBODY) for cell in map(tuple, cells.tolist())]
+            # A flock that starts against a building has to be let out.
+            clear = crossed.index(NOBODY) if NOBODY in crossed else len(crossed)
+            for step, number in enumerate(crossed[clear:], clear):
+                if number != NOBODY and factors[number] == SHUT:
+                    cells, reached = cells[:step], False
+                    break
+                if number != NOBODY and obstacle == NOBODY:
+                    obstacle = int(owners[number])
+        points = straighten(cells, patch.cost) + patch.corner
+        x, y = points[1:].astype(np.int64).T
+        seconds = float((length(*np.diff(points, axis=0).T) / (1 if self.flies else self.ground.speed[y, x])).sum())
+        end = int(points[-1, 0]), int(points[-1, 1])
+        return Course(points, end, reached, seconds / self.pace if self.pace else math.inf, obstacle, patch, found)
+
+    def _search(self, goals: Integers, starts: Integers, slack: float) -> tuple[Patch, Search]:
+        """A search that never came to the edge of its patch would have found nothing better on the whole map."""
+        ends = np.concatenate([goals, starts, self.cells])
+        low, high = ends.min(axis=0), ends.max(axis=0) + 1
+        padding = _FIRST_PADDING + int((high - low).max()) // 4
+        while True:
+            patch = Patch(self, *(low - padding).tolist(), *(high + padding).tolist())
+            if 2 * patch.size > self.whole.size:
+                patch = self.whole
+            found = search(patch.cost, goals - patch.corner, starts - patch.corner, slack)
+            if not patch.is_cut(found):
+                return patch, found
+            padding *= 3

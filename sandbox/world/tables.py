@@ -1,59 +1,62 @@
-"""A roster and a terrain as the tables that kernels read."""
+"""The tables that kernels read, gathered from a roster's figures, the ground and the falloff."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.content.roster import LAYERS, Roster, UnitType
-from sandbox.content.terrain import Terrain
+from sandbox.content.roster import LAYERS
 from sandbox.tactics.arrays import Floats, Integers
-from sandbox.tactics.influence import FALLOFFS, Falloff, make_stamps
-from sandbox.world.figures import figures_of
-from sandbox.world.ground import ground_of
+from sandbox.tactics.influence import Falloff, make_stamps
+from sandbox.tactics.sightlines import Clearance
+from sandbox.world.figures import Figures
+from sandbox.world.ground import Ground
 from sandbox.world.records import Tables
 
 _FAINT = 0.1
 """The share of its strength below which a unit's influence no longer counts towards a margin."""
 
 
-@dataclass(frozen=True)
-class Fixtures:
-    """The tables, and the other unchanging figures that planning needs."""
+class Stamps(NamedTuple):
+    """Each type's falloff. Every array is indexed by `rules.stamp_of`."""
 
-    tables: Tables
+    shares: NDArray[np.float32]
     reaches: Integers
-    """[2 * kind + layer]: how far the stamp spreads."""
+    """How far the stamp spreads."""
     keep_out: Floats
-    """[2 * kind + layer]: how far a flock stays from an enemy that it avoids."""
-    ground_cost: Floats
-    influence_scale: float
-    least_damage: float
+    """How far a flock stays from an enemy that it avoids."""
 
 
-def make_fixtures(terrain: Terrain, roster: Roster, falloff: str) -> Fixtures:
-    figures, ground = figures_of(roster), ground_of(terrain)
-    stamps, reaches, keep_out = _stamps(roster.units, FALLOFFS[falloff])
-    tables = Tables(
+def make_tables(figures: Figures, ground: Ground, stamps: Stamps, clearance: Clearance) -> Tables:
+    # Even ground is never looked up, so one cell stands for it.
+    layers = (each if ground.uneven else each[:1, :1] for each in (ground.speed, ground.elevation, ground.cover))
+    return Tables(
         figures.types,
         figures.weapons,
-        figures.multipliers,
-        figures.best_weapon,
-        stamps,
+        figures.effects,
+        figures.matchups,
+        stamps.shares,
         ground.regions,
-        ground.clearance,
+        clearance,
         ground.walls,
         ground.sight_clearance,
+        *layers,
     )
-    return Fixtures(tables, reaches, keep_out, ground.cost, roster.scale, figures.least_damage)
 
 
 @lru_cache(maxsize=8)
-def _stamps(units: tuple[UnitType, ...], falloff: Falloff) -> tuple[NDArray[np.float32], Integers, Floats]:
-    stamps, reaches = make_stamps(falloff, [(unit.reach(layer), unit.sight) for unit in units for layer in LAYERS])
-    centre = stamps.shape[1] // 2
+def stamps_of(figures: Figures, falloff: Falloff, height_range: float) -> Stamps:
+    shapes = []
+    for kind in figures.types:
+        own = figures.weapons[kind["first_attack"] : kind["last_attack"]]
+        for downhill in (0, 1):
+            for layer in range(len(LAYERS)):
+                ranges = own["range"] + downhill * height_range * own["ranged"]
+                shapes.append((float(ranges[own["hits"][:, layer] > 0].max(initial=0)), float(kind["sight"])))
+    shares, reaches = make_stamps(falloff, shapes)
+    centre = shares.shape[1] // 2
     # A building harms only where its influence is whole. A unit that can move threatens all that it influences.
-    levels = np.repeat([_FAINT if unit.speed else 1.0 for unit in units], len(LAYERS))
-    keep_out = (stamps[:, centre, centre:] >= levels[:, None]).sum(axis=1).astype(np.float64)
-    return stamps, reaches, keep_out
+    levels = np.repeat(np.where(figures.types["speed"] > 0, _FAINT, 1.0), 2 * len(LAYERS))
+    keep_out = (shares[:, centre, centre:] >= levels[:, None]).sum(axis=1).astype(np.float64)
+    return Stamps(shares, reaches, keep_out)

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sandbox.world.flocks import Flock, form
-from sandbox.world.orders import Attack, Move
+from sandbox.world.flocks import Flock, ask_for_route, form, members_of
+from sandbox.world.orders import Attack
 from sandbox.world.placing import respawn
-from sandbox.world.planning import choose_prey, plan
-from sandbox.world.records import NOBODY, TICKS_PER_SECOND
+from sandbox.world.planning import plan, plan_detour
+from sandbox.world.records import BEAT_TICKS, NEVER, NOBODY, TICKS_PER_SECOND
+from sandbox.world.spots import lay_out_spots
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
 
-BEAT_TICKS = 10
-"""Upkeep runs once in this many ticks, and in every tick while a new route is waiting."""
 _EFFORT_PER_TICK = 60_000
 """After this much planning, further new routes wait for the next tick."""
 _REVIEW_EFFORT_PER_TICK = 4_000
@@ -26,92 +25,102 @@ _REVIEW_EFFORT_PER_TICK = 4_000
 _REVIEW_TICKS = TICKS_PER_SECOND
 
 
-def run_upkeep(world: "World") -> None:
-    if world.tick % BEAT_TICKS == 0:
-        wave = round(world.rules.respawn_seconds * TICKS_PER_SECOND)
-        if wave and world.tick and world.tick % wave < BEAT_TICKS:
-            respawn(world)
+def run_upkeep(world: "World") -> int:
+    """Returns the tick by which it must be called again, even if no party asks for it."""
+    now, wave = world.tick, round(world.rules.respawn_seconds * TICKS_PER_SECOND)
+    beat = now % BEAT_TICKS == 0
+    if beat and wave and now and now % wave < BEAT_TICKS:
+        respawn(world)
+    if world.buildings_changed or (beat and world.globals["rebuilt"]):
+        _note_buildings(world)
+    if beat and world.globals["busy"]:
         _review(world)
     effort = 0
-    while world.unplanned and effort < _EFFORT_PER_TICK:
-        row = next(iter(world.unplanned))
+    # Those that have gone longest without a route come first, so that none starves under a stream of orders.
+    for row in sorted(world.unplanned, key=world.unplanned.__getitem__):
+        if effort >= _EFFORT_PER_TICK:
+            return now + 1
         del world.unplanned[row]
-        effort += plan(world, row)
+        if world.parties[row]["cut_off"] != NOBODY:
+            effort += plan_detour(world, row)
+        if world.parties[row]["lost"]:
+            effort += plan(world, row)
+    return now - now % BEAT_TICKS + BEAT_TICKS if wave else -NEVER
+
+
+def _note_buildings(world: "World") -> None:
+    """Plan afresh where a new building is in the way. Other routes are weighed again at their next review."""
+    world.rebuild()
+    parties, clearance = world.parties, world.buildings.clearance
+    for row in np.flatnonzero(parties["moving"] & (parties["field"] != NOBODY)).tolist():
+        party, route = parties[row], world.route(row).astype(np.int64)
+        blocked = not clearance[route[:, 1], route[:, 0]].all()
+        if blocked or not len(route) or not party["influence"] or not world.flocks[party["flock"]].reached:
+            ask_for_route(world, row, members_of(world, row))
 
 
 def _review(world: "World") -> None:
-    parties = world.parties
-    busy = np.flatnonzero(
-        parties["active"] & (parties["moving"] | parties["cut_off"] | parties["lost"] | parties["detouring"])
-    )
-    if not len(busy):
-        return
-    alive, due, now = world.state.units["alive"], [], world.tick
-    names = (
-        "flock",
-        "count",
-        "travelling",
-        "lost",
-        "cut_off",
-        "detouring",
-        "ordered_target",
-        "flock_target",
-        "planned",
-        "influence",
-    )
-    rows = zip(busy.tolist(), *(parties[name][busy].tolist() for name in names), strict=True)
-    ending = set()
-    for row, flock, count, travelling, lost, cut_off, detouring, prey, quarry, planned, influence in rows:
+    parties, now, due, ending = world.parties, world.tick, [], set()
+    asking = parties["lost"] | (parties["cut_off"] != NOBODY)
+    for row in np.flatnonzero(parties["active"] & (parties["moving"] | asking | parties["turned"])).tolist():
+        party = parties[row]
         if row in world.unplanned:
             continue
-        if not count or (prey == NOBODY and (not travelling or parties["field"][row] == NOBODY)):
-            ending.add(flock)
-        if not count:
-            continue
-        stale = now - planned >= _REVIEW_TICKS
-        if prey != NOBODY and not alive[prey]:
-            task = world.flocks[flock].tasks[0]
-            assert isinstance(task, Attack)
-            parties["ordered_target"][row] = choose_prey(world, row, task)
-            if parties["ordered_target"][row] == NOBODY:
-                ending.add(flock)
-            elif quarry == NOBODY:
-                world.unplanned[row] = None
-        elif lost or cut_off or (detouring and stale):
-            world.unplanned[row] = None
-        elif stale and quarry == NOBODY and (prey != NOBODY or (influence and travelling)):
-            due.append((planned, row))
+        if party["turned"]:
+            party["turned"] = False
+            if len(members := members_of(world, row)) and not party["moving"]:
+                lay_out_spots(world, row, members, (int(party["post_x"]), int(party["post_y"])))
+        if not party["count"] or (
+            party["ordered_target"] == NOBODY and (party["targets"] != NOBODY or not party["travelling"])
+        ):
+            ending.add(int(party["flock"]))
+        if asking[row]:
+            ask_for_route(world, row, members_of(world, row), bool(party["lost"]))
+        elif now - party["planned"] >= _REVIEW_TICKS and party["flock_target"] == NOBODY:
+            marching = party["field"] != NOBODY and party["travelling"] and party["count"]
+            due += [(int(party["planned"]), row)] if marching and party["influence"] else []
     for flock in sorted(ending):
         if flock in world.flocks:
             _finish_if_done(world, world.flocks[flock])
     if due and world.has_enemies():
+        living = len(world.living())
         for _, row in sorted(due):
             if world.next_review > now + BEAT_TICKS:
                 break
-            if world.parties["moving"][row] and row not in world.unplanned:
-                effort = len(alive) + plan(world, row, only_if_better=True)
-                world.next_review = max(world.next_review, now) + effort / (
-                    _REVIEW_EFFORT_PER_TICK + np.count_nonzero(alive)
-                )
+            if world.parties[row]["moving"] and world.parties[row]["field"] != NOBODY and row not in world.unplanned:
+                effort = living + plan(world, row, only_if_better=True)
+                world.next_review = max(world.next_review, now) + effort / (_REVIEW_EFFORT_PER_TICK + living)
 
 
 def _finish_if_done(world: "World", flock: Flock) -> None:
     parties, members = world.parties.take(flock.parties), world.members(flock.id)
     living = parties.compress(parties["count"] > 0)
-    if not flock.tasks or not len(members) or any(row in world.unplanned for row in flock.parties):
+    if not flock.tasks:
         return
-    if isinstance(flock.tasks[0], Move):
+    attacks = isinstance(flock.tasks[0], Attack)
+    if attacks:
+        done = ((living["ordered_target"] == NOBODY) & (living["reviewed"] != NEVER)).all()
+    else:
         # With another order queued, the flock need not come to rest first.
         done = not living["travelling"].any() and (len(flock.tasks) > 1 or (living["resting"] == living["count"]).all())
-    else:
-        done = (living["ordered_target"] == NOBODY).all()
-    if not done:
+    if len(members) and not done:
         return
-    if len(flock.tasks) > 1 or isinstance(flock.tasks[0], Attack):
+    if len(members) and attacks:
+        _report_giving_up(world, flock, int(members[0]), int(living["gave_up"].max(initial=0)))
+    if len(members) and (len(flock.tasks) > 1 or attacks):
         form(world, members, flock.settings, flock.tasks[1:])
+        world.globals["ordered"] = True
         return
     world.flocks[flock.id] = replace(flock, tasks=())
     for row in flock.parties:
         party = world.parties[row]
-        party["moving"], party["field"] = False, NOBODY
-        party["post_x"], party["post_y"] = party["x"], party["y"]
+        party["moving"], party["field"], party["obstacle"], party["ordered_target"] = False, NOBODY, NOBODY, NOBODY
+        party["post_x"], party["post_y"] = party["goal_x"], party["goal_y"] = party["x"], party["y"]
+
+
+def _report_giving_up(world: "World", flock: Flock, member: int, why: int) -> None:
+    units, task = world.state.units, flock.tasks[0]
+    assert isinstance(task, Attack)
+    left = [each for each in task.targets if units["alive"][each] and units["team"][each] != flock.team]
+    if left and why:
+        world.report(why, member, left[0])

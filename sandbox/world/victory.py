@@ -53,10 +53,16 @@ def have_arrived(world: World, units: Integers, goal: Cell) -> bool:
     cells = np.column_stack([x, y])[~world.units["flying"][units]].astype(np.int64)
     if not len(cells):
         return True
-    regions = world.fixtures.tables.regions
+    regions = world.ground.regions
     if not regions[goal[1], goal[0]]:
         goal = nearest_in_region(regions, regions[cells[0, 1], cells[0, 0]], goal)
-    found = search(np.where(world.terrain.passable, 1.0, np.inf), np.array([goal]), cells)
+    # No walk that is short enough leaves this box.
+    corner, end = np.maximum(np.subtract(goal, 2 * int(radius) + 2), 0), np.add(goal, 2 * int(radius) + 3)
+    cells -= corner
+    box = world.terrain.passable[corner[1] : end[1], corner[0] : end[0]]
+    if not ((cells >= 0) & (cells < box.shape[::-1])).all():
+        return False
+    found = search(np.where(box, 1.0, np.inf), np.array([goal - corner]), cells)
     return bool(found.remaining[cells[:, 1], cells[:, 0]].max() <= radius)
 
 
@@ -133,20 +139,20 @@ def travellers(scenario: Scenario, world: World, goal: Cell) -> Integers:
 
 def _why_hopeless(aim: Victory, world: World) -> str:
     """Why the units that are left can never meet the aim; empty if they may."""
-    units, tables = world.units, world.fixtures.tables
+    units, regions = world.units, world.ground.regions
     if aim.reach is not None:
         own = world.living(0)
         own = own[units["mobile"][own]]
         if not len(own):
             return "team 0 has no units left that can move"
-        region = tables.regions[aim.reach[1], aim.reach[0]]
-        connected = tables.regions[units["y"][own].astype(int), units["x"][own].astype(int)] == region
+        region = regions[aim.reach[1], aim.reach[0]]
+        connected = regions[units["y"][own].astype(int), units["x"][own].astype(int)] == region
         if region and not (connected | units["flying"][own]).any():
             return "team 0 has no way to the goal"
     for name in aim.destroy:
         targets = world.group(name)
         if len(targets):
             hunters = units["kind"][units["alive"] & (units["team"] != units["team"][targets[0]])]
-            if (tables.best[hunters].max(axis=0, initial=NOBODY)[units["kind"][targets]] == NOBODY).any():
+            if (world.figures.best_weapon[hunters].max(axis=0, initial=NOBODY)[units["kind"][targets]] == NOBODY).any():
                 return f"nobody is left who can hit all of '{name}'"
     return ""

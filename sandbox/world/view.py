@@ -60,7 +60,7 @@ def view_of(world: "World", team: int) -> View:
     units = world.state.units
     known = units["alive"]
     if world.rules.line_of_sight:
-        known = known & ((units["team"] == team) | (world.state.sightings[team]["tick"] != NEVER))
+        known = known & ((units["team"] == team) | (world.state.sightings[team, : len(units)]["tick"] != NEVER))
     ids = np.flatnonzero(known)
     teams, ticks = units["team"][ids], np.full(len(ids), world.tick)
     columns = [units[name][ids].astype(np.float64) for name in ("x", "y", "hp", "shield", "heading_x", "heading_y")]

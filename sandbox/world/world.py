@@ -13,25 +13,27 @@ from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS, Flag, Rules
 from sandbox.content.settings import FlockSettings, Settings
 from sandbox.content.terrain import Terrain
+from sandbox.tactics import arguments
 from sandbox.tactics.arrays import Floats, Integers, Mask, Records
+from sandbox.tactics.bundles import bundled
 from sandbox.tactics.fields import route_of
-from sandbox.tactics.neighbours import make_grid
+from sandbox.tactics.influence import FALLOFFS
 from sandbox.world import records
+from sandbox.world.buildings import buildings_of
 from sandbox.world.commanding import carry_out, leading_flock
 from sandbox.world.figures import figures_of
 from sandbox.world.flocks import Flock
 from sandbox.world.ground import ground_of
-from sandbox.world.kernels.tick import run_ticks
+from sandbox.world.kernels.tick import RUN_ON, STOP_AT_DEATH
 from sandbox.world.orders import Order, Place, Remove, Stop
-from sandbox.world.records import NEVER, NOBODY, TICKS_PER_SECOND, Scratch, State
+from sandbox.world.placing import Occupancy
+from sandbox.world.records import NEVER, NOBODY, TICKS_PER_SECOND, State
+from sandbox.world.running import Runner, join_events
+from sandbox.world.store import grown
 from sandbox.world.survey import Survey
-from sandbox.world.tables import make_fixtures
-from sandbox.world.upkeep import BEAT_TICKS, run_upkeep
+from sandbox.world.tables import make_tables, stamps_of
+from sandbox.world.upkeep import run_upkeep
 from sandbox.world.view import View, view_of, witnessed
-
-_NEAR_SPACING, _FAR_SPACING = 1.8, 4.0
-_EVENTS_PER_UNIT = 8
-_NO_EVENTS = np.zeros(0, records.EVENT)
 
 
 class World:
@@ -45,47 +47,76 @@ class World:
         flags: Sequence[Flag] = (),
     ) -> None:
         self.terrain, self.roster, self.rules = terrain, roster, rules or Rules()
-        self.figures, self.ground = figures_of(roster), ground_of(terrain)
+        self.figures, self.ground = figures_of(roster), ground_of(terrain, self.rules)
+        self.influence_scale = roster.scale
         self.flocks: dict[int, Flock] = {}
         self.groups: tuple[Place, ...] = ()
         """The orders that placed the units. `units["group"]` is an index into this."""
-        self.unplanned: dict[int, None] = {}
-        """The parties that wait for a route, in order."""
-        self.next_flock, self.next_review, self.filled = 0, 0.0, {"store": 0, "spots": 0}
+        self._groups_named: dict[str, tuple[int, ...]] = {}
+        self.unplanned: dict[int, int] = {}
+        """The parties that wait for a route, and the tick at which each last got one."""
+        self.extra_costs: dict[int, Floats] = {}
+        """By flock: a factor [y, x] on the cost of each cell, for a program that has reasons of its own."""
+        self.next_flock, self.next_review, self.filled = 0, 0.0, {"store": 0, "lists": 0}
+        self.comings_and_goings = 0
+        """Goes up whenever units are placed, removed or respawned."""
+        self.occupancy: tuple[tuple[int, int], Occupancy] | None = None
         self.planning_seconds = self.ticking_seconds = 0.0
         """Real time spent so far, for display. Nothing is decided by it."""
-        self._scratch: Scratch | None = None
+        self._runner, self._reports = Runner(), list[Records]()
         banners = [
             (x + 0.5, y + 0.5, x + 0.5, y + 0.5, flag.team, NOBODY, NEVER) for flag in flags for x, y in [flag.at]
         ]
+        self.unit_room = np.zeros(0, records.UNIT)
         self.state = State(
             np.zeros(1, records.GLOBALS),
-            np.zeros(0, records.UNIT),
+            self.unit_room,
             np.zeros(0, records.PARTY),
+            np.zeros((0, len(roster.units)), records.TALLY),
             np.zeros(0, np.int32),
             np.zeros(0, np.int32),
             np.zeros((TEAMS if self.rules.line_of_sight else 0, 0), records.SIGHTING),
             np.array(banners, records.FLAG),
+            np.zeros(0, records.PROJECTILE),
         )
-        clock = self.state.clock[0]
-        clock["weakest_first"], clock["line_of_sight"] = roster.targeting == "weakest", self.rules.line_of_sight
-        clock["flag_return"] = self.rules.flag_return_seconds * TICKS_PER_SECOND
+        self.globals = self.state.globals[0]
+        self._set_rules()
+        self.buildings, self.buildings_changed = buildings_of(self.ground, self.unit_room), False
         self.configure(settings or Settings())
         self.reseed(seed)
 
+    def _set_rules(self) -> None:
+        globals_, rules, types = self.globals, self.rules, self.figures.types
+        globals_["weakest_first"], globals_["line_of_sight"] = self.roster.targeting == "weakest", rules.line_of_sight
+        globals_["flag_return"], globals_["alarm"] = rules.flag_return_seconds * TICKS_PER_SECOND, NEVER
+        globals_["least_damage"], globals_["widest"] = self.figures.least_damage, types["radius"].max()
+        globals_["regenerating"] = types["regeneration"].any() or types["shield_regeneration"].any()
+        if self.ground.uneven:
+            globals_["uneven"], globals_["cover"] = True, rules.cover
+            globals_["height_damage"], globals_["height_range"] = rules.height_damage, rules.height_range
+
     def configure(self, settings: Settings) -> None:
-        self.settings, self.fixtures = settings, make_fixtures(self.terrain, self.roster, settings.falloff)
-        clock = self.state.clock[0]
-        clock["least_damage"], clock["farthest"] = self.fixtures.least_damage, self.fixtures.reaches.max()
-        clock["widest"] = self.fixtures.tables.kinds["radius"].max()
+        self.settings, self.flock_settings = settings, settings.for_flock()
+        self.stamps = stamps_of(self.figures, FALLOFFS[settings.falloff], float(self.globals["height_range"]))
+        self.globals["farthest"] = self.stamps.reaches.max()
+        self._make_tables()
+
+    def rebuild(self) -> None:
+        """Work out afresh which cells buildings block."""
+        self.buildings = buildings_of(self.ground, self.state.units)
+        self.buildings_changed = self.globals["rebuilt"] = False
+        self._make_tables()
+
+    def _make_tables(self) -> None:
+        self.bundled_tables = bundled(make_tables(self.figures, self.ground, self.stamps, self.buildings.clearance))
 
     def reseed(self, seed: int) -> None:
         """Draw future damage from another seed, as a forecast does with its copies."""
-        self.state.clock["random"] = np.random.SeedSequence(seed % 2**64).generate_state(1, np.uint64)
+        self.state.globals["random"] = np.random.SeedSequence(seed % 2**64).generate_state(1, np.uint64)
 
     @property
     def tick(self) -> int:
-        return int(self.state.clock["tick"][0])
+        return int(self.globals["tick"])
 
     @property
     def seconds(self) -> float:
@@ -99,7 +130,7 @@ class World:
     @property
     def chance(self) -> int:
         """The state of the random generator, which changes whenever chance has played a part."""
-        return int(self.state.clock["random"][0])
+        return int(self.globals["random"])
 
     @property
     def parties(self) -> Records:
@@ -112,42 +143,72 @@ class World:
     @property
     def score(self) -> Integers:
         """Flags captured, by team."""
-        return self.state.clock["score"][0]
+        return self.state.globals["score"][0]
+
+    @property
+    def deaths(self) -> int:
+        """So far in the game."""
+        return int(self.globals["deaths"])
+
+    @property
+    def projectiles(self) -> Records:
+        """Those in flight: see `records.PROJECTILE`."""
+        return _read_only(self.state.projectiles[: self.globals["projectiles"]])
 
     def apply(self, order: Order) -> None:
         carry_out(self, order)
 
+    def add_group(self, order: Place) -> None:
+        name = order.name.casefold()
+        self._groups_named[name] = (*self._groups_named.get(name, ()), len(self.groups))
+        self.groups += (order,)
+
+    def report(self, happening: int, unit: int, other: int) -> None:
+        """Add an event to those that `advance` returns."""
+        where = self.state.units[unit]["x"], self.state.units[unit]["y"]
+        self._reports.append(np.array([(self.tick, happening, unit, other, NOBODY, *where, *where, 0)], records.EVENT))
+
     def advance(self, ticks: int = 1, stop_at_death: bool = False) -> Records:
         """Run on, and return what happened as `records.EVENT` rows. How ticks are batched changes nothing."""
-        clock, batches = self.state.clock[0], []
-        until, deaths = self.tick + ticks, clock["deaths"]
-        while clock["tick"] < until and not (stop_at_death and clock["deaths"] > deaths):
+        return self.run(self.tick + arguments.whole("ticks", ticks), STOP_AT_DEATH if stop_at_death else RUN_ON)
+
+    def run(self, until: int, stopping: int) -> Records:
+        """Run on to a tick, or less far if `stopping` says so: see `tick.run_ticks`."""
+        globals_, deaths = self.globals, self.globals["deaths"]
+        while globals_["tick"] < until:
             started = time.perf_counter()
-            run_upkeep(self)
-            attended = time.perf_counter()
-            now, scratch = int(clock["tick"]), self._working_space()
-            pause = now + 1 if self.unplanned else now - now % BEAT_TICKS + BEAT_TICKS
-            run_ticks(self.state, self.fixtures.tables, scratch, min(until, pause), stop_at_death)
-            self.planning_seconds += attended - started
-            self.ticking_seconds += time.perf_counter() - attended
-            if clock["events"]:
-                batches.append(scratch.events[: clock["events"]].copy())
-                clock["events"] = 0
-        return join_events(batches)
+            pause = run_upkeep(self)
+            planned = time.perf_counter()
+            self._reports += self._runner.run(self, min(until, pause), stopping, int(deaths))
+            self.planning_seconds += planned - started
+            self.ticking_seconds += time.perf_counter() - planned
+            beat = globals_["tick"] % records.BEAT_TICKS == 0
+            if globals_["deaths"] > deaths and (stopping == STOP_AT_DEATH or (beat and stopping != RUN_ON)):
+                break
+        events, self._reports = join_events(self._reports), []
+        return events
 
     def copy(self) -> Self:
         """A world that runs on identically, and shares nothing that changes."""
         twin = copy.copy(self)
-        twin.flocks, twin.unplanned, twin._scratch = dict(self.flocks), dict(self.unplanned), None
+        for name in ("flocks", "unplanned", "extra_costs", "_groups_named", "_reports"):
+            setattr(twin, name, getattr(self, name).copy())
         twin.state = State._make(array if array is self.state.store else _copied(array) for array in self.state)
-        # The twin counts the shared store as full, so it never writes to it.
+        twin.globals, twin.unit_room, twin.occupancy, twin._runner = (
+            twin.state.globals[0],
+            twin.state.units,
+            None,
+            Runner(),
+        )
+        # Fields are large and never change, so the two worlds share their array. The copy marks it as full, which
+        # makes it move to an array of its own before it adds a field.
         twin.filled = {**self.filled, "store": len(self.state.store)}
         return twin
 
     def state_hash(self) -> str:
         digest = hashlib.blake2b(digest_size=8)
         for array, names in (
-            (self.state.clock, "tick random score"),
+            (self.state.globals, "tick random score"),
             (self.units, "alive kind team x y hp velocity_x velocity_y heading_x heading_y target mode"),
             (self.flags, "x y carrier"),
         ):
@@ -165,7 +226,8 @@ class World:
 
     def group(self, name: str) -> Integers:
         """The ids of the living units that were placed under a name."""
-        named = np.array([order.name.casefold() == name.casefold() for order in self.groups], bool)
+        named = np.zeros(len(self.groups), bool)
+        named[list(self._groups_named.get(arguments.text("name", name).casefold(), ()))] = True
         return np.flatnonzero(self.units["alive"] & named[self.units["group"]])
 
     def survivors(self) -> dict[int, int]:
@@ -183,12 +245,6 @@ class World:
     def witnessed(self, team: int, events: Records) -> Records:
         """Those of some recent events that a team saw."""
         return witnessed(self, team, events)
-
-    def known_to(self, team: int) -> tuple[Mask, Floats, Floats]:
-        seen = self.view(team)
-        known, x, y = np.zeros(len(self.units), bool), self.units["x"].copy(), self.units["y"].copy()
-        known[seen.ids], x[seen.ids], y[seen.ids] = True, seen.x, seen.y
-        return known, x, y
 
     def forget_unknown(self, team: int) -> None:
         """Make a copy into the world as a team believes it to be. Enemies out of sight stand where they were seen."""
@@ -217,26 +273,22 @@ class World:
     def survey(self, units: ArrayLike = (), settings: FlockSettings | None = None, team: int = 0) -> Survey:
         """The map as these living units of one team would see it as a flock; with none, as `team` sees it."""
         members = np.asarray(units, np.int64)
-        settings = settings or (self.flock_of(members).settings if len(members) else self.settings.for_flock())
+        settings = settings or (self.flock_of(members).settings if len(members) else self.flock_settings)
+        if self.buildings_changed:
+            self.buildings = buildings_of(self.ground, self.state.units)
         return Survey(self, members, settings, team)
 
     def routes(self, flock: int) -> list[Floats]:
         """The routes that a flock is following, as rows of (x, y). Units that move alone have a field but no route."""
-        fields = self.parties["field"][list(self.flocks[flock].parties)]
-        return [route for field in fields if field != NOBODY and len(route := route_of(self.state.store, field))]
+        return [route for row in self.flocks[flock].parties if len(route := self.route(row))]
 
-    def _working_space(self) -> Scratch:
-        count = len(self.units)
-        if self._scratch is None or len(self._scratch.near.loose) != count:
-            clock, width = self.state.clock[0], self.terrain.width
-            kinds = self.fixtures.tables.kinds
-            touching = float(clock["widest"] + kinds["radius"][kinds["speed"] > 0].max(initial=0))
-            self._scratch = Scratch(
-                make_grid(count, width, max(_NEAR_SPACING, touching), 2),
-                make_grid(count, width, _FAR_SPACING, int(clock["teams"])),
-                np.empty(_EVENTS_PER_UNIT * count + 1024, records.EVENT),
-            )
-        return self._scratch
+    def route(self, row: int) -> Floats:
+        """The same for one party."""
+        party = self.parties[row]
+        if party["direct"] and party["ordered_target"] != NOBODY:
+            start, goal = np.array([party["x"], party["y"]]), np.array([party["goal_x"], party["goal_y"]])
+            return np.linspace(start, goal, int(np.abs(goal - start).max()) + 2)
+        return np.zeros((0, 2)) if party["field"] == NOBODY else route_of(self.state.store, party["field"])
 
 
 def _read_only(array: Records) -> Records:
@@ -246,10 +298,4 @@ def _read_only(array: Records) -> Records:
 
 
 def _copied(array: Any) -> Any:
-    # As bytes, for the same reason as in `join_events`.
-    return array.view(np.uint8).copy().view(array.dtype) if array.size else array.copy()
-
-
-def join_events(batches: Sequence[Records]) -> Records:
-    # As bytes, since joining record arrays field by field is slow.
-    return np.frombuffer(b"".join(batches), records.EVENT) if batches else _NO_EVENTS  # type: ignore[arg-type]
+    return grown(array.ravel(), array.size).reshape(array.shape)

@@ -60,3 +60,14 @@ def film(game, seconds, until=None):
         if quiet > 6 * TICKS_PER_SECOND or (until and until()):
             break
     return Film(np.array(places), np.concatenate([each for each in events if len(each)] or events[:1]))
+
+
+def mirrored(scenario):
+    """West and east change places."""
+
+    def flip(cell):
+        return cell and (scenario.terrain.width - 1 - cell[0], cell[1])
+
+    groups = tuple(replace(each, at=flip(each.at), facing=180 - each.facing) for each in scenario.groups)
+    orders = tuple(replace(each, to=flip(each.to)) for each in scenario.orders)
+    return replace(scenario, terrain=Terrain(scenario.terrain.tiles[:, ::-1].copy()), groups=groups, orders=orders)

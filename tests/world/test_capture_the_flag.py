@@ -54,7 +54,7 @@ def test_a_defender_facing_away_loses_to_one_runner():
 def test_a_standing_soldier_sees_fifteen_degrees_to_each_side(facing, seen):
     game = game_of(soldier(0, (10, 10), facing), soldier(1, (30, 10)))
     run(game, 1)
-    assert game.world.known_to(0)[0][1] == seen
+    assert (1 in game.world.view(0).ids) == seen
 
 
 @pytest.mark.parametrize(("running", "seconds"), [(None, 0.3), (False, 0.93), (True, 1.38)])
@@ -69,16 +69,16 @@ def test_aiming_takes_longer_on_the_move(running, seconds):
 def test_a_wall_stops_sight_and_shots():
     game = game_of(soldier(0, (10, 10)), soldier(1, (20, 10), 180), ground=WALLED)
     assert not len(run(game, 5))
-    assert game.world.known_to(0)[0].tolist() == [True, False]
+    assert game.world.view(0).ids.tolist() == [0]
 
 
 def test_a_team_remembers_where_it_last_saw_an_enemy():
     game = game_of(soldier(0, (10, 10)), soldier(1, (30, 10), 90))
     game.order(Move((1,), (30, 20)))
     run(game, 6)
-    known, _, y = game.world.known_to(0)
-    assert known[1] and game.world.units["y"][1] == pytest.approx(20.5, abs=0.1)
-    assert y[1] == pytest.approx(10.5 + 20 * np.tan(np.radians(15)), abs=0.3)
+    known = game.world.view(0).of([1])
+    assert not known.visible[0] and game.world.units["y"][1] == pytest.approx(20.5, abs=0.1)
+    assert known.y[0] == pytest.approx(10.5 + 20 * np.tan(np.radians(15)), abs=0.3)
 
 
 def test_the_dead_return_with_the_next_wave_as_they_first_stood():
@@ -88,7 +88,7 @@ def test_the_dead_return_with_the_next_wave_as_they_first_stood():
     assert game.world.survivors() == {0: 1, 1: 0}
     run(game, 0.2)
     assert game.world.survivors() == {0: 1, 1: 1}
-    assert game.world.units[["x", "y"]][1].tolist() == (40.5, 10.5)
+    assert game.world.units[["x", "y"]][1].tolist() == game.world.units[["home_x", "home_y"]][1].tolist()
 
 
 def test_carrying_the_enemys_flag_home_scores_and_wins():

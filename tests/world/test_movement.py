@@ -131,7 +131,7 @@ def test_a_selection_split_by_a_wall_gathers(flocking):
 @both_ways
 def test_nobody_is_pressed_through_the_slanted_wall_of_a_pen(flocking):
     game = case("pen", flocking=flocking)
-    regions, (x, y) = game.world.fixtures.tables.regions, game.scenario.groups[0].at
+    regions, (x, y) = game.world.ground.regions, game.scenario.groups[0].at
     seen = film(game, 60)
     assert_lawful(game.world, seen)
     columns, rows = seen.places.astype(int).T
@@ -144,7 +144,7 @@ def test_nobody_is_pressed_through_the_slanted_wall_of_a_pen(flocking):
 def test_a_flock_stops_on_the_nearest_ground_and_searches_no_more(name, flocking):
     game = case(name, flocking=flocking)
     world, goal = game.world, game.scenario.orders[0].to
-    regions = world.fixtures.tables.regions
+    regions = world.ground.regions
     shore = np.argwhere(regions == regions[12, 6])[:, ::-1]
     game.advance()
     flock = world.flock_of(0)

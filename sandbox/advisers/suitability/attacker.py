@@ -12,8 +12,7 @@ from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.portable import length
 from sandbox.tactics.settings import SettingGroup, setting
 from sandbox.world.orders import Move, Order
-from sandbox.world.records import NOBODY, TICK_SECONDS
-from sandbox.world.upkeep import BEAT_TICKS
+from sandbox.world.records import BEAT_TICKS, NOBODY, TICK_SECONDS
 from sandbox.world.world import World
 
 _BEAT_SECONDS = BEAT_TICKS * TICK_SECONDS

@@ -11,7 +11,7 @@ from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.scenario import CommanderSpec, Rules, Scenario
 from sandbox.tactics.settings import SettingGroup, setting
 from sandbox.world.orders import Order
-from sandbox.world.upkeep import BEAT_TICKS
+from sandbox.world.records import BEAT_TICKS
 from sandbox.world.world import World
 
 METHODS = {

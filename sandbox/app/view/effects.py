@@ -44,7 +44,7 @@ class EffectPainter:
         if len(chosen) > MAX_SHOWN:
             # Thinning by a hash keeps the same ones from frame to frame.
             chosen = chosen[events["unit"][chosen] * 0.618 % 1 < MAX_SHOWN / len(chosen)]
-        events, attacks = events[chosen], session.world.fixtures.tables.attacks
+        events, attacks = events[chosen], session.world.figures.weapons
         looks = np.where(attacks["splash"] > 0, BLAST, np.where(attacks["range"] > MELEE_RANGE, MISSILE, BLOW))
         self._effects = effects = np.zeros(len(events), _EFFECT)
         effects["born"], effects["end"] = events["tick"] / TICKS_PER_SECOND, ends[chosen]

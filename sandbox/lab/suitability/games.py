@@ -15,8 +15,7 @@ from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.lab.suitability.drills import READY_SECONDS, staged
 from sandbox.tactics.arrays import Floats, Integers
 from sandbox.world.game import Game
-from sandbox.world.records import DEATH
-from sandbox.world.upkeep import BEAT_TICKS
+from sandbox.world.records import BEAT_TICKS, DEATH
 
 _LOOKS_BACK = 3
 """Samples from each event of an ordinary battle."""

@@ -1,8 +1,8 @@
 """Each unit's own spot at the goal.
 
 Spots are taken on arrival, farthest first, so the early do not bar the late. Neighbours whose ways would cross swap.
-A party's spots lie in `State.spots` as their block's size, and then x, y and a bit for each layer in which it is
-taken.
+A party's spots lie in `State.lists` as their block's size, and then for each its x, its y and a word: a bit for each
+layer in which it is taken, and above those the line of the formation that it belongs to.
 """
 
 import math
@@ -19,12 +19,16 @@ from sandbox.world.records import ARRIVING, NOBODY, RESTING, RETURNING, TRAVELLI
 
 SPOT_PARTS = 20
 """A spot's x and y are stored in this many parts of a cell."""
+RANK_SHIFT = 2
+_KEEP_RANK = 100.0
+"""Cells of depth that a unit gives up to stand one line nearer to its own."""
 _KEEP_LANE = 0.8
 """Cells of depth that a unit gives up to save one cell of going sideways."""
 _SWAP_REACH = 1.6
 _SWAP_GAIN = 0.3
 """Half the least fall in summed squared distances that is worth a swap."""
 _BARRED_THINKS = 3
+_JAMMED_THINKS = 6
 _WEDGED_TICKS = 15
 _MAX_WRIGGLES = 3
 """So that a crowd with no room at all still comes to rest."""
@@ -57,6 +61,7 @@ def claim_spot(spots: Packed, party: Record, unit: Record) -> None:
             x, y = spots[at] / SPOT_PARTS - unit["x"], spots[at + 1] / SPOT_PARTS - unit["y"]
             depth = x * party["approach_x"] + y * party["approach_y"]
             score = depth - _KEEP_LANE * abs(y * party["approach_x"] - x * party["approach_y"])
+            score -= _KEEP_RANK * abs((spots[at + 2] >> RANK_SHIFT) - unit["rank"]) * (not unit["flying"])
             if score > best_score:
                 best, best_score = at, score
     if best == NOBODY:
@@ -98,7 +103,8 @@ def swap_spots(units: Records, grid: Grid, clearance: Clearance, index: int) -> 
             gain = x * (unit["spot_x"] - other["spot_x"]) + y * (unit["spot_y"] - other["spot_y"])
             in_the_way = x * unit["heading_x"] + y * unit["heading_y"] > 0.7 * math.sqrt(x * x + y * y)
             if unit["flying"] or line_is_clear(clearance, other["x"], other["y"], unit["spot_x"], unit["spot_y"]):
-                swap = gain > _SWAP_GAIN
+                # Units of different lines change places only to get out of a jam.
+                swap = gain > _SWAP_GAIN and (other["rank"] == unit["rank"] or unit["stalled"] >= _JAMMED_THINKS)
             else:
                 swap = in_the_way and other["mode"] < ARRIVING and unit["stalled"] >= _BARRED_THINKS
             if swap and (

@@ -10,7 +10,7 @@ from sandbox.tactics.neighbours import Grid, rows_near, span_near
 from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
-from sandbox.world.records import NOBODY, TRAVELLING, Record
+from sandbox.world.records import FOLLOWING, NOBODY, TRAVELLING, Record
 
 _TURNS = 9
 _COSINES, _SINES = (np.array(each) for each in zip(*(direction(30 * turn) for turn in range(-4, 5)), strict=True))
@@ -21,7 +21,7 @@ _LOOK = 1.9
 _ELBOW_ROOM = 0.9
 """Of the two radii together: less than 1 lets a unit brush through a gap."""
 _MIN_ELBOW_ROOM, _WEDGE_THINKS = 0.45, 12
-"""A fighter that has been kept from its foe for this many thinks wedges into gaps this narrow between friends."""
+"""A fighter that has been kept from its target for this many thinks wedges into gaps this narrow between friends."""
 _OUTRANGES = 2.0
 _QUEUE_GAP = 0.1
 _PRESSING, _QUEUE_CLOSING, _CREEP = 0.3, 1.5, 0.08
@@ -57,7 +57,7 @@ def go_round(
     """
     unit = units[index]
     x, y, barred, oncoming, lean = unit["x"], unit["y"], 0, False, 0.0
-    radius, file = unit["radius"], unit["party"] if unit["target"] == NOBODY else NOBODY
+    radius, file = unit["radius"], unit["party"] if unit["intent"] == FOLLOWING else NOBODY
     # At the mouth of a gap, holding back would leave holes in the file.
     queues = clearance[int(y), int(x)] > 2
     queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _MIN_ELBOW_ROOM)

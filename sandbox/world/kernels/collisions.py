@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from sandbox.tactics.arrays import Records
-from sandbox.tactics.compiling import as_float64, as_int64, inner
-from sandbox.tactics.neighbours import Grid, span_near
+from sandbox.tactics.compiling import as_float64, as_int64, inner, step
+from sandbox.tactics.neighbours import span_near
 from sandbox.tactics.steering import Vector
 from sandbox.world.kernels.arrival import settle_here
 from sandbox.world.kernels.avoidance import stands_firm
-from sandbox.world.records import NOBODY, RETURNING, Record, State
+from sandbox.world.records import FOLLOWING, RETURNING, Record, Scratch, State, Tables
 
 _STIFFNESS = 0.8
 """The share of an overlap that is undone in a tick."""
@@ -38,7 +38,7 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
     if friends and unit["party"] != other["party"]:
         # The last resort, which rules out deadlock.
         stalled = max(
-            unit["stalled"] if unit["target"] == NOBODY else 0, other["stalled"] if other["target"] == NOBODY else 0
+            unit["stalled"] * (unit["intent"] == FOLLOWING), other["stalled"] * (other["intent"] == FOLLOWING)
         )
         apart *= min(max(1 - (stalled - _SQUEEZE_AFTER) / _SQUEEZE_THINKS, 0.0), 1.0)
     overlap = (apart - distance) * _STIFFNESS
@@ -57,7 +57,7 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
         elif going:
             share = 1 - _GIVES_WAY
             off_spot = (unit["spot_x"] - unit["x"]) ** 2 + (unit["spot_y"] - unit["y"]) ** 2
-            if unit["mode"] == RETURNING and unit["target"] == NOBODY and off_spot < apart * apart:
+            if unit["mode"] == RETURNING and unit["intent"] == FOLLOWING and off_spot < apart * apart:
                 settle_here(unit)  # Two that both had a claim to this ground would jostle for ever.
                 unit["desired_x"] = unit["desired_y"] = unit["velocity_x"] = unit["velocity_y"] = 0.0
         else:
@@ -89,20 +89,20 @@ def _touch(units: Records, one: Record, other: Record, tick: int) -> None:
         unit, neighbour, away = neighbour, unit, (-away[0], -away[1])
 
 
-@inner
-def collide(state: State, grid: Grid) -> None:
+@step
+def collide(state: State, tables: Tables, scratch: Scratch) -> None:
     """Meet each pair once: a body looks along the rest of its row, and in the next. None can touch a farther row."""
-    clock = state.clock[0]
+    globals_, grid = state.globals[0], scratch.near
     for plane in range(2):
         for row in range(grid.rows):
             base = (plane * grid.rows + row) * grid.columns
             for slot in range(grid.starts[base], grid.starts[base + grid.columns]):
                 body = grid.bodies[slot]
                 x, y, radius = body["x"], body["y"], body["radius"]
-                beside = as_int64(span_near(grid, plane, row, x, radius + clock["widest"])[1]) - slot - 1
-                first, last = span_near(grid, plane, row + 1, x, radius + clock["widest"])
+                beside = as_int64(span_near(grid, plane, row, x, radius + globals_["widest"])[1]) - slot - 1
+                first, last = span_near(grid, plane, row + 1, x, radius + globals_["widest"])
                 # One loop for both rows, since the end of each loop is a mispredicted branch.
                 for number in range(beside + as_int64(last) - as_int64(first)):
                     other = grid.bodies[np.uint64(slot + 1 + number if number < beside else first + number - beside)]
                     if (x - other["x"]) ** 2 + (y - other["y"]) ** 2 < (radius + other["radius"]) ** 2:
-                        _touch(state.units, body, other, clock["tick"])
+                        _touch(state.units, body, other, globals_["tick"])

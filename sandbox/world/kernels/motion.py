@@ -1,38 +1,51 @@
-"""From wishes to positions: inertia, shoves, sliding along walls, and turning."""
+"""From desired velocities to positions: inertia, shoves, sliding along walls, and turning."""
 
 import math
 
-from sandbox.tactics.compiling import as_float64, as_int64, inner
-from sandbox.tactics.neighbours import Grid, bucket_at, sort_bodies
+from sandbox.tactics.compiling import as_float64, as_int64, inner, step
+from sandbox.tactics.neighbours import bucket_at, sort_bodies
 from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import Clearance
 from sandbox.tactics.steering import Vector, unit_vector
 from sandbox.world.kernels.collisions import is_going
-from sandbox.world.records import ARRIVING, NOBODY, RESTING, RETURNING, TICK_SECONDS, Record, State, Tables
+from sandbox.world.records import (
+    ARRIVING,
+    FOLLOWING,
+    NOBODY,
+    RESTING,
+    RETURNING,
+    TICK_SECONDS,
+    Record,
+    Scratch,
+    State,
+    Tables,
+)
 
 WALL_GAP = 0.35
 """Cells from a unit's centre to a wall, whatever its size, so that all fit through a gap of one cell."""
 _LONGEST_STEP = 0.3
 """Shorter than `WALL_GAP`, so that no step can cross into a wall."""
 _RESPONSE = 0.35
-"""The share of the way from its velocity to its wish that a unit goes in a tick."""
+"""The share of the way from its velocity to the desired one that a unit goes in a tick."""
 _MAX_SHOVE = 1.35
 """Of a unit's speed: how fast it can move when pushed."""
+_ROAD_SHOVE = 1.1
+"""The same on ground that is already quick."""
 _TURN_COSINE, _TURN_SINE = direction(25.8)
 """The most that a unit turns in a tick."""
 _ON_SPOT = 0.04
 
 
-@inner
-def stride(state: State, grid: Grid) -> None:
+@step
+def stride(state: State, tables: Tables, scratch: Scratch) -> None:
     """Sort the bodies by where each would be at the end of this tick, if nothing were in its way."""
-    living = 0
-    for index in range(state.clock[0]["count"]):
+    grid, living = scratch.near, 0
+    for index in range(state.globals[0]["count"]):
         unit = state.units[index]
         if not unit["alive"]:
             continue
         desired_x, desired_y = unit["desired_x"], unit["desired_y"]
-        if (unit["mode"] == ARRIVING or unit["mode"] == RETURNING) and unit["target"] == NOBODY:
+        if (unit["mode"] == ARRIVING or unit["mode"] == RETURNING) and unit["intent"] == FOLLOWING:
             to_x, to_y = unit["spot_x"] - unit["x"], unit["spot_y"] - unit["y"]
             distance, speed = (
                 math.sqrt(to_x * to_x + to_y * to_y),
@@ -89,11 +102,11 @@ def _turn(unit: Record, x: float, y: float) -> None:
     unit["heading_x"], unit["heading_y"] = x, y
 
 
-@inner
-def move(state: State, tables: Tables) -> None:
-    clock, units = state.clock[0], state.units
+@step
+def move(state: State, tables: Tables, scratch: Scratch) -> None:
+    globals_, units = state.globals[0], state.units
     height, width = tables.walls.shape
-    for index in range(clock["count"]):
+    for index in range(globals_["count"]):
         unit = units[index]
         if not (unit["alive"] and unit["mobile"]):
             continue
@@ -102,6 +115,7 @@ def move(state: State, tables: Tables) -> None:
         unit["wedged"] = min(unit["wedged"] + 1, 1000) if unit["pinched"] else 0
         unit["shove_x"], unit["shove_y"], unit["pinched"] = 0.0, 0.0, False
         length, limit = math.sqrt(across * across + down * down), _MAX_SHOVE * unit["top_speed"] * TICK_SECONDS
+        limit *= unit["footing"] if unit["footing"] <= 1 else max(unit["footing"] * _ROAD_SHOVE / _MAX_SHOVE, 1.0)
         if length > 1e-5:
             steps, scale = 1, 1.0
             if length >= min(limit, _LONGEST_STEP):  # Most steps are short, and so need not wait for the divisions.
@@ -113,6 +127,10 @@ def move(state: State, tables: Tables) -> None:
                     unit["y"] = min(max(unit["y"] + down * scale, WALL_GAP), height - WALL_GAP)
                 else:
                     unit["x"], unit["y"] = _walk(tables.walls, unit["x"], unit["y"], across * scale, down * scale)
+            if globals_["uneven"] and not unit["flying"]:
+                row, column = int(unit["y"]), int(unit["x"])
+                unit["footing"], unit["level"] = tables.speed[row, column], tables.elevation[row, column]
+                unit["covered"] = tables.cover[row, column]
 
         # Facing follows what the unit means to do, not how it is jostled.
         if abs(unit["velocity_x"]) + abs(unit["velocity_y"]) > 0.25 * unit["top_speed"] and is_going(unit):

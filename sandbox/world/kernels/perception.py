@@ -1,23 +1,22 @@
-"""What units see, and ζ at a single cell."""
+"""What each unit sees, and what its team remembers of it."""
 
 import math
 
-from sandbox.tactics.arrays import Records
-from sandbox.tactics.compiling import inner
-from sandbox.tactics.neighbours import Grid, bucket_at, rows_near, sort_bodies, span_near
+from sandbox.tactics.compiling import as_int64, inner, step
+from sandbox.tactics.neighbours import bucket_at, rows_near, sort_bodies, span_near
 from sandbox.tactics.sightlines import line_is_clear
-from sandbox.world.records import NOBODY, RESTING, THINK_TICKS, Record, State, Tables
+from sandbox.world.kernels.ranges import distance_between
+from sandbox.world.records import NEVER, NOBODY, RESTING, THINK_TICKS, Scratch, State, Tables
+
+_HARMLESS = 1000.0
+"""Cells added to the distance of an unarmed enemy, so that any armed one in sight comes first."""
 
 
-@inner
-def distance_between(one: Record, other: Record) -> float:
-    return math.sqrt((one["x"] - other["x"]) ** 2 + (one["y"] - other["y"]) ** 2)
-
-
-@inner
-def sort_by_team(units: Records, count: int, grid: Grid) -> None:
-    living = 0
-    for index in range(count):
+@step
+def look(state: State, tables: Tables, scratch: Scratch) -> None:
+    """Sort the units by team and place, and give each its nearest enemy in sight. Each looks at every other think."""
+    globals_, units, grid, living = state.globals[0], state.units, scratch.far, 0
+    for index in range(globals_["count"]):
         unit = units[index]
         if unit["alive"]:
             body = grid.loose[living]
@@ -25,83 +24,72 @@ def sort_by_team(units: Records, count: int, grid: Grid) -> None:
             body["bucket"] = bucket_at(grid, unit["team"], unit["x"], unit["y"])
             living += 1
     sort_bodies(grid, living)
-
-
-@inner
-def look(state: State, tables: Tables, grid: Grid) -> None:
-    """Give each unit its best target in sight: the nearest that it can hit or, for a building, perhaps the weakest."""
-    clock, units = state.clock[0], state.units
-    for index in range(clock["count"]):
+    for index in range(globals_["count"]):
         unit = units[index]
         if not unit["alive"]:
             continue
-        bereft = unit["seen"] != NOBODY and not units[unit["seen"]]["alive"]
-        if not (bereft or clock["line_of_sight"] or (clock["tick"] // THINK_TICKS + index) % 2 == 0):
+        if unit["seen"] != NOBODY and not units[unit["seen"]]["alive"]:
+            unit["seen"] = NOBODY
+        elif not globals_["line_of_sight"] and (globals_["tick"] // THINK_TICKS + unit["phase"] // THINK_TICKS) % 2:
             continue
-        kind, x, y = tables.kinds[unit["kind"]], unit["x"], unit["y"]
-        weakest_first = clock["weakest_first"] and not unit["mobile"]
-        sight = max(kind["sight"], kind["reach"] + clock["widest"]) if not clock["line_of_sight"] else kind["sight"]
-        cosine = kind["standing_cosine"] if unit["mode"] == RESTING else kind["moving_cosine"]
-        # Looking for the nearest, there is no need to look past the one seen last time.
-        reach = sight
-        if unit["seen"] != NOBODY and not (bereft or weakest_first or clock["line_of_sight"]) and cosine <= -1:
-            reach = min(sight, distance_between(unit, units[unit["seen"]]) + 0.01)
-        best, best_rank = NOBODY, math.inf
-        for team in range(clock["teams"]):
-            if team == unit["team"]:
-                continue
-            for row in range(*rows_near(grid, y, reach)):
-                for slot in range(*span_near(grid, team, row, x, reach)):
-                    body = grid.bodies[slot]
-                    rank = math.sqrt((body["x"] - x) ** 2 + (body["y"] - y) ** 2)
-                    if rank > reach or not (rank < best_rank or weakest_first or clock["line_of_sight"]):
-                        continue
-                    other = units[body["id"]]
-                    ahead = (body["x"] - x) * unit["heading_x"] + (body["y"] - y) * unit["heading_y"]
-                    if cosine > -1 and ahead < rank * cosine and body["id"] != unit["target"]:
-                        continue
-                    if clock["line_of_sight"]:
-                        if not line_is_clear(tables.sight_clearance, x, y, body["x"], body["y"]):
-                            continue
-                        sighting = state.sightings[unit["team"], body["id"]]
-                        sighting["x"], sighting["y"], sighting["tick"] = body["x"], body["y"], clock["tick"]
-                        sighting["heading_x"], sighting["heading_y"] = other["heading_x"], other["heading_y"]
-                        sighting["hp"], sighting["shield"] = other["hp"], other["shield"]
-                    attack = tables.best[unit["kind"], body["group"]]
-                    if attack == NOBODY:
-                        continue
-                    if rank <= tables.attacks[attack]["range"] + other["radius"]:
-                        if weakest_first:
-                            rank = -1 / other["hp"]
-                        elif body["id"] == unit["target"] and tables.attacks[attack]["aim"] > 0:
-                            rank = -1.0  # A new target would have to be aimed at afresh.
-                    if rank < best_rank:
-                        best, best_rank = body["id"], rank
-        unit["seen"] = best
+        unit["seen"] = _nearest_in_sight(state, tables, scratch, index)
+        if globals_["line_of_sight"] and unit["attacker"] != NOBODY:
+            _note_sighting(state, unit["team"], as_int64(unit["attacker"]))  # A shot gives the shooter away.
 
 
 @inner
-def zeta_at(state: State, tables: Tables, grid: Grid, asker: int, where: Record) -> float:
-    """ζ at a unit's cell as the asker's flock knows it: the worse of the layers that the flock moves in."""
-    clock, unit = state.clock[0], state.units[asker]
-    party = state.parties[unit["party"]]
-    centre, reach = tables.stamps.shape[1] // 2, clock["farthest"] + 1
-    land = air = 0.0
-    for team in range(clock["teams"]):
-        for row in range(*rows_near(grid, where["y"], reach)):
-            for slot in range(*span_near(grid, team, row, where["x"], reach)):
+def _note_sighting(state: State, team: int, index: int) -> None:
+    globals_, sighting, other = state.globals[0], state.sightings[team, index], state.units[index]
+    if sighting["tick"] == NEVER and not other["mobile"]:
+        globals_["rebuilt"] = True
+    sighting["x"], sighting["y"], sighting["tick"] = other["x"], other["y"], globals_["tick"]
+    sighting["heading_x"], sighting["heading_y"] = other["heading_x"], other["heading_y"]
+    sighting["hp"], sighting["shield"] = other["hp"], other["shield"]
+
+
+@inner
+def _nearest_in_sight(state: State, tables: Tables, scratch: Scratch, index: int) -> int:
+    """The nearest enemy that the unit can hit or, for a building, perhaps the weakest in range."""
+    globals_, units, grid, unit = state.globals[0], state.units, scratch.far, state.units[index]
+    kind, x, y, fog = tables.kinds[unit["kind"]], unit["x"], unit["y"], globals_["line_of_sight"]
+    weakest_first = globals_["weakest_first"] and not unit["mobile"]
+    reach = kind["sight"] if fog else max(kind["sight"], kind["reach"] + globals_["widest"] + globals_["height_range"])
+    cosine = kind["standing_cosine"] if unit["mode"] == RESTING else kind["moving_cosine"]
+    if unit["seen"] != NOBODY and not (weakest_first or fog) and cosine <= -1:
+        last = units[unit["seen"]]
+        if tables.kinds[last["kind"]]["damage"] > 0:  # There is no need to look past the one that was seen last time.
+            reach = min(reach, distance_between(unit, last) + 0.01)
+    best, best_rank = NOBODY, math.inf
+    for team in range(globals_["teams"]):
+        if team == unit["team"]:
+            continue
+        for row in range(*rows_near(grid, y, reach)):
+            for slot in range(*span_near(grid, team, row, x, reach)):
                 body = grid.bodies[slot]
-                across, down = int(where["x"]) - int(body["x"]), int(where["y"]) - int(body["y"])
-                if max(abs(across), abs(down)) > centre:
+                rank = math.sqrt((body["x"] - x) ** 2 + (body["y"] - y) ** 2)
+                if rank > reach:
                     continue
-                other = state.units[body["id"]]
-                if team == unit["team"]:
-                    if body["id"] == asker or (party["flocking"] and other["flock"] == unit["flock"]):
+                unsighted = fog and state.sightings[unit["team"], body["id"]]["tick"] < globals_["tick"]
+                if not (rank < best_rank or weakest_first or unsighted or body["id"] == unit["target"]):
+                    continue
+                ahead = (body["x"] - x) * unit["heading_x"] + (body["y"] - y) * unit["heading_y"]
+                if cosine > -1 and ahead < rank * cosine and body["id"] != unit["target"]:
+                    continue
+                if fog:
+                    if not line_is_clear(tables.sight_clearance, x, y, body["x"], body["y"]):
                         continue
-                elif clock["line_of_sight"] and state.sightings[unit["team"], body["id"]]["tick"] < clock["tick"]:
+                    _note_sighting(state, unit["team"], as_int64(body["id"]))
+                weapon = tables.matchups[unit["kind"], body["group"]]["weapon"]
+                if weapon == NOBODY:
                     continue
-                hp = (-other["hp"] if team == unit["team"] else other["hp"]) / 100
-                damage, stamp = tables.kinds[other["kind"]]["layer_damage"], 2 * other["kind"]
-                land += hp * damage[0] * tables.stamps[stamp, centre + down, centre + across]
-                air += hp * damage[1] * tables.stamps[stamp + 1, centre + down, centre + across]
-    return land if party["layers"] == 1 else air if party["layers"] == 2 else max(land, air)
+                other = tables.kinds[body["group"]]
+                if rank <= tables.weapons[weapon]["range"] + other["radius"]:
+                    if weakest_first:
+                        rank = -1 / units[body["id"]]["hp"]
+                    elif body["id"] == unit["target"] and tables.weapons[weapon]["aim"] > 0:
+                        rank = -1.0  # A new target would have to be aimed at afresh.
+                if other["damage"] == 0 and unit["mobile"]:
+                    rank += _HARMLESS
+                if rank < best_rank:
+                    best, best_rank = body["id"], rank
+    return best

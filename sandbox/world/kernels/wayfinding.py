@@ -45,9 +45,11 @@ def follow_steps(store: Packed, field: int, clearance: Clearance, unit: Record) 
 def route_direction(store: Packed, clearance: Clearance, party: Record, unit: Record) -> tuple[Vector, bool]:
     """The direction to take, and whether there is room to keep station beside the route. Updates `remaining`."""
     field, x, y = party["field"], unit["x"], unit["y"]
+    if field < 0:
+        return _head_for_goal(clearance, party, unit)
     cell = field_at(store, field, x, y)
     if cell == OFF_FIELD:
-        if field >= 0 and unit["flying"] and store[field + POINTS] > 0:
+        if unit["flying"] and store[field + POINTS] > 0:
             return _fly_beside(store, field, unit), True
         party["lost"] = True
         return (0.0, 0.0), False
@@ -87,6 +89,26 @@ def route_direction(store: Packed, clearance: Clearance, party: Record, unit: Re
                 return unit_vector(to_x - x, to_y - y), False
     to_x, to_y = follow_steps(store, field, clearance, unit)
     return unit_vector(to_x - x, to_y - y), False
+
+
+@inner
+def _head_for_goal(clearance: Clearance, party: Record, unit: Record) -> tuple[Vector, bool]:
+    """With no field, because the way is plain or its planning has yet to come round: straight for the goal."""
+    to_x, to_y = party["goal_x"] - unit["x"], party["goal_y"] - unit["y"]
+    distance = math.sqrt(to_x * to_x + to_y * to_y)
+    abreast = party["flocking"] and distance > 2 * flock_radius(party["count"])
+    way = (
+        unit_vector(party["goal_x"] - party["x"], party["goal_y"] - party["y"]) if abreast else unit_vector(to_x, to_y)
+    )
+    unit["remaining"], look = to_x * way[0] + to_y * way[1], min(distance - 1, _LOOK_AHEAD)
+    if (
+        unit["flying"]
+        or look < 0
+        or line_is_clear(clearance, unit["x"], unit["y"], unit["x"] + look * way[0], unit["y"] + look * way[1])
+    ):
+        return way, abreast
+    party["lost"] |= party["direct"]
+    return (0.0, 0.0), False
 
 
 @inner

@@ -1,0 +1,172 @@
+"""A fight's fourth step: from where? A fighter closes in, holds its range, goes round a flank, or gives ground."""
+
+import math
+
+import numpy as np
+
+from sandbox.tactics.compiling import as_float64, as_int64, inner
+from sandbox.tactics.fields import OFF_FIELD, field_at
+from sandbox.tactics.neighbours import rows_near, span_near
+from sandbox.tactics.portable import direction
+from sandbox.tactics.sightlines import line_is_clear
+from sandbox.tactics.steering import Vector, flock_radius, unit_vector
+from sandbox.world.kernels.ranges import (
+    best_weapon,
+    can_close_in,
+    distance_between,
+    distance_to,
+    has_clear_shot,
+    is_visible,
+    meeting_point,
+    threat_reach,
+    weapon_reach,
+)
+from sandbox.world.kernels.wayfinding import follow_steps
+from sandbox.world.records import (
+    ACTING,
+    AUTO,
+    DEFENSIVE,
+    NOBODY,
+    THINK_TICKS,
+    TICK_SECONDS,
+    TICKS_PER_SECOND,
+    Record,
+    Scratch,
+    State,
+    Tables,
+)
+from sandbox.world.rules import MELEE_RANGE
+
+_STILL = (0.0, 0.0)
+_CLOSE_RANKS = 0.6
+"""Of its range: how near a shooter goes to make room for those behind."""
+_OUTRANGES = 1.5
+"""Cells by which a unit's range must be the longer for it to keep out of the other's."""
+_RESPECT = 1.0
+"""Cells that it then keeps between itself and the end of that range."""
+_GIVES_GROUND = 4.0
+"""Cells beyond their own ground that defenders kite."""
+_FLANK_THINKS = 4
+"""For how long a melee unit is barred before it makes for the flank."""
+_DETOUR_TICKS = TICKS_PER_SECOND
+_WAYS_X, _WAYS_Y = (np.array(each) for each in zip(*(direction(22.5 * turn) for turn in range(16)), strict=True))
+_ESCAPE = 4.0
+"""Cells that a way of escape should be clear for."""
+
+
+@inner
+def place_to_fight(state: State, tables: Tables, scratch: Scratch, unit: Record) -> tuple[Vector, float]:
+    """The way that a unit with a target should go, and how far along it that matters."""
+    now, enemy, party = state.globals[0]["tick"], state.units[unit["target"]], state.parties[unit["party"]]
+    weapon = tables.weapons[best_weapon(tables, unit, enemy)]
+    reach, distance = weapon_reach(state, weapon, unit, enemy), distance_between(unit, enemy)
+    way = unit_vector(enemy["x"] - unit["x"], enemy["y"] - unit["y"])
+    unit["remaining"], free = distance - reach, party["stance"] <= DEFENSIVE and unit["intent"] != ACTING
+    if now < unit["halted"]:
+        return _STILL, 0.0
+    if free and _should_give_ground(state, tables, unit, weapon, distance - enemy["radius"], distance <= reach):
+        unit["blocked"] = 0
+        return way_out(state, tables, scratch, unit, -way[0], -way[1]), _ESCAPE
+    if distance <= reach and has_clear_shot(state, tables, unit, enemy):
+        # A shooter that is pushed from behind closes up, but not into a range shorter than its own.
+        nearest = max(_CLOSE_RANKS * reach, 2.5)
+        theirs = threat_reach(state, tables, enemy, unit)
+        if party["micro"] and theirs + _OUTRANGES < reach:
+            nearest = max(nearest, theirs + 2 * _RESPECT)
+        unit["blocked"], unit["firm"] = 0, distance < nearest or not (free or unit["fight"] != NOBODY)
+        return (way if now - unit["nudged"] <= THINK_TICKS and not unit["firm"] else _STILL), 0.0
+    if unit["intent"] == ACTING:
+        return way, distance - reach
+    if not free and unit["fight"] == NOBODY:
+        return _STILL, 0.0
+    if can_close_in(state, tables, unit, enemy, reach):
+        to_x, to_y = meeting_point(tables, unit["x"], unit["y"], as_float64(unit["top_speed"]), enemy, reach)
+        way = unit_vector(to_x - unit["x"], to_y - unit["y"])
+        if party["micro"] and unit["fight"] != NOBODY and unit["blocked"] >= _FLANK_THINKS and reach <= MELEE_RANGE + 1:
+            way = _round_the_flank(tables, party, unit, way)
+        return way, distance - reach
+    if now >= party["barred"] and (party["detour_to"] == NOBODY or now - party["detoured"] >= _DETOUR_TICKS):
+        party["cut_off"] = unit["target"]
+    if party["detour_to"] == NOBODY or field_at(state.store, party["detour"], unit["x"], unit["y"]) == OFF_FIELD:
+        return _STILL, 0.0
+    to_x, to_y = follow_steps(state.store, party["detour"], tables.clearance, unit)
+    return unit_vector(to_x - unit["x"], to_y - unit["y"]), math.inf
+
+
+@inner
+def _should_give_ground(state: State, tables: Tables, unit: Record, weapon: Record, gap: float, in_range: bool) -> bool:
+    """Whether the unit is too near to shoot or, while it reloads, too near to an enemy that it outranges."""
+    party = state.parties[unit["party"]]
+    astray = distance_to(unit, party["post_x"], party["post_y"]) > flock_radius(party["count"]) + _GIVES_GROUND
+    if party["stance"] != AUTO and unit["fight"] == NOBODY and astray:
+        return False
+    if gap < weapon["min_range"]:
+        return True
+    if (
+        not party["micro"]
+        or unit["seen"] == NOBODY
+        or (in_range and unit["ready"] < state.globals[0]["tick"] + THINK_TICKS)
+    ):
+        return False
+    enemy = state.units[unit["seen"]]
+    theirs, distance = threat_reach(state, tables, enemy, unit), distance_between(unit, enemy)
+    if not 0 < theirs < weapon["range"] - _OUTRANGES or enemy["top_speed"] >= unit["top_speed"]:
+        return False
+    closing = enemy["desired_x"] * (unit["x"] - enemy["x"]) + enemy["desired_y"] * (unit["y"] - enemy["y"])
+    if closing <= 0.5 * enemy["top_speed"] * distance:
+        return distance < theirs + _RESPECT and in_range
+    # It must still be in range when it has reloaded.
+    return distance < weapon["range"] - unit["top_speed"] * THINK_TICKS * TICK_SECONDS and (
+        in_range or distance < theirs + 2
+    )
+
+
+@inner
+def way_out(state: State, tables: Tables, scratch: Scratch, unit: Record, away_x: float, away_y: float) -> Vector:
+    """The way that leads best from the enemies that could hit the unit, along walls and never into a corner."""
+    grid, reach, x, y = scratch.far, tables.kinds[unit["kind"]]["sight"] + 0.0, unit["x"], unit["y"]
+    away_x, away_y = away_x / reach**2, away_y / reach**2  # The given way counts as one more enemy, far off.
+    for team in range(state.globals[0]["teams"]):
+        if team == unit["team"]:
+            continue
+        for row in range(*rows_near(grid, y, reach)):
+            for slot in range(*span_near(grid, team, row, x, reach)):
+                body = grid.bodies[slot]
+                distance, theirs = (
+                    distance_to(unit, body["x"], body["y"]) + 1e-9,
+                    tables.matchups[body["group"], unit["kind"]]["reach"],
+                )
+                if distance < reach and theirs > 0 and is_visible(state, unit["team"], as_int64(body["id"])):
+                    push = 1 / (distance * max(distance - theirs, 1.0) ** 2)
+                    away_x, away_y = away_x + (x - body["x"]) * push, away_y + (y - body["y"]) * push
+    away_x, away_y = unit_vector(away_x, away_y)
+    best, best_score = _STILL, -0.5
+    height, width = tables.clearance.shape
+    for turn in range(len(_WAYS_X)):
+        way_x, way_y = _WAYS_X[turn], _WAYS_Y[turn]
+        to_x, to_y = x + _ESCAPE * way_x, y + _ESCAPE * way_y
+        room = min(to_x, to_y, width - to_x, height - to_y)
+        score = way_x * away_x + way_y * away_y + 0.15 * (way_x * unit["heading_x"] + way_y * unit["heading_y"])
+        if room < 0.5 or score + 0.8 < best_score:
+            continue
+        if not unit["flying"]:
+            if not line_is_clear(tables.clearance, x, y, to_x, to_y):
+                continue
+            room = tables.clearance[int(to_y), int(to_x)] + 0.0
+            if state.globals[0]["uneven"]:
+                score -= max(1 - tables.speed[int(to_y), int(to_x)], 0.0)
+        score += 0.1 * min(room, 8.0)
+        if score > best_score:
+            best, best_score = (way_x, way_y), score
+    return best
+
+
+@inner
+def _round_the_flank(tables: Tables, party: Record, unit: Record, way: Vector) -> Vector:
+    """Sideways and a little forward, on the side of its flock where the unit already is."""
+    if unit["side"] == 0:
+        unit["side"] = 1 if (unit["y"] - party["y"]) * way[0] - (unit["x"] - party["x"]) * way[1] > 0 else -1
+    x, y = unit_vector(0.6 * way[0] - unit["side"] * way[1], 0.6 * way[1] + unit["side"] * way[0])
+    return (
+        (x, y) if line_is_clear(tables.clearance, unit["x"], unit["y"], unit["x"] + 2 * x, unit["y"] + 2 * y) else way
+    )

@@ -1,0 +1,142 @@
+"""ζ, danger and cost over a box of the map, as one flock's survey has them. Arrays are [y, x] from its corner."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sandbox.tactics.arrays import Floats, Integers, Mask
+from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger, spread
+from sandbox.tactics.portable import length
+from sandbox.tactics.search import Search
+from sandbox.world.ground import BESIDE_WALLS
+from sandbox.world.kernels.judgement import spread_over_ground
+from sandbox.world.rules import stamp_of
+
+if TYPE_CHECKING:
+    from sandbox.world.survey import Survey
+
+SHUT = 1e6
+"""The factor on the cost of a cell that a building blocks for good. A route that needs one ends before it."""
+_BLOCK = 3
+_FORESIGHT = 30.0
+"""Seconds. A meeting with a marching enemy is foreseen at most this far ahead."""
+_TRACK = (1.0, 2.0)
+"""Of the time until that meeting: when the enemy's place is shunned."""
+_SLOW = 0.85
+"""Of the speed on the route: ground that is slower than this is not kept station on."""
+
+
+class Patch:
+    def __init__(self, survey: "Survey", left: int, top: int, right: int, bottom: int) -> None:
+        self.survey, self.left, self.top = survey, max(left, 0), max(top, 0)
+        self.right, self.bottom = min(right, survey.shape[1]), min(bottom, survey.shape[0])
+        self.corner = np.array([self.left, self.top])
+        self.box = slice(self.top, self.bottom), slice(self.left, self.right)
+        self.shape = self.bottom - self.top, self.right - self.left
+        self.size = self.shape[0] * self.shape[1]
+
+    def holds(self, cells: Integers, beyond: Integers | int = 0) -> Mask:
+        x, y = cells.T
+        return (
+            (x >= self.left - beyond)
+            & (x < self.right + beyond)
+            & (y >= self.top - beyond)
+            & (y < self.bottom + beyond)
+        )
+
+    def is_cut(self, found: Search) -> bool:
+        """Whether a search came to an edge of the patch that is not the map's."""
+        height, width = self.survey.shape
+        edges = [(self.top > 0, np.s_[0]), (self.bottom < height, np.s_[-1])]
+        edges += [(self.left > 0, np.s_[:, 0]), (self.right < width, np.s_[:, -1])]
+        return any(((line := found.remaining[edge])[line >= 0] < np.inf).any() for inner, edge in edges if inner)
+
+    @cached_property
+    def _cells(self) -> Integers:
+        return self.survey.others.positions.astype(np.int64)
+
+    @cached_property
+    def zeta(self) -> Map:
+        """Enemies positive, friends negative, the flock itself left out. A mixed flock fears both layers."""
+        survey, stamps, maps = self.survey, self.survey.stamps, []
+        for sources in survey.sources:
+            maps.append(zeta := np.zeros(self.shape, np.float32))
+            reaches = stamps.reaches[stamp_of(sources["kind"], sources["layer"], int(survey.ground.uneven))]
+            near = self.holds(self._cells, reaches) & (sources["weight"] != 0)
+            kinds, layers, weights = (sources[name][near] for name in ("kind", "layer", "weight"))
+            if survey.ground.uneven:
+                figures = np.column_stack([kinds, layers, reaches[near]])
+                spread_over_ground(survey.tables, survey.rules, zeta, self.corner, self._cells[near], figures, weights)
+            else:
+                cells, which = self._cells[near] - self.corner, stamp_of(kinds, layers, 0)
+                spread(zeta, cells, weights, which, stamps.shares, stamps.reaches)
+        return maps[0] if len(maps) == 1 else np.maximum(*maps)
+
+    @cached_property
+    def danger(self) -> Map:
+        """The exponent of each cell's cost, with the margin round every enemy that the flock avoids."""
+        survey, others = self.survey, self.survey.others
+        exponent = danger(self.zeta, survey.strength, survey.scale).astype(np.float32, copy=False)
+        # An enemy beyond the patch may still march into it. It is weighed alone.
+        felt, inside = np.max([sources["weight"] for sources in survey.sources], axis=0), self.holds(self._cells)
+        x, y = (self._cells[inside] - self.corner).T
+        felt[inside] = self.zeta[y, x]
+        armed = survey.figures.types["layer_damage"][:, survey.layers] > 0
+        outmatched = felt * survey.sources[0]["odds"] >= survey.strength
+        if len(avoided := np.flatnonzero(others.hostile & outmatched & armed.any(axis=1)[others.kinds])):
+            keep_out = survey.stamps.keep_out.reshape(-1, 2, 2)[:, int(survey.ground.uneven)]
+            cells, whose = self._places_to_shun(avoided)
+            radii = (keep_out[:, survey.layers] * armed).max(axis=1)[others.kinds[whose]]
+            add_margin(exponent, cells - self.corner, radii, survey.margin)
+        return exponent
+
+    def _places_to_shun(self, enemies: Integers) -> tuple[Integers, Integers]:
+        """Where these enemies are, and where marching ones will be when the flock gets near; and whose each is."""
+        survey, others = self.survey, self.survey.others
+        cells, kinds = self._cells[enemies], others.kinds[enemies]
+        # The margins of a dense army overlap, so one unit of a type stands for its block.
+        mobile = survey.figures.types["speed"][kinds] > 0
+        blocks = np.where(mobile[:, None], cells // _BLOCK, cells)
+        enemies = enemies[np.unique((kinds << 32) + (blocks[:, 0] << 16) + blocks[:, 1], return_index=True)[1]]
+        velocities = np.column_stack([others.velocity_x, others.velocity_y])
+        marching = enemies[velocities[enemies].any(axis=1) & (0 < survey.pace < np.inf)]
+        if not len(marching):
+            return self._cells[enemies], enemies
+        seconds = np.minimum(length(*(self._cells[marching] - survey.start).T) / survey.pace, _FORESIGHT)
+        strides = velocities[marching] * seconds[:, None]
+        # Most of the track lies ahead of the meeting, so the flock passes behind an army instead of racing it.
+        track = [self._cells[marching] + (share * strides).astype(np.int64) for share in _TRACK]
+        return np.concatenate([self._cells[enemies], *track]), np.concatenate([enemies, *[marching] * len(track)])
+
+    @cached_property
+    def felt_danger(self) -> Map:
+        """`danger`, or none at all if the flock's influence is switched off."""
+        return self.danger if self.survey.settings.influence else np.zeros(self.shape, np.float32)
+
+    @cached_property
+    def cost(self) -> Floats:
+        """What A* pays to enter each cell: exp(danger), over the ground's speed; more beside walls and in buildings."""
+        survey, ground = self.survey, self.survey.ground
+        cost = cost_of_danger(self.felt_danger) if survey.settings.influence else np.ones(self.shape)
+        if survey.flies:
+            return cost
+        cost *= BESIDE_WALLS[ground.clearance[self.box]]
+        if ground.uneven:
+            # A road is no safer for being quick.
+            speed = ground.speed[self.box]
+            cost /= np.where(self.felt_danger > 0, np.minimum(speed, 1), speed)
+        cells, _, factors = survey.building_costs
+        inside = self.holds(cells)
+        x, y = (cells[inside] - self.corner).T
+        cost[y, x] *= factors[inside]
+        if survey.extra_cost is not None:
+            cost *= survey.extra_cost[self.box]
+        return cost
+
+    @property
+    def exposure(self) -> Map:
+        """What a unit minds when it keeps station beside the route: danger, and slow ground as if it were danger."""
+        if self.survey.flies or not self.survey.ground.uneven:
+            return self.felt_danger
+        return np.maximum(self.felt_danger, self.survey.ground.speed[self.box] < _SLOW)
