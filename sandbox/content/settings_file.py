@@ -10,7 +10,7 @@ from sandbox.content.roster_file import ROSTER_KEYS
 from sandbox.content.settings import Settings
 from sandbox.tactics.errors import SandboxError
 
-FORMAT = 1
+FORMAT = 2
 
 
 def load_settings(path: str | Path) -> Settings:

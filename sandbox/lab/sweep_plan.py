@@ -24,7 +24,7 @@ from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.world.game import ticks_in
 from sandbox.world.replay import Replay, Seed
 
-DOCUMENT = Document("sweep", 1)
+DOCUMENT = Document("sweep", 2)
 MAX_CONDITIONS = 10_000
 Condition = tuple[tuple[str, str], ...]
 """A value for each key."""

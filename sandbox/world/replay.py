@@ -22,7 +22,7 @@ from sandbox.world.orders import Act, Attack, Configure, Move, Order, Place, Rem
 from sandbox.world.records import TICKS_PER_SECOND
 from sandbox.world.replay_fallbacks import Curve, RecordedCommander, curves_of, fall_back_on_curves
 
-DOCUMENT = Document("replay", 1)
+DOCUMENT = Document("replay", 2)
 SUFFIX = ".replay"
 MAX_TICKS = 7 * 24 * 3600 * TICKS_PER_SECOND
 DRIFTED = "no longer plays out as recorded: it was made with another version or plug-in, or has been edited"

@@ -13,7 +13,8 @@ from sandbox.world.game import TakeOver
 from sandbox.world.orders import Order
 from sandbox.world.replay import ORDERS, load_replay, plays_as_recorded, save_replay
 
-SAVED = sorted((Path(__file__).parent / "saved").glob("*.replay"))
+TESTS = Path(__file__).parents[1]
+SAVED = [TESTS / "released/files/game.replay", *sorted(TESTS.glob("lab/saved/*.replay"))]
 """One from each format. Never write these again: they stand for the files that users have kept."""
 
 
@@ -108,7 +109,7 @@ def test_a_replay_that_has_drifted_plays_to_its_end_and_says_so(cli, duel, tmp_p
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "upgrade"),
+        ({"format": 99}, "upgrade"),
         ({"ticks": 10**15}, "ticks"),
         ({"scenario": 3}, "scenario"),
         ({"orders": 3}, "orders"),

@@ -14,7 +14,6 @@ from sandbox.lab.opening import open_game
 from sandbox.lab.plugins import load_plugin
 from sandbox.lab.spreadsheet import read_rows
 
-SAVED = Path(__file__).parent / "saved"
 OWN = {"falloff": ["plateau", "bell"], "commander.1.kind": ["none", "wanderer"]}
 SEWS = ("--vary", "sew=1,8", "--jobs", 1, "--games")
 
@@ -121,8 +120,3 @@ def test_a_net_named_beside_the_scenario_is_carried_with_the_sweep(tmp_path, mon
     game = open_game(tmp_path / "rows.csv")
     game.play()
     assert game.world.state_hash() == direct.state_hash
-
-
-def test_a_sweep_of_the_first_release_opens(tmp_path):
-    game = open_game(shutil.copytree(SAVED, tmp_path / "saved") / "format-1.csv", row=4)
-    assert (game.seed, game.scenario.settings.sew, game.scenario.title) == (8, 12, "Duel")
