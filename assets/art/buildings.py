@@ -86,7 +86,7 @@ def wall(m: Model, pose: Pose) -> None:
         m.box(STONE, (0.64 * x - 0.32, 0.36 * y - 0.36, 0.62), (0.16, 0.18, 0.14))
 
 
-def _tent(m: Model) -> None:
+def tent(m: Model) -> None:
     m.tube(CLOTH, (0, 0, 0), (0, 0, 0.55), 0.72, 0.64)
     m.tube(TEAM, (0, 0, 0.5), (0, 0, 1.25), 0.78, 0.02)
     m.tube(GOLD, (0, 0, 0.46), (0, 0, 0.54), 0.79)
@@ -96,23 +96,18 @@ def _tent(m: Model) -> None:
         _banner(m, Pose(), (0, 0, 0), 0.24)
 
 
-def camp(m: Model) -> None:
-    """What stands round a team's home: tents behind, and standards and stores in front. The middle is left clear."""
-
-    def at(angle: float, reach: float = 1) -> tuple[float, float, float]:
-        # The ground is seen from above and the models from the side, so a circle on the map is twice as deep here.
-        return 6.2 * reach * np.cos(np.radians(angle)), 3.4 * reach * np.sin(np.radians(angle)), 0
-
-    for angle, size in ((180, 1.35), (140, 1.05), (-140, 1.05), (100, 0.95), (-100, 0.95)):
-        with m.at(at(angle), scale=size):
-            _tent(m)
-    for side in (-1, 1):
-        with m.at(at(side * 24, 1.1), scale=3.2, yaw=-18):
-            _banner(m, Pose(), (0, 0, 0), 0.5)
-        with m.at(at(side * 58, 1.05), yaw=30):
-            m.box(WOOD, (0, 0, 0.2), (0.45, 0.45, 0.4))
-            m.tube(DARK_WOOD, (0.4, -0.5, 0), (0.4, -0.5, 0.45), 0.2)
-            m.ball(CLOTH, (0.5, 0.3, 0.15), (0.22, 0.22, 0.18))
+def standard(m: Model) -> None:
+    with m.at(scale=3.2, yaw=-18):
+        _banner(m, Pose(), (0, 0, 0), 0.5)
 
 
+def stores(m: Model) -> None:
+    with m.at(yaw=30, scale=1.3):
+        m.box(WOOD, (0, 0, 0.2), (0.45, 0.45, 0.4))
+        m.tube(DARK_WOOD, (0.4, -0.5, 0), (0.4, -0.5, 0.45), 0.2)
+        m.ball(CLOTH, (0.5, 0.3, 0.15), (0.22, 0.22, 0.18))
+
+
+PROPS = (tent, standard, stores)
+"""What stands round a base."""
 BUILDINGS = {draw.__name__: draw for draw in (defense_tower, keep, hall, house, wall)}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import scenery
 from beasts import BEASTS
-from buildings import BUILDINGS, camp
+from buildings import BUILDINGS, PROPS
 from machines import MACHINES
 from model import Model
 from people import PEOPLE
@@ -25,7 +25,7 @@ FACINGS = (78, 36, -16, -48, -78)
 """North to south by way of east. Each is turned a little towards a three-quarter view, which is easier to read."""
 BUILDING_FACING, PORTRAIT_FACING = -108, -40
 COLOURS = 63
-CAMP_SIDE, CAMP_CELLS = 512, 11
+PROP_SIDE, PROP_CELLS = 192, 2.6
 
 
 def posed(name: str, pose: Pose) -> Model:
@@ -65,8 +65,10 @@ def save(picture: Image.Image, folder: str, name: str, colours: int = 255) -> No
 def main(names: list[str]) -> None:
     for name, picture in () if names else scenery.pictures():
         picture.save(ASSETS / "sprites" / f"{name}.png", optimize=True)
-    camp(model := Model())
-    save(render(model, -90, CAMP_SIDE, CAMP_SIDE / CAMP_CELLS, (CAMP_SIDE / 2, CAMP_SIDE / 2)), "sprites", "camp")
+    for prop in PROPS:
+        prop(model := Model())
+        feet = (PROP_SIDE / 2, PROP_SIDE * 0.78)
+        save(render(model, -90, PROP_SIDE, PROP_SIDE / PROP_CELLS, feet), "sprites", prop.__name__)
     for name in names or FIGURES:
         save(portrait(name), "sprites", name)
         save(sheet(name), "frames", name, COLOURS)

@@ -42,6 +42,7 @@ from sandbox.app.features.play.rally import Rally
 from sandbox.app.features.play.save_menu import SaveMenu
 from sandbox.app.features.play.selection import Selection
 from sandbox.app.features.play.sew import Sew
+from sandbox.app.features.play.sounds import Sounds
 from sandbox.app.features.play.stance import Stance
 from sandbox.app.features.play.units import Units
 from sandbox.app.features.play.viewing import Viewing
@@ -108,6 +109,7 @@ PARTS: list[type[Part]] = [
     Viewing,
     Following,
     Alerts,
+    Sounds,
     Gallery,
     SaveMenu,
     Editor,

@@ -25,6 +25,8 @@ class Preferences(SettingGroup):
         True, "Left click gives orders too", "Off, only the right button gives orders and a left click deselects"
     )
     health_bars: bool = setting(False, "Always show health bars", "Off, only hurt units have them")
+    volume: int = setting(70, "Volume", "The loudness of all sounds", unit="%", low=0, high=100)
+    muted: bool = setting(False, "Mute", "No sound at all. Ctrl+M switches it")
     tour_offered: bool = setting(False, "Tour offered", "Whether the guided tour has been offered")
     width: int = setting(1280, "Width", "The window's width", unit="pixels", low=MIN_SIZE[0], high=MAX_SIDE)
     height: int = setting(720, "Height", "The window's height", unit="pixels", low=MIN_SIZE[1], high=MAX_SIDE)

@@ -89,6 +89,10 @@ def _called_for(text: str, choices: dict[str, str]) -> str | None:
     )
 
 
+def names_a_base(name: str) -> bool:
+    return not {"base", "camp", "keep", "headquarters", "hq"}.isdisjoint(re.findall(r"[^\W_]+", name.casefold()))
+
+
 def _by_figures(unit: UnitType) -> tuple[str, ...]:
     """The figures that would do for such a unit."""
     splash = any(weapon.splash for weapon in unit.attacks)

@@ -1,110 +1,99 @@
-"""Shots, hits and deaths. They run on game time, so a pause freezes them."""
+"""Missiles in flight, sparks and blasts. They run on game time, so a pause freezes them."""
 
 import math
 from functools import lru_cache, partial
 
 import numpy as np
-import pygame
-from pygame import Surface, Vector2
-from pygame.typing import Point
+from pygame import Surface
 
-from sandbox.app.kit import theme
-from sandbox.app.session.session import Session
+from sandbox.app.view import missiles
 from sandbox.app.view.camera import Camera
-from sandbox.app.view.stamps import Stamps, centred
-from sandbox.app.view.units import within
-from sandbox.world.records import DEATH, SHOT, TICKS_PER_SECOND
+from sandbox.app.view.casting import Style, styles_of
+from sandbox.app.view.crowd import Crowd
+from sandbox.app.view.fog import Fog
+from sandbox.app.view.missiles import DIRECTIONS, STAGES
+from sandbox.app.view.stamps import Stamps
+from sandbox.app.view.units import UnitPainter, within
+from sandbox.tactics.arrays import Records
+from sandbox.world.records import SHOT
 
-LOOKS = BLOW, MISSILE, BLAST, PUFF = range(4)
-FLIGHT = np.array([0.0, 0.2, 0.3, 0.0])
-"""Seconds in the air, by look."""
-BURST = np.array([0.18, 0.18, 0.4, 0.7])
-"""Seconds of the burst that follows."""
-BURST_SIZES = (0.7, 0.6, 1.9, 1.2)
-BURST_COLOURS = ("#ffffff", "#ffd95e", "#ff9d3c", "#e6e2da")
-MISSILE_SIZE, ARC = 1.5, 0.3
-"""In figures; and a missile's climb at the start, for each pixel that it has to go."""
-DIRECTIONS, STAGES = 32, 6
-MAX_SHOWN = 600
-MELEE_RANGE = 2.0
-_EFFECT = np.dtype([("born", "f8"), ("start", "f8", 2), ("end", "f8", 2), ("look", "i8")])
-_GRAIN = 64
+INSTANT_FLIGHT = np.array([0, 0, 4, 3, 5, 1.5, 3, 4])
+"""By style, the ticks for which a shot that lands at once is shown in the air, so that it can be seen at all."""
+ARCS = np.array([0, 0, 0.45, 0.2, 1.1, 0, 0.2, 0.1])
+"""By style, a missile's climb at the start, for each pixel that it has to go."""
+SPARK_TICKS, BLAST_TICKS = 4, 9
+MAX_SHOWN, MAX_BLASTS = 600, 40
+MIN_SCALE = 7
+_SHOT = np.dtype(
+    [("fired", "f8"), ("lands", "f8"), ("start", "f8", 2), ("end", "f8", 2)]
+    + [(name, "i8") for name in ("unit", "target", "attack")]
+)
+
+
+def _instant_shots(crowd: Crowd) -> Records:
+    events, world = crowd.events[crowd.events["type"] == SHOT], crowd.session.world
+    shots = np.zeros(len(events), _SHOT)
+    shots["unit"], shots["target"], shots["attack"] = events["unit"], events["other"], events["attack"]
+    shots["fired"] = events["tick"]
+    shots["lands"] = events["tick"] + INSTANT_FLIGHT[styles_of(world.roster.units)[events["attack"]]]
+    shots["start"] = np.column_stack((events["x"], events["y"]))
+    shots["end"] = np.column_stack((events["other_x"], events["other_y"]))
+    return shots
 
 
 class EffectPainter:
     def __init__(self) -> None:
-        self._effects = np.zeros(0, _EFFECT)
-        self._made_for: tuple[object, object] = (None, None)
+        self._shots = np.zeros(0, _SHOT)
+        self._made_for: object = None
 
-    def _gather(self, camera: Camera, session: Session) -> None:
-        events = session.recent
-        types, ends = events["type"], np.column_stack((events["other_x"], events["other_y"]))
-        seen = within(camera.all_to_screen(ends), camera.rect.inflate(camera.rect.size))
-        chosen = np.flatnonzero(((types == SHOT) | (types == DEATH)) & seen)
-        if len(chosen) > MAX_SHOWN:
-            # Thinning by a hash keeps the same ones from frame to frame.
-            chosen = chosen[events["unit"][chosen] * 0.618 % 1 < MAX_SHOWN / len(chosen)]
-        events, attacks = events[chosen], session.world.figures.weapons
-        looks = np.where(attacks["splash"] > 0, BLAST, np.where(attacks["range"] > MELEE_RANGE, MISSILE, BLOW))
-        self._effects = effects = np.zeros(len(events), _EFFECT)
-        effects["born"], effects["end"] = events["tick"] / TICKS_PER_SECOND, ends[chosen]
-        effects["start"] = np.column_stack((events["x"], events["y"]))
-        effects["look"] = np.append(looks, PUFF)[np.where(events["type"] == SHOT, events["attack"], -1)]
-
-    def draw(self, surface: Surface, camera: Camera, session: Session, side: int) -> None:
-        """`side` is the size of a figure in pixels."""
-        if self._made_for[0] is not session.recent or self._made_for[1] != camera.state:
-            self._made_for = session.recent, camera.state
-            self._gather(camera, session)
-        effects, now = self._effects, session.drawn_tick / TICKS_PER_SECOND
-        if not len(effects):
+    def update(self, camera: Camera, crowd: Crowd) -> None:
+        if self._made_for == (crowd, camera.state):
             return
-        looks, age = effects["look"], np.maximum(now - effects["born"], 0)
-        start, end = (camera.all_to_screen(effects[name]) - (0, side * 0.35) for name in ("start", "end"))
-        missiles, bursts = _stamps(side)
-        flying = age < FLIGHT[looks]
-        along, share = (end - start)[flying], (age[flying] / FLIGHT[looks[flying]])[:, None]
-        climb = np.hypot(*along.T)[:, None] * (0, -ARC)
+        self._made_for = crowd, camera.state
+        shots = _instant_shots(crowd)
+        near = np.flatnonzero(within(camera.all_to_screen(shots["end"]), camera.rect.inflate(camera.rect.size)))
+        if len(near) > MAX_SHOWN:
+            # Thinning by a hash keeps the same ones from frame to frame.
+            near = near[shots["unit"][near] * 0.618 % 1 < MAX_SHOWN / len(near)]
+        self._shots = shots[near]
+
+    def draw_under_units(self, surface: Surface, camera: Camera, crowd: Crowd, fog: Fog) -> None:
+        """A blast is a ring on the ground, as wide as its splash, so that it hides nobody."""
+        shots, session = self._shots, crowd.session
+        splashes = session.world.figures.weapons["splash"][shots["attack"]]
+        stages = np.floor((session.drawn_tick - shots["lands"]) / BLAST_TICKS * STAGES).astype(int)
+        blasts = np.flatnonzero((splashes > 0) & (stages >= 0) & (stages < STAGES) & fog.shows(shots["end"]))
+        styles = styles_of(session.world.roster.units)
+        for row in blasts[-MAX_BLASTS:].tolist():
+            style, centre = Style(styles[shots["attack"][row]]), camera.to_screen(shots["end"][row])
+            ring = missiles.blast(style, round(splashes[row] * camera.zoom), int(stages[row]))
+            surface.blit(ring, ring.get_rect(center=centre))
+
+    def draw_over_units(self, surface: Surface, camera: Camera, crowd: Crowd, fog: Fog, units: UnitPainter) -> None:
+        shots, world, now = self._shots, crowd.session.world, crowd.session.drawn_tick
+        if not len(shots):
+            return
+        styles = styles_of(world.roster.units)[shots["attack"]]
+        shares = ((now - shots["fired"]) / np.maximum(shots["lands"] - shots["fired"], 1e-9)).clip(0, 1)[:, None]
+        shown = fog.shows(shots["start"] + (shots["end"] - shots["start"]) * shares)
+        start, end = camera.all_to_screen(shots["start"]), camera.all_to_screen(shots["end"])
+        start[:, 1] -= units.heights(world.units["kind"][shots["unit"]])
+        end[:, 1] -= units.heights(world.units["kind"][shots["target"]])
+        flights, sparks = _stamps(max(units.scale, MIN_SCALE))
+
+        flying = np.flatnonzero(shown & (now < shots["lands"]))
+        along, share = (end - start)[flying], shares[flying]
+        climb = (np.hypot(*along.T) * ARCS[styles[flying]])[:, None] * (0, -1)
         slope = along + climb * (1 - 2 * share)
         heading = np.rint(np.arctan2(slope[:, 1], slope[:, 0]) / math.tau * DIRECTIONS).astype(int) % DIRECTIONS
-        missiles.draw(surface, start[flying] + (along + climb * (1 - share)) * share, looks[flying], heading)
-        stage = np.floor((age - FLIGHT[looks]) / BURST[looks] * STAGES).astype(int)
-        bursting = ~flying & (stage < STAGES)
-        bursts.draw(surface, end[bursting], looks[bursting], stage[bursting])
+        flights.draw(surface, start[flying] + (along + climb * (1 - share)) * share, styles[flying], heading)
+
+        stages = np.floor((now - shots["lands"]) / SPARK_TICKS * STAGES).astype(int)
+        striking = np.flatnonzero(shown & (stages >= 0) & (stages < STAGES))
+        sparks.draw(surface, end[striking], styles[striking], stages[striking])
 
 
 @lru_cache(maxsize=4)
-def _stamps(side: int) -> tuple[Stamps, Stamps]:
-    return Stamps((len(LOOKS), DIRECTIONS), partial(_missile, side)), Stamps(
-        (len(LOOKS), STAGES), partial(_burst, side)
-    )
-
-
-def _sheet(colour: str) -> tuple[Surface, Vector2]:
-    sheet = Surface((2 * _GRAIN, 2 * _GRAIN), pygame.SRCALPHA)
-    sheet.fill((*pygame.Color(colour)[:3], 0))
-    return sheet, Vector2(_GRAIN, _GRAIN)
-
-
-def _missile(side: int, look: int, heading: int) -> tuple[Surface, Point]:
-    sheet, centre = _sheet(BURST_COLOURS[look])
-    ahead, girth = Vector2(_GRAIN, 0).rotate(heading * 360 / DIRECTIONS), 0.22 if look == BLAST else 0.1
-    for along in np.linspace(0, 1, 40):
-        colour = (*pygame.Color(BURST_COLOURS[look])[:3], int(40 + 215 * along))
-        pygame.draw.circle(sheet, colour, centre + ahead * (1.6 * along - 0.9), _GRAIN * girth * (0.3 + 0.7 * along))
-    pygame.draw.circle(sheet, "white", centre + ahead * 0.7, _GRAIN * girth * 0.65)
-    return centred(pygame.transform.smoothscale(sheet, (round(side * MISSILE_SIZE),) * 2))
-
-
-def _burst(side: int, look: int, stage: int) -> tuple[Surface, Point]:
-    """Puffs for a blast or a death, and sparks for the rest, flying apart as they fade."""
-    sheet, centre = _sheet(BURST_COLOURS[look])
-    spent = (stage + 0.5) / STAGES
-    colour = (*pygame.Color(BURST_COLOURS[look]).lerp(theme.FAINT, spent * 0.4)[:3], int(255 * (1 - spent**2)))
-    for ray in range(7):
-        out = Vector2(_GRAIN * (1 - 0.2 * (ray % 2)), 0).rotate(ray * 360 / 7 + 20)
-        if look in (BLAST, PUFF):
-            pygame.draw.circle(sheet, colour, centre + out * (0.15 + 0.6 * spent**0.5), _GRAIN * 0.4 * (1.15 - spent))
-        else:
-            pygame.draw.line(sheet, colour, centre + out * spent * 0.6, centre + out * (0.45 + 0.55 * spent), 11)
-    return centred(pygame.transform.smoothscale(sheet, (max(2, round(side * BURST_SIZES[look])),) * 2))
+def _stamps(scale: int) -> tuple[Stamps, Stamps]:
+    flights = Stamps((len(Style), DIRECTIONS), partial(missiles.in_flight, scale))
+    return flights, Stamps((len(Style), STAGES), partial(missiles.spark, scale))

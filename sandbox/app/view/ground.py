@@ -12,14 +12,14 @@ from PIL.Image import Image
 from pygame import Rect, Surface
 
 from sandbox.app.kit import theme
-from sandbox.app.view import painter
+from sandbox.app.view import painter, relief
 from sandbox.app.view.camera import Camera
 from sandbox.content.terrain import Terrain
 
 SQUARE = 160
-MAX_SQUARES = 800
-"""Enough for a 4K window twice over, in 80 MB."""
-PLAIN_BELOW = 2.5
+VIEWS_KEPT = 3
+"""Squares are kept until they would fill the view this many times."""
+PLAIN_BELOW = 1.7
 """Pixels a cell under which the map is drawn in flat colours."""
 Key = tuple[float, int, int]
 _ARTIST = ThreadPoolExecutor(1)
@@ -57,8 +57,11 @@ class Ground:
 
     def change_terrain(self, terrain: Terrain) -> None:
         """Take a terrain that `suits`, and paint again only where it differs."""
-        rows, columns = np.nonzero(painter.looks(terrain) != painter.looks(self.terrain))
-        self.terrain = terrain
+        before, self.terrain = self.terrain, terrain
+        changed = (painter.looks(before) != painter.looks(terrain)) | (before.elevation != terrain.elevation)
+        rows, columns = np.nonzero(changed)
+        if relief.datum(before) != relief.datum(terrain):
+            self._squares.clear()
         if len(rows):
             self.overview, self._state = painter.overview(terrain), None
             edit = Rect(columns.min(), rows.min(), int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1)
@@ -83,7 +86,7 @@ class Ground:
             paint = partial(painter.cut, self._art) if self._art else painter.paint
             self._squares[key] = paint(self.terrain, zoom, area)
             self._lay(key)
-            if len(self._squares) > MAX_SQUARES:
+            if len(self._squares) > VIEWS_KEPT * (camera.rect.width // SQUARE + 2) * (camera.rect.height // SQUARE + 2):
                 self._squares.popitem(last=False)
 
     def _compose(self, camera: Camera) -> None:

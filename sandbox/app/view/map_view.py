@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -13,17 +15,20 @@ from sandbox.app.session.session import NO_UNITS, Ids, Session
 from sandbox.app.session.stopwatch import Stopwatch
 from sandbox.app.view import routes, sprites
 from sandbox.app.view.camera import Camera
+from sandbox.app.view.camps import Camps
 from sandbox.app.view.crowd import Crowd
 from sandbox.app.view.effects import EffectPainter
+from sandbox.app.view.fog import Fog
 from sandbox.app.view.ground import Ground
 from sandbox.app.view.units import UnitPainter, within
+from sandbox.content.terrain import Terrain
 
 PAINTING_SECONDS = 0.005
 """Of each frame, for ground that has not been painted yet."""
 FIRST_PAINTING = 0.15
 """Seconds, so that a new map does not open in blocks."""
 FLAG_SIZE = 1.5
-MIN_EFFECT = 10
+MIN_FLAG = 10
 
 
 class Layer(Protocol):
@@ -34,17 +39,24 @@ class Layer(Protocol):
     def draw_over_units(self, surface: Surface, view: "MapView") -> None: ...
 
 
+@lru_cache(maxsize=4)
+def _as_played(terrain: Terrain, effects: bool) -> Terrain:
+    """Hills that count for nothing are not drawn."""
+    return terrain if effects or terrain.own_elevation is None else replace(terrain, own_elevation=None)
+
+
 class MapView:
     def __init__(self, session: Session, rect: Rect, ground: Ground | None = None) -> None:
         """`ground` is an earlier view's, whose painting is kept as far as the terrain is the same."""
         self.session = session
         self.camera = Camera((session.terrain.width, session.terrain.height), rect.copy())
-        self.ground = ground or Ground(session.terrain)
+        self.ground = ground or Ground(_as_played(session.terrain, session.world.rules.terrain_effects))
         self.units = UnitPainter(session.world.roster)
         self.health_bars = False
         self.highlighted = NO_UNITS
         """Units drawn as if selected, such as those in a box being dragged."""
         self._effects = EffectPainter()
+        self.fog, self._camps = Fog(), Camps(session)
         self.crowd = Crowd(session)
         self._catch_up()
 
@@ -54,7 +66,10 @@ class MapView:
 
     def _catch_up(self) -> None:
         """The session's game may have been replaced by one on other terrain, or with another roster."""
-        terrain, roster = self.session.terrain, self.session.world.roster
+        world = self.session.world
+        terrain, roster = _as_played(world.terrain, world.rules.terrain_effects), world.roster
+        if self.ground.terrain is not terrain:
+            self._camps = Camps(self.session)
         if not self.ground.suits(terrain):
             self.ground = Ground(terrain)
         elif self.ground.terrain is not terrain:
@@ -65,6 +80,7 @@ class MapView:
             self.units = UnitPainter(roster)
         if self.crowd.moment != (self.session.world.tick, self.session.recasts):
             self.crowd = Crowd(self.session)
+        self.fog.update(self.session)
         self.crowd.move(self.session.between)
 
     def draw(
@@ -83,25 +99,30 @@ class MapView:
                 self.camera, math.inf if synchronous else PAINTING_SECONDS if self.ground.version else FIRST_PAINTING
             )
             surface.blit(self.ground.picture, self.rect)
+            self.fog.draw(surface, self.camera)
         with timing("Overlays"):
             session.preview.update(session, synchronous)
             for overlay in overlays:
                 overlay.draw_under_units(surface, self)
+            self._camps.draw(surface, self.camera, self.fog)
             routes.draw_goals(surface, self)
             routes.draw_preview(surface, self)
+        with timing("Effects"):
+            self._effects.update(self.camera, self.crowd)
+            self._effects.draw_under_units(surface, self.camera, self.crowd, self.fog)
         with timing("Units"):
             marked = np.concatenate((session.selected, session.enemies, self.highlighted))
             self.units.draw(surface, self.camera, self.crowd, marked, self.health_bars)
             self._draw_flags(surface)
         with timing("Effects"):
-            self._effects.draw(surface, self.camera, session, max(self.units.side, MIN_EFFECT))
+            self._effects.draw_over_units(surface, self.camera, self.crowd, self.fog, self.units)
         with timing("Overlays"):
             for overlay in overlays:
                 overlay.draw_over_units(surface, self)
         surface.set_clip(clip)
 
     def _draw_flags(self, surface: Surface) -> None:
-        side = round(max(self.units.side, theme.px(MIN_EFFECT)) * FLAG_SIZE)
+        side = round(max(self.units.side, theme.px(MIN_FLAG)) * FLAG_SIZE)
         for flag in self.session.world.flags:
             x, y = self.camera.to_screen((flag["x"], flag["y"]))
             surface.blit(sprites.flag(int(flag["team"]), side), (x - side / 2, y - side * sprites.FEET))

@@ -46,6 +46,11 @@ class Minimap:
 
     def _with_units(self, view: "MapView") -> Surface:
         picture, crowd = self._land.copy(), view.crowd
+        if view.fog.lit is not None:
+            step = max(1, int(1 / self._camera.zoom))
+            shades = view.fog.colours(np.s_[::step, ::step])
+            fog = pygame.image.frombuffer(shades.data, shades.shape[1::-1], "RGBA")
+            picture.blit(pygame.transform.smoothscale(fog, picture.size))
         colours = np.array([picture.map_rgb(colour) for colour in theme.TEAM_COLOURS]).astype(np.uint32)[crowd.teams]
         xs, ys = (crowd.points * self._camera.zoom - px(1)).astype(int).T
         pixels = pygame.surfarray.pixels2d(picture)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from pygame import Rect, Surface
 
+from sandbox.app.view import relief
 from sandbox.app.view.sprites import shipped_picture
 from sandbox.content.terrain import Terrain, Tile
 from sandbox.tactics.regions import label_regions
@@ -24,9 +25,12 @@ FLAT_COLOURS = {
     Tile.SAND: (212, 196, 146),
     Tile.BRIDGE: (160, 118, 74),
     Tile.FORD: (126, 176, 178),
+    Tile.MARSH: (74, 108, 100),
+    Tile.BRUSH: (98, 128, 46),
 }
 DRY_GRASS, FOREST_FLOOR, WET_SAND = (140, 160, 92), (52, 84, 54), (190, 180, 132)
 SHALLOWS, DEEPS, FOAM = (80, 154, 174), (38, 92, 136), (214, 236, 234)
+MUD, POOL, UNDERGROWTH = (82, 96, 66), (84, 138, 146), (78, 106, 50)
 CRAG, CLIFF = (142, 130, 116), (92, 80, 72)
 WALL_TOP, ROOF, WALL_FACE, RAIL = (178, 174, 164), (116, 122, 134), (96, 92, 92), (92, 64, 42)
 FACE_HEIGHT = 0.42
@@ -36,6 +40,8 @@ RAGGED = 0.3
 """Corners for each cell of a wall's outline, above which it is rock."""
 CONIFERS_FROM, TREE_SIDE = 3, 1.9
 SCATTER = {Tile.GROUND: ("tuft",) * 7 + ("flowers", "pebbles"), Tile.ROAD: ("pebbles",), Tile.FORD: ("pebbles",) * 4}
+REEDS, BUSH_SIDE = 0.3, 1.4
+"""The share of a marsh's cells that have reeds, and a bush's size in cells."""
 SCATTER_SLOTS, MIN_SCATTER_ZOOM = 64, 9
 """Each of a tile's `SCATTER` stands on one cell in so many, once a cell has so many pixels."""
 REACH = 4
@@ -43,23 +49,27 @@ REACH = 4
 _NOISE_SIDE = 128
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def looks(terrain: Terrain) -> NDArray[np.uint8]:
-    """The tiles, with `ROCK` for the walls that are."""
+    """The tiles, with `ROCK` for the walls that are, and brush wherever there is cover."""
     walls = label_regions(terrain.tiles == Tile.WALL)
     quarters = (walls[:-1, :-1], walls[:-1, 1:], walls[1:, :-1], walls[1:, 1:])
     filled, owner = sum((each > 0).astype(np.uint8) for each in quarters), reduce(np.maximum, quarters)
     corners, outline = (
         np.bincount(owner[where], minlength=walls.max() + 1) for where in (filled & 1 > 0, filled & 3 > 0)
     )
-    return np.where((corners > RAGGED * outline)[walls], np.uint8(ROCK), terrain.tiles)
+    tiles = np.where((corners > RAGGED * outline)[walls], np.uint8(ROCK), terrain.tiles)
+    if terrain.own_cover is not None:
+        tiles[terrain.cover & terrain.passable] = Tile.BRUSH
+    return tiles
 
 
 def overview(terrain: Terrain) -> Surface:
     """The whole map at a pixel a cell."""
     picture = pygame.image.frombytes(terrain.tiles.tobytes(), (terrain.width, terrain.height), "P")
-    picture.set_palette([FLAT_COLOURS.get(tile, FLAT_COLOURS[Tile.GROUND]) for tile in Tile])
-    return picture.convert(32)
+    picture.set_palette([FLAT_COLOURS[tile] for tile in Tile])
+    relief.shade_overview(picture := picture.convert(32), terrain)
+    return picture
 
 
 @cache
@@ -115,18 +125,22 @@ def cut(art: Image.Image, terrain: Terrain, zoom: float, area: Rect) -> Surface:
     )
     # Pixel art stays crisp when it is much enlarged.
     part = art.resize(area.size, Image.Resampling.NEAREST if across < 0.5 else Image.Resampling.HAMMING, box)
-    return pygame.image.frombytes(part.convert("RGB").tobytes(), area.size, "RGB").convert(32)
+    picture = pygame.image.frombytes(part.convert("RGB").tobytes(), area.size, "RGB").convert(32)
+    if terrain.own_elevation is not None and area:
+        relief.multiply(pygame.surfarray.pixels3d(picture), _Square(terrain, zoom, area).slopes())
+    return picture
 
 
 class _Square:
     def __init__(self, terrain: Terrain, zoom: float, area: Rect) -> None:
-        self.zoom, self.area = zoom, area
+        self.terrain, self.zoom, self.area = terrain, zoom, area
         self.xs = ((np.arange(area.left, area.right) + 0.5) / zoom).astype(np.float32)
         self.ys = ((np.arange(area.top, area.bottom) + 0.5) / zoom).astype(np.float32)
         self.left, self.top = int(self.xs[0]) - REACH, int(self.ys[0]) - REACH
         columns = np.arange(self.left, int(self.xs[-1]) + REACH + 1).clip(0, terrain.width - 1)
         rows = np.arange(self.top, int(self.ys[-1]) + REACH + 1).clip(0, terrain.height - 1)
-        self.tiles = looks(terrain)[np.ix_(rows, columns)]
+        self.part = np.ix_(rows, columns)
+        self.tiles = looks(terrain)[self.part]
         self.counts = np.bincount(self.tiles.ravel(), minlength=ROCK + 1)
         self.pixels = np.empty((3, area.height, area.width), np.float32)
         self.broad = 0.65 * self.noise(0.11) + 0.35 * self.noise(0.37)
@@ -168,6 +182,10 @@ class _Square:
             # Sand runs on under the roads and walls that border it, so that no grass shows between them.
             under = self.cover(Tile.ROAD, Tile.WALL, ROCK) * (5 * self.cover(Tile.SAND, blur=True)).clip(0, 1)
             self.mix(FLAT_COLOURS[Tile.SAND], self.edge(self.patch(Tile.SAND) + under, 0.44, 0.16))
+        if self.has(Tile.MARSH):
+            self.marsh()
+        if self.has(Tile.BRUSH):
+            self.mix(UNDERGROWTH, 0.85 * self.edge(self.patch(Tile.BRUSH), 0.42, 0.2))
         if self.has(Tile.ROAD):
             road = self.patch(Tile.ROAD, Tile.BRIDGE, Tile.FORD)
             self.pixels *= 1 - 0.08 * self.edge(road, 0.3, 0.3)
@@ -176,6 +194,8 @@ class _Square:
         if self.has(Tile.TREES):
             self.mix(FOREST_FLOOR, self.edge(self.cover(Tile.TREES, right=-0.2, down=-0.2), 0.42, 0.7))
         self.pixels *= 1 + 0.035 * self.fine + 0.02 * self.medium
+        if self.terrain.own_elevation is not None:
+            self.pixels *= self.slopes()
         if self.has(Tile.WATER, Tile.FORD, Tile.BRIDGE):
             self.water()
         if self.has(Tile.BRIDGE):
@@ -188,8 +208,39 @@ class _Square:
         picture = pygame.image.frombuffer(np.stack(list(channels), axis=-1).data, self.area.size, "RGB").convert(32)
         if self.zoom >= MIN_SCATTER_ZOOM:
             self.scatter(picture)
+        self.plants(picture)
         self.trees(picture)
         return picture
+
+    def slopes(self) -> Field:
+        """Each level is a terrace, with a bank that is lit or shaded and a dark line along its foot."""
+        table = self.terrain.elevation[self.part].astype(np.float32)
+        if not np.ptp(table):
+            return relief.light(self.terrain, table[:1, :1], np.zeros((1, 1), np.float32))
+        table = 0.35 * table + 0.65 * _blurred(table)
+
+        def height(right: float, down: float) -> Field:
+            return _sample(table, self.xs - (self.left + 0.5 - right), self.ys - (self.top + 0.5 - down), False)
+
+        here = height(0, 0) + 0.03 * self.medium
+        across, down = height(0.4, 0) - height(-0.4, 0), height(0, 0.4) - height(0, -0.4)
+        steepness = np.hypot(across, down) / 0.8 + 1e-3
+        # In cells, how far uphill a pixel is from the nearest place where the level changes.
+        uphill = (_fraction(here) - 0.5) / steepness
+        bank = (1 - np.abs(uphill) / 0.8).clip(0, 1)
+        line = (1.3 - np.abs(uphill + 0.1) * min(self.zoom, 14)).clip(0, 1) * (1.6 - steepness).clip(0, 1)
+        terrace = np.floor(here) + (0.5 + uphill * 1.5).clip(0, 1)
+        rise = (0.6 * across + 0.8 * down) * (1.3 + 2.0 * bank)
+        return relief.light(self.terrain, terrace, rise) * (1 - 0.3 * line)
+
+    def marsh(self) -> None:
+        """Dark mud with standing pools, whose pale rims still show under an overlay."""
+        patch = self.patch(Tile.MARSH)
+        self.mix(MUD, self.edge(patch, 0.42, 0.2))
+        depth = np.minimum(0.4 * self.noise(0.8, 1.7) + 0.06 * self.fine, patch - 0.6)
+        self.pixels *= 1 - 0.25 * self.edge(depth, -0.06, 0.05)
+        self.mix(POOL, self.edge(depth, 0.02))
+        self.mix(FOAM, 0.3 * self.edge(depth, 0.02) * (1 - self.edge(depth, 0.1, 0.1)))
 
     def water(self) -> None:
         wet = (Tile.WATER, Tile.FORD, Tile.BRIDGE)
@@ -276,6 +327,16 @@ class _Square:
             for index in np.flatnonzero(slots < len(names)):
                 place = (xs[index] - self.area.left, ys[index] - self.area.top)
                 picture.blit(_scaled(names[slots[index]], round(self.zoom)), place)
+
+    def plants(self, picture: Surface) -> None:
+        """Reeds on some of a marsh, and a bush on every cell of brush: low and apart, unlike trees."""
+        for tile, share, names in ((Tile.MARSH, REEDS, ("reeds",) * 2), (Tile.BRUSH, 1, ("bush_0", "bush_1"))):
+            rows, columns, across, down, pick = self.cells(self.tiles == tile)
+            side = round(self.zoom * BUSH_SIDE)
+            xs = np.floor((columns + 0.5 + 0.22 * across) * self.zoom - side / 2).astype(int) - self.area.left
+            ys = np.floor((rows + 0.4 + 0.22 * down) * self.zoom - side / 2).astype(int) - self.area.top
+            for index in np.flatnonzero(np.abs(pick) <= share):
+                picture.blit(_scaled(names[int(pick[index] > 0)], side), (xs[index], ys[index]))
 
     def trees(self, picture: Surface) -> None:
         rows, columns, across, down, pick = self.cells(self.tiles == Tile.TREES)

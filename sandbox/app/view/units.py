@@ -140,7 +140,7 @@ class UnitPainter:
 
     def _choose_size(self, zoom: float, count: int) -> None:
         # Close to, a figure takes just the room that its unit does. From afar it is somewhat larger, to be made out.
-        scale = round(2.5 * zoom**0.79)
+        scale = round(2.1 * zoom**0.82)
         if count <= FEW and zoom >= MIN_ZOOM:
             scale = max(scale, min(px(MIN_SCALE), round(zoom * MAX_ENLARGEMENT)))
         elif scale < MIN_CROWD_SCALE or count > MAX_FIGURES:

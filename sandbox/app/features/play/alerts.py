@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from sandbox.app.features.play.sounds import Sounds
 from sandbox.app.kit import theme
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Part
@@ -17,6 +18,8 @@ SAME_PLACE = 20.0
 
 
 class Alerts(Part):
+    needs = (Sounds,)
+
     def begin(self) -> None:
         self._raised: list[tuple[tuple[float, float], float]] = []
         """The place and game time of each recent alert."""
@@ -46,6 +49,7 @@ class Alerts(Part):
         self._latest = place
         self.app.say(f"{words}. J jumps there", theme.BAD)
         self.app.hud.ping(place)
+        self.app.part(Sounds).play("alert")
 
     def _jump(self) -> None:
         if self._latest:

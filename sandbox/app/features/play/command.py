@@ -8,6 +8,7 @@ import pygame
 from pygame import Rect, Surface, Vector2
 
 from sandbox.app.features.play.rally import Rally
+from sandbox.app.features.play.sounds import Sounds
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Position
@@ -27,7 +28,7 @@ MIN_SWEEP = 3
 
 
 class CommandTool(Tool):
-    needs = (Rally,)
+    needs = (Rally, Sounds)
     is_default = True
 
     def begin(self) -> None:
@@ -171,6 +172,7 @@ class CommandTool(Tool):
         else:
             (x, y), colour = self._target(pointer), theme.BAD
             session.order(Attack(session.movers, session.attacked_with(unit), pointer.shift, settings))
+        self.app.part(Sounds).play("order" if colour == theme.GOOD else "attack")
         self._ripple = (x + 0.5, y + 0.5), colour, self.app.time
         self._ordered_at, session.target = pointer.position, (x, y) if session.paused else None
         self._rested_on, self._expected_for = session.target, None

@@ -33,6 +33,9 @@ class Options(Part):
         column.heading(declared["text_size"].label)
         sizes = {size: f"{size}%" for size in TEXT_SIZES}
         column.choice(sizes, *self._bound("text_size"), declared["text_size"].meaning, across=len(sizes))
+        column.heading("Sound")
+        for name in ("volume", "muted"):
+            column.setting(declared[name], *self._bound(name))
         column.heading("Play")
         for name in SWITCHES:
             column.setting(declared[name], *self._bound(name))

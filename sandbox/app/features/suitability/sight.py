@@ -9,14 +9,13 @@ from pygame import Rect, Surface, Vector2
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
 from sandbox.app.shell.parts import Part
-from sandbox.app.view import sprites
 from sandbox.tactics.arrays import Floats, Integers
 from sandbox.world.records import RESTING
 from sandbox.world.world import World
 
 MAX_DRAWN = 60
 RAYS, RAY_STEPS = 15, 40
-CONE_OPACITY, EDGE_OPACITY, GHOST_OPACITY = 36, 130, 130
+CONE_OPACITY, EDGE_OPACITY = 36, 130
 
 
 def cone_edges(world: World, ids: Integers, points: Floats) -> Floats:
@@ -40,7 +39,7 @@ class Sight(Part):
         if self.session.world.rules.line_of_sight:
             if self.cones and len(self.app.view.crowd.ids):
                 self._draw_cones(surface)
-            self._draw_memories(surface)
+                self._draw_memories(surface)
 
     def _draw_cones(self, surface: Surface) -> None:
         world, crowd, camera = self.session.world, self.app.view.crowd, self.app.view.camera
@@ -56,17 +55,14 @@ class Sight(Part):
         surface.blit(sheet, box)
 
     def _draw_memories(self, surface: Surface) -> None:
-        """A ghost where each enemy was last seen and, if the truth is on show, a line to where it is now."""
+        """How long ago each ghost was seen and, if the truth is on show, a line to where it is now."""
         session, view, world = self.session, self.app.view, self.session.world
         known = world.view(session.team)
         lost = known.only(known.hostile & ~known.visible)
         side, truth = max(view.units.side, px(16)), session.positions()
-        rows = zip(lost.ids, lost.kinds, lost.teams, lost.positions, world.seconds - lost.last_seen, strict=True)
-        for unit, kind, team, point, age in list(rows)[:MAX_DRAWN]:
+        rows = zip(lost.ids, lost.teams, lost.positions, world.seconds - lost.last_seen, strict=True)
+        for unit, team, point, age in list(rows)[:MAX_DRAWN]:
             at, colour = Vector2(view.camera.to_screen(point)), theme.TEAM_COLOURS[team]
             if not session.fog:
                 shapes.line(surface, colour, at, view.camera.to_screen(truth[unit]), 0)
-            ghost = sprites.portrait(world.roster.units[kind], team, side).copy()
-            ghost.set_alpha(GHOST_OPACITY)
-            surface.blit(ghost, at - (side / 2, side * sprites.FEET))
             shapes.tag(surface, f"? {math.ceil(age)} s", at - (0, side * 0.7), colour, "tiny")

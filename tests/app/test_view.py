@@ -1,0 +1,120 @@
+"""Figures, fog and sound."""
+
+import numpy as np
+import pygame
+import pytest
+
+import sandbox
+from sandbox.app.features.play.sounds import Sounds
+from sandbox.app.view import sheets, sound
+from sandbox.app.view.animation import Animator
+from sandbox.app.view.casting import figure_for
+from sandbox.content.shipped import ASSETS
+
+BOW = {"damage": 10, "range": 6, "rate": 1}
+TYPES = {
+    "bowman": {"hp": 100, "speed": 3, "sight": 8, "attack": [BOW]},
+    "post": {"hp": 25, "speed": 0, "sight": 8},
+}
+
+
+def scenario(*groups, passable=None, types=TYPES, **rules):
+    """Each group is a team, a cell and a type."""
+    return sandbox.load_scenario(
+        {
+            "map": sandbox.make_map(np.ones((30, 60), bool) if passable is None else passable),
+            "roster": sandbox.load_roster({"unit": types}),
+            "rules": rules,
+            "group": [{"team": team, "at": list(at), "units": {kind: 1}} for team, at, kind in groups],
+        }
+    )
+
+
+def play(p, seconds):
+    """Yields after each tick."""
+    for _ in range(round(seconds * 20)):
+        p.app.session.advance(0.05, synchronous=True)
+        p.app.view.draw(p.app.screen, synchronous=True)
+        yield
+
+
+@pytest.mark.parametrize(
+    ("name", "figures", "wanted"),
+    [
+        ("elite_skirmisher", {}, {"skirmisher"}),
+        ("CavalryArcher", {}, {"horse_archer"}),
+        ("camel_rider", {"attack": [BOW | {"range": 1}]}, {"camel_rider"}),
+        ("x", {"attack": [BOW | {"range": 1}], "tags": ["cavalry"]}, {"scout"}),
+        ("投石機", {"attack": [BOW | {"splash": 2}], "speed": 1}, {"catapult", "cannon"}),
+        ("x", {"speed": 0}, {"defense_tower"}),
+    ],
+)
+def test_a_type_without_a_sprite_gets_a_fitting_figure(name, figures, wanted):
+    assert figure_for(sandbox.load_roster({"unit": {name: TYPES["bowman"] | figures}}).units[0]) in wanted
+
+
+def test_a_unit_walks_facing_its_way_and_shoots_facing_its_target(player):
+    p, animator = player(scenario((0, (30, 15), "bowman"), (1, (16, 15), "post"))), Animator()
+    p.app.session.order(sandbox.Attack([0], [1]))
+    frames = np.array([animator.frames(p.app.view.crowd, np.array([0])) for _ in play(p, 5)])[10:, :, 0]
+    assert {*range(sheets.WALKING, sheets.ATTACKING), sheets.POISED, sheets.STRIKING} <= set(frames[:, 0])
+    assert {sheets.HEADINGS[facing] for facing in frames[:, 1]} == {180}
+
+
+def test_fog_lifts_where_units_look_and_explored_ground_is_remembered(player):
+    passable = np.ones((30, 60), bool)
+    passable[12, :20] = False
+    p = player(scenario((0, (10, 15), "bowman"), (1, (55, 5), "post"), passable=passable, line_of_sight=True))
+    fog, points = p.app.view.fog, np.array([(5.5, 15.5), (10.5, 9.5), (24.5, 15.5)])
+    start = p.app.session.game.copy()
+    assert fog.shows(points).tolist() == [True, False, False]
+    p.app.session.order(sandbox.Move([0], (22, 15)))
+    for _ in range(6):
+        p.frame(1)
+    assert fog.shows(points).tolist() == [False, False, True]
+    assert fog.explored(points).tolist() == [True, False, True]
+    p.app.session.replace(start)
+    p.frame()
+    assert fog.explored(points).tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize("fog", [True, False])
+def test_a_fight_in_the_fog_is_neither_seen_nor_heard(player, fog):
+    groups = (0, (5, 15), "bowman"), (1, (45, 15), "bowman"), (2, (50, 15), "post")
+    p = player(scenario(*groups, line_of_sight=fog))
+    session, camera = p.app.session, p.app.view.camera
+    pictures, sounds = set(), set()
+    for _ in play(p, 4):
+        pictures.add(pygame.image.tobytes(p.app.screen.subsurface(camera.area(pygame.Rect(42, 12, 12, 6))), "RGB"))
+        sounds |= {(name, bool(right > 2 * left)) for name, left, right in sound.heard(session, camera)}
+    assert not session.world.units["alive"][2]
+    assert (len(pictures) == 1) == fog
+    assert sounds == (set() if fog else {("arrow", True), ("wreck", True)})
+
+
+def test_every_sound_has_its_recordings():
+    takes = {f"{name}_{take}" for name in sound.FIGHT_SOUNDS for take in range(sound.TAKES)}
+    wanted = takes | {"select", "order", "attack", "alert", "victory", "defeat"}
+    assert {path.stem for path in (ASSETS / "sounds").iterdir()} == wanted
+
+
+def test_selecting_and_ordering_are_heard_until_muted(player, monkeypatch):
+    started = []
+    monkeypatch.setattr(sound.Speaker, "_start", lambda self, channel, name, *gains: started.append(name))
+    monkeypatch.setattr(sound, "MIN_GAP", 0)
+    p = player(scenario((0, (5, 15), "bowman"), (1, (50, 15), "post")))
+    p.key("ctrl+a")
+    p.click(p.at(20, 20), 3)
+    p.click(p.at(50, 15), 3)
+    p.key("ctrl+m")
+    p.click(p.at(20, 10), 3)
+    assert started == ["select", "order", "attack"]
+
+
+def test_with_no_audio_device_the_window_is_silent_and_works(player, monkeypatch):
+    pygame.mixer.quit()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none at all")
+    p = player(scenario((0, (45, 15), "bowman"), (1, (50, 15), "post")))
+    p.key("ctrl+a")
+    p.wait(4)
+    assert p.app.part(Sounds).speaker.volume and not pygame.mixer.get_init() and p.app.session.game.outcome
