@@ -1,17 +1,19 @@
 """Figures, fog and sound."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pygame
 import pytest
 
 import sandbox
 from sandbox.app.features.play.sounds import Sounds
-from sandbox.app.view import sheets, sound
+from sandbox.app.view import effects, missiles, sheets, sound
 from sandbox.app.view.animation import Animator
 from sandbox.app.view.casting import figure_for
 from sandbox.content.shipped import ASSETS
 
-BOW = {"damage": 10, "range": 6, "rate": 1}
+BOW = {"type": "pierce", "damage": 10, "range": 6, "rate": 1}
 TYPES = {
     "bowman": {"hp": 100, "speed": 3, "sight": 8, "attack": [BOW]},
     "post": {"hp": 25, "speed": 0, "sight": 8},
@@ -90,6 +92,20 @@ def test_a_fight_in_the_fog_is_neither_seen_nor_heard(player, fog):
     assert not session.world.units["alive"][2]
     assert (len(pictures) == 1) == fog
     assert sounds == (set() if fog else {("arrow", True), ("wreck", True)})
+
+
+def test_a_slow_stone_is_drawn_all_along_its_way_and_its_blast_only_when_it_lands(player, monkeypatch):
+    stone = BOW | {"range": 12, "rate": 0.1, "splash": 2, "projectile_speed": 4}
+    types = TYPES | {"catapult": {"hp": 100, "speed": 1, "sight": 14, "attack": [stone]}}
+    p = player(scenario((0, (20, 15), "catapult"), (1, (30, 15), "post"), types=types))
+    world, flights, blasts = p.app.session.world, [], []
+    stamps = Mock(draw=lambda surface, places, *index: flights.extend(places.tolist()))
+    monkeypatch.setattr(effects, "_stamps", lambda scale: (stamps, Mock()))
+    monkeypatch.setattr(missiles, "blast", lambda *how: blasts.append(world.units["hp"][1]) or pygame.Surface((1, 1)))
+    list(play(p, 4))
+    across = [p.app.view.camera.to_map(place)[0] for place in flights]
+    assert len(across) > 40 and across == sorted(across) and across[0] < 21 and across[-1] > 29
+    assert set(blasts) == {15}
 
 
 def test_every_sound_has_its_recordings():

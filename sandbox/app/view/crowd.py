@@ -17,7 +17,7 @@ class Crowd:
     """The living units on show, an entry each, in the order of their ids. Nothing here comes through the fog."""
 
     def __init__(self, session: Session) -> None:
-        self.session = session
+        self.session, self.game = session, session.game
         units = session.world.units
         self.moment = (session.world.tick, session.recasts)
         self.ids = ids = session.shown_units()
@@ -48,15 +48,12 @@ class Crowd:
     @cached_property
     def remains(self) -> tuple[Integers, Integers, Floats]:
         """The lately fallen and the rubble of buildings: their ids, the ticks since they fell, and where they lie."""
-        world, recent = self.session.world, self.session.recent
+        world = self.session.world
         units = world.units
         dead = np.flatnonzero(~units["alive"])
         dead = dead[units["hp"][dead] <= 0]
         deaths = np.zeros(len(dead), EVENT)
         deaths["type"], deaths["other"], deaths["tick"] = DEATH, dead, units["hurt"][dead]
-        told = recent[recent["type"] == DEATH]
-        told = told[np.isin(told["other"], dead)]
-        deaths["tick"][np.searchsorted(dead, told["other"])] = told["tick"]
         deaths = self.witnessed(deaths[(world.tick - deaths["tick"] < FADING_TICKS) | ~units["mobile"][dead]])
         deaths = deaths[np.argsort(deaths["tick"], kind="stable")[-MAX_REMAINS:]]
         ids = deaths["other"].astype(np.int64)

@@ -14,7 +14,7 @@ from sandbox.app.view.fog import Fog
 from sandbox.app.view.missiles import DIRECTIONS, STAGES
 from sandbox.app.view.stamps import Stamps
 from sandbox.app.view.units import UnitPainter, within
-from sandbox.tactics.arrays import Records
+from sandbox.tactics.arrays import Integers, Records
 from sandbox.world.records import SHOT
 
 INSTANT_FLIGHT = np.array([0, 0, 4, 3, 5, 1.5, 3, 4])
@@ -32,6 +32,7 @@ _SHOT = np.dtype(
 
 def _instant_shots(crowd: Crowd) -> Records:
     events, world = crowd.events[crowd.events["type"] == SHOT], crowd.session.world
+    events = events[world.figures.weapons["projectile_speed"][events["attack"]] == 0]
     shots = np.zeros(len(events), _SHOT)
     shots["unit"], shots["target"], shots["attack"] = events["unit"], events["other"], events["attack"]
     shots["fired"] = events["tick"]
@@ -41,21 +42,49 @@ def _instant_shots(crowd: Crowd) -> Records:
     return shots
 
 
+def _flights(projectiles: Records) -> Records:
+    shots = np.zeros(len(projectiles), _SHOT)
+    for name in ("unit", "target", "attack", "fired", "lands"):
+        shots[name] = projectiles[name]
+    shots["start"] = np.column_stack((projectiles["from_x"], projectiles["from_y"]))
+    shots["end"] = np.column_stack((projectiles["to_x"], projectiles["to_y"]))
+    return shots
+
+
+def _keys(shots: Records) -> Integers:
+    return shots["fired"].astype(np.int64) << 32 | shots["unit"]
+
+
 class EffectPainter:
     def __init__(self) -> None:
-        self._shots = np.zeros(0, _SHOT)
+        self._shots = self._flights = np.zeros(0, _SHOT)
+        self._crowd: Crowd | None = None
         self._made_for: object = None
 
     def update(self, camera: Camera, crowd: Crowd) -> None:
         if self._made_for == (crowd, camera.state):
             return
         self._made_for = crowd, camera.state
-        shots = _instant_shots(crowd)
+        if self._crowd is not crowd:
+            self._follow_projectiles(crowd)
+        shots = np.concatenate((_instant_shots(crowd), self._flights), dtype=_SHOT)
         near = np.flatnonzero(within(camera.all_to_screen(shots["end"]), camera.rect.inflate(camera.rect.size)))
         if len(near) > MAX_SHOWN:
             # Thinning by a hash keeps the same ones from frame to frame.
             near = near[shots["unit"][near] * 0.618 % 1 < MAX_SHOWN / len(near)]
         self._shots = shots[near]
+
+    def _follow_projectiles(self, crowd: Crowd) -> None:
+        """The world forgets a projectile when it lands, so it is kept here until its blast has faded."""
+        world, flying = crowd.session.world, _flights(crowd.session.world.projectiles)
+        same_game = self._crowd and self._crowd.game is crowd.game and self._crowd.moment <= crowd.moment
+        known = self._flights if same_game else flying
+        landed = known[~np.isin(_keys(known), _keys(flying)) & (known["lands"] + BLAST_TICKS >= world.tick)]
+        # One that met its target on the way ends there.
+        share = ((world.tick - 1 - landed["fired"]) / (landed["lands"] - landed["fired"])).clip(0, 1)
+        landed["end"] += (landed["start"] - landed["end"]) * (1 - share)[:, None]
+        landed["lands"] = np.minimum(landed["lands"], world.tick - 1)
+        self._crowd, self._flights = crowd, np.concatenate((landed, flying), dtype=_SHOT)
 
     def draw_under_units(self, surface: Surface, camera: Camera, crowd: Crowd, fog: Fog) -> None:
         """A blast is a ring on the ground, as wide as its splash, so that it hides nobody."""

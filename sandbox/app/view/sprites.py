@@ -28,6 +28,7 @@ PICTURE_HEIGHT = 1.45
 TILTS = (0, 5, 3, -3, -5, -3, 3, 5, 10, -18, -14, -6, 18, 45, 76, 90)
 """By pose, degrees backwards: how a user's own picture, which has no limbs to move, is animated."""
 FADING_STAGES = 5
+SHIELD_COLOUR = (143, 220, 255)
 
 
 @cache
@@ -132,13 +133,29 @@ def figure(unit: UnitType, team: int, scale: float, pose: int, facing: int) -> t
     return picture, corner
 
 
+def _in_a_bubble(body: Surface, corner: Vector2) -> tuple[Surface, Vector2]:
+    margin = Vector2(max(body.size) // 6 + 1)
+    large = Surface(3 * (body.size + 2 * margin), pygame.SRCALPHA)
+    large.fill((*SHIELD_COLOUR, 0))
+    pygame.draw.ellipse(large, (*SHIELD_COLOUR, 70), large.get_rect())
+    pygame.draw.ellipse(large, (*SHIELD_COLOUR, 230), large.get_rect(), 3 + large.width // 40)
+    sheet = pygame.transform.smoothscale(large, body.size + 2 * margin)
+    sheet.blit(body, margin)
+    return sheet, corner - margin
+
+
 def standing(
-    unit: UnitType, team: int, scale: float, pose: int, facing: int, selected: bool, hurt: bool
+    unit: UnitType, team: int, scale: float, pose: int, facing: int, selected: bool, hurt: int
 ) -> tuple[Surface, Point]:
-    """A unit on its base, and the way from its place on the ground to the picture's top left."""
+    """A unit on its base, and the way from its place on the ground to the picture's top left.
+
+    `hurt` is 1 just after a wound, and 2 just after a hit that its shield took.
+    """
     body, corner = figure(unit, team, scale, pose, facing)
-    if hurt:
+    if hurt == 1:
         body.fill((70, 52, 40), special_flags=pygame.BLEND_RGB_ADD)
+    elif hurt == 2:
+        body, corner = _in_a_bubble(body, corner)
     base = _base(team, round(scale * BASE_RADIUS * (1 if unit.speed else 1.35)), selected)
     above = body.get_rect(topleft=(round(corner.x), round(corner.y - scale * FLYING_HEIGHT * unit.flying)))
     below = base.get_rect(center=(0, 0))

@@ -24,7 +24,7 @@ MIN_CROWD_SCALE = 8
 HEALTH_LEVELS, SHIELD_LEVELS = 16, 8
 MIN_BARRED = 13
 """Figures of a smaller scale have a bar only when half dead, since more would hide the fight."""
-BAR_COLOURS, SHIELD_COLOUR = ("#ff4f3a", "#ffc93c", "#6fe06f"), "#8fdcff"
+BAR_COLOURS = "#ff4f3a", "#ffc93c", "#6fe06f"
 FLASH_TICKS = 2
 MIDDLE = 0.55
 """How far up a figure's body is, in its own lengths."""
@@ -97,7 +97,7 @@ class UnitPainter:
         depth = places[seen, 1] - camera.rect.top + (self._lifts[crowd.kinds[seen]] > 0) * camera.rect.height
         seen = seen[np.argsort(depth.astype(np.int16), kind="stable")]
         world, ids, kinds = crowd.session.world, crowd.ids[seen], crowd.kinds[seen]
-        hurt = world.tick - world.units["hurt"][ids] <= FLASH_TICKS
+        hurt = (world.tick - world.units["hurt"][ids] <= FLASH_TICKS) * (1 + (world.units["shield"][ids] > 0))
         index = kinds, crowd.teams[seen], *self._animator.frames(crowd, seen), selected[seen], hurt
         health = world.units["hp"][ids] / world.figures.types["hp"][kinds]
         shielded = self._shields[kinds] > 0
@@ -157,14 +157,14 @@ class UnitPainter:
         built = 2.2 * self._radii.clip(USUAL_RADIUS, MAX_RADIUS) * zoom + 1.2 * max(scale - zoom, 0)
         self._scales = np.where(self._mobile, scale * (self._radii / USUAL_RADIUS).clip(0.7), built * bool(scale))
         kinds, facings = len(self.types), len(sheets.HEADINGS)
-        self._figures = Stamps((kinds, TEAMS, sheets.FALLING, facings, 2, 2), self._figure)
+        self._figures = Stamps((kinds, TEAMS, sheets.FALLING, facings, 2, 3), self._figure)
         self._bars = Stamps((kinds, HEALTH_LEVELS + 1, SHIELD_LEVELS + 1), self._bar)
         self._remains = Stamps((kinds, TEAMS, sheets.FALLS + sprites.FADING_STAGES, facings), self._fallen)
         self._ghosts = Stamps((kinds, TEAMS, facings), self._ghost)
         self._markers = Stamps((TEAMS, 2, 2), self._marker)
 
     def _figure(self, kind: int, team: int, pose: int, facing: int, selected: int, hurt: int) -> tuple[Surface, Point]:
-        return sprites.standing(self.types[kind], team, self._scales[kind], pose, facing, bool(selected), bool(hurt))
+        return sprites.standing(self.types[kind], team, self._scales[kind], pose, facing, bool(selected), hurt)
 
     def _fallen(self, kind: int, team: int, stage: int, facing: int) -> tuple[Surface, Point]:
         return sprites.fallen(self.types[kind], team, self._scales[kind], stage, facing)
@@ -182,9 +182,11 @@ class UnitPainter:
     def _bar(self, kind: int, health: int, shield: int) -> tuple[Surface, Point]:
         """A type that has a shield has a second, blue bar above its health."""
         scale, share = self._scales[kind], health / HEALTH_LEVELS
-        rows = [(BAR_COLOURS[min(int(share * len(BAR_COLOURS)), len(BAR_COLOURS) - 1)], share)]
+        rows: list[tuple[theme.Colour, float]] = [
+            (BAR_COLOURS[min(int(share * len(BAR_COLOURS)), len(BAR_COLOURS) - 1)], share)
+        ]
         if self._shields[kind]:
-            rows.insert(0, (SHIELD_COLOUR, shield / SHIELD_LEVELS))
+            rows.insert(0, (sprites.SHIELD_COLOUR, shield / SHIELD_LEVELS))
         width, height = round(scale * 0.7), max(1, round(self.scale**0.6 / 3.2))
         bar = Surface((width + 2, len(rows) * (height + 1) + 1), depth=32)
         bar.fill(theme.VOID)

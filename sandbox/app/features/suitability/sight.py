@@ -36,10 +36,9 @@ class Sight(Part):
         self.cones = len(self.session.world.flags) > 0
 
     def draw_on_map(self, surface: Surface) -> None:
-        if self.session.world.rules.line_of_sight:
-            if self.cones and len(self.app.view.crowd.ids):
-                self._draw_cones(surface)
-                self._draw_memories(surface)
+        if self.session.world.rules.line_of_sight and self.cones and len(self.app.view.crowd.ids):
+            self._draw_cones(surface)
+            self._draw_memories(surface)
 
     def _draw_cones(self, surface: Surface) -> None:
         world, crowd, camera = self.session.world, self.app.view.crowd, self.app.view.camera
