@@ -38,7 +38,7 @@ _BREAK_OFF_TICKS = 3 * TICKS_PER_SECOND
 _NEW_PARTY = np.zeros(1, PARTY)
 for _name in (
     *("field", "zone", "detour", "spots", "targets", "ordered_target", "obstacle", "detour_to", "cut_off"),
-    *("flock_target", "threat", "nearest", "spotter", "victim", "hunter"),
+    *("flock_target", "threat", "nearest", "spotter", "victim", "front", "hunter"),
 ):
     _NEW_PARTY[_name] = NOBODY
 for _name in ("planned", "reviewed", "detoured", "hurt", "harried"):

@@ -118,7 +118,7 @@ LAYOUTS = {
         lambda x, y: (abs(y - 32) <= 1) & (abs(x - 14) > 1) & (abs(x - 44) > 1),
     ),
     "post": lambda: scene(
-        [group("foe", 1, (34, 37), archer=1), group("us", 0, (29, 31), armored_swordman=9)],
+        [group("foe", 1, (34, 37), archer=1), group("us", 0, (29, 31), daemon=9)],
         shut=lambda x, y: (abs(x + y - 65) <= 1) & (abs(x - y) < 14),
     ),
     "splash": lambda: scene(

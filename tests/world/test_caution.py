@@ -76,7 +76,7 @@ def test_a_flock_attacks_what_it_is_sent_at_however_cautious():
 def test_fliers_fear_no_swordmen_and_swordmen_chase_no_fliers():
     world = open_world(80, 40, sew=1000)
     own, enemies = put(world, 0, (5, 20), ornithopter=3), put(world, 1, (40, 20), swordman=30)
-    world.apply(Move(own, (75, 20), settings={"pursue": False}))
+    world.apply(Move(own, (75, 20), settings={"stance": "passive"}))
     seen = film(world, 40)
     assert np.abs(seen.places[:, own, 1] - 20.5).max() < 4
     assert not seen.speeds[:, enemies].any()

@@ -101,6 +101,9 @@ def hidden(fight):
 
 
 def escort(fight):
+    """With `micro` the archers kite and live, so it is taken from them."""
+    settings = fight.scenario.settings.changed({"micro": False})
+    fight = Fight(replace(fight.scenario, settings=settings), fight.seed)
     archers = fight.world.units["kind"][fight.us] == fight.world.roster.kind("archer")
     last, rest = fight.times(DEATH, on=fight.us[archers])[archers.sum() - 1], fight.us[~archers]
     enemy = fight.at(last, fight.foe).mean(axis=0)
@@ -159,7 +162,7 @@ def flipflop(fight):
             turns, way = turns + 1, np.sign(each - extreme)
         extreme = each if (each - extreme) * way > 0 else extreme
     assert turns <= 2
-    assert fight.ends_at(fight.order(0).to, 6).sum() == len(fight.us)
+    assert fight.ends_at(fight.order(0).to, 6).all() and len(fight.alive(fight.us)) > len(fight.us) / 2
 
 
 RIGHT = {

@@ -34,8 +34,8 @@ def take_census(state: State, tables: Tables, scratch: Scratch) -> None:
         party["x"] = party["y"] = party["hp"] = party["damage"] = party["remaining"] = party["drag"] = 0.0
         party["footing"] = party["reach"] = party["route_x"] = party["route_y"] = 0.0
         party["pace"] = party["nearest_distance"] = party["hunter_distance"] = party["threat_distance"] = math.inf
-        party["nearest"] = party["spotter"] = party["victim"] = party["hunter"] = NOBODY
-        party["firing"] = 0
+        party["nearest"] = party["spotter"] = party["victim"] = party["hunter"] = party["front"] = NOBODY
+        party["firing"], party["front_distance"] = 0, math.inf
         for kind in range(len(tables.kinds)):
             state.tallies[row, kind]["count"] = state.tallies[row, kind]["hp"] = 0.0
     for index in range(globals_["count"]):
@@ -84,13 +84,8 @@ def _count(state: State, tables: Tables, party: Record, unit: Record) -> None:
 def _hear_from(state: State, tables: Tables, party: Record, index: int) -> None:
     """Weighing every enemy would be slow, so a few members speak for the party."""
     now, units, unit = state.globals[0]["tick"], state.units, state.units[index]
-    if unit["attacker"] != NOBODY:
-        attacker = units[unit["attacker"]]
-        reload = tables.weapons[tables.kinds[attacker["kind"]]["first_attack"]]["reload"]
-        if now - unit["hurt"] > GRUDGE_TICKS + min(reload, GRUDGE_TICKS) or not attacker["alive"]:
-            unit["attacker"] = NOBODY
-        elif party["victim"] == NOBODY or unit["hurt"] > units[party["victim"]]["hurt"]:
-            party["victim"] = index
+    if unit["attacker"] != NOBODY and not _is_firing(tables, units[unit["attacker"]], now - unit["hurt"]):
+        unit["attacker"] = NOBODY
     if unit["seen"] != NOBODY:
         distance = distance_between(unit, units[unit["seen"]])
         if distance < party["nearest_distance"]:
@@ -100,5 +95,16 @@ def _hear_from(state: State, tables: Tables, party: Record, index: int) -> None:
     wanted = party["obstacle"] if party["obstacle"] != NOBODY else party["ordered_target"]
     if wanted != NOBODY and distance_between(unit, units[wanted]) < party["hunter_distance"]:
         party["hunter"], party["hunter_distance"] = index, distance_between(unit, units[wanted])
-    if party["threat"] != NOBODY:
-        party["threat_distance"] = min(party["threat_distance"], distance_between(unit, units[party["threat"]]))
+    target, threat = party["flock_target"], party["threat"]
+    if target != NOBODY and distance_between(unit, units[target]) < party["front_distance"]:
+        party["front"], party["front_distance"] = index, distance_between(unit, units[target])
+    if threat != NOBODY and distance_between(unit, units[threat]) < party["threat_distance"]:
+        party["threat_distance"] = distance_between(unit, units[threat])
+        party["victim"] = index if _is_firing(tables, units[threat], now - party["hurt"]) else NOBODY
+
+
+@inner
+def _is_firing(tables: Tables, attacker: Record, ticks: int) -> bool:
+    """Whether an enemy that last hit so many ticks ago is taken to be shooting still."""
+    reload = tables.weapons[tables.kinds[attacker["kind"]]["first_attack"]]["reload"]
+    return attacker["alive"] and ticks <= GRUDGE_TICKS + min(reload, GRUDGE_TICKS)

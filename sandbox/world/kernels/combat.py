@@ -13,6 +13,8 @@ from sandbox.world.rules import ground_factor, hit_damage
 
 _HALT_TICKS, _HALT_SHARE = 5, 0.25
 """With `micro` a shooter stands for this long after each shot, but for no more than this share of its reloading."""
+_LULL_TICKS = 120
+"""After so long without a hit, the next counts as the start of a new attack."""
 _GRAZE = 0.15
 """Cells by which a projectile may pass a body and still hit it."""
 
@@ -288,7 +290,12 @@ def _wound(
     wound = min(harm - shielded, victim["hp"])
     victim["shield"], victim["hp"], victim["hurt"] = victim["shield"] - shielded, victim["hp"] - wound, globals_["tick"]
     if victim["team"] != unit["team"]:
-        victim["attacker"], globals_["alarm"][victim["team"]] = shooter, globals_["tick"]
+        # The party hears of it too, since the victim may not live to tell.
+        party = state.parties[victim["party"]]
+        if globals_["tick"] - party["hurt"] > _LULL_TICKS:
+            party["harried"] = globals_["tick"]
+        victim["attacker"] = party["threat"] = shooter
+        party["hurt"] = globals_["alarm"][victim["team"]] = globals_["tick"]
     _report(state, scratch, as_int64(HIT), shooter, target, number)["amount"] = shielded + wound
     if victim["hp"] <= 0:
         globals_["deaths"] += 1

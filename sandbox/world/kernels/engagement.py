@@ -18,7 +18,6 @@ from sandbox.world.kernels.ranges import (
     distance_to,
     has_clear_shot,
     is_visible,
-    threat_reach,
 )
 from sandbox.world.kernels.tasks import is_named, party_reach
 from sandbox.world.records import (
@@ -36,8 +35,11 @@ from sandbox.world.records import (
     State,
     Tables,
 )
-from sandbox.world.rules import party_strength
+from sandbox.world.rules import MELEE_RANGE, party_strength
 
+_IN_HAND, _SHOOTING, _NEAREST, _SPOTTED, _ALARMED = range(5)
+"""The proposals, in order: its present enemy, one that shoots at it, the nearest, one that another member sees, and one
+that is hitting a friend."""
 LEASH = 18.0
 """Cells from its post, beyond the flock's own radius, that a flock follows an enemy it was not sent at."""
 SAFE_GAP = 3.5
@@ -68,7 +70,7 @@ def choose_fights(state: State, tables: Tables, scratch: Scratch) -> None:
         party = state.parties[row]
         if not party["count"]:
             continue
-        _note_fire(state, tables, party)
+        _forget_threat(state, party)
         if (
             party["by_battle"]
             and party["resolve"] == 0
@@ -105,17 +107,10 @@ def _even_strength(party: Record) -> float:
 
 
 @inner
-def _note_fire(state: State, tables: Tables, party: Record) -> None:
-    """Remember who is shooting, for as long as the party or its post is within that enemy's range."""
+def _forget_threat(state: State, party: Record) -> None:
+    """Remember who was shooting for as long as the party, or its post, is within that enemy's range."""
     now, units = state.globals[0]["tick"], state.units
-    if party["victim"] != NOBODY:
-        victim = units[party["victim"]]
-        if victim["hurt"] - party["hurt"] > 2 * GRUDGE_TICKS:
-            party["harried"] = victim["hurt"]
-        if party["threat"] != victim["attacker"]:
-            party["threat_distance"] = distance_between(victim, units[victim["attacker"]])
-        party["threat"], party["hurt"] = victim["attacker"], max(party["hurt"], victim["hurt"])
-    elif party["threat"] != NOBODY:
+    if party["threat"] != NOBODY and party["victim"] == NOBODY:
         enemy = units[party["threat"]]
         from_post = distance_to(enemy, party["post_x"], party["post_y"]) - flock_radius(party["count"])
         nearest = party["threat_distance"] if party["moving"] else min(party["threat_distance"], from_post)
@@ -126,22 +121,17 @@ def _note_fire(state: State, tables: Tables, party: Record) -> None:
 
 @inner
 def _decide_as_one(state: State, tables: Tables, scratch: Scratch, row: int) -> None:
-    units, party = state.units, state.parties[row]
+    party = state.parties[row]
     before, chosen = party["flock_target"], NOBODY
     if party["hunter"] != NOBODY:
         chosen = _ordered_fight(state, tables, party["hunter"], before)
-    for proposal in range(5 * (chosen == NOBODY)):
-        member = (party["nearest"], party["victim"], party["nearest"], party["spotter"], NOBODY)[proposal]
-        enemy = NOBODY
-        if proposal == 0:  # The fight in hand goes on, unless another enemy is clearly nearer.
-            if member != NOBODY and before != NOBODY:
-                loyal = distance_between(units[before], units[member]) < party["nearest_distance"] + _LOYALTY
-                enemy = before if loyal else NOBODY
-        elif proposal == 4:
-            member, enemy = _alarm(state, scratch, row)
-        elif member != NOBODY:
-            enemy = as_int64(units[member]["attacker"] if proposal == 1 else units[member]["seen"])
-        if enemy != NOBODY and _accepts(state, tables, scratch, member, enemy, proposal == 4):
+    for proposal in range(_ALARMED + 1 if chosen == NOBODY else 0):
+        member, enemy = _proposal(state, scratch, row, proposal)
+        if (
+            member != NOBODY
+            and enemy != NOBODY
+            and _accepts(state, tables, scratch, member, enemy, proposal == _ALARMED)
+        ):
             chosen = enemy
             break
     if chosen != NOBODY:
@@ -152,6 +142,21 @@ def _decide_as_one(state: State, tables: Tables, scratch: Scratch, row: int) -> 
         party["resolve"] = 0.0
         party["lost"] = party["moving"] and party["field"] != NOBODY  # The fight has drawn it off its route.
     party["flock_target"] = chosen
+
+
+@inner
+def _proposal(state: State, scratch: Scratch, row: int, which: int) -> tuple[int, int]:
+    """A member and the enemy that it speaks of. Either may be NOBODY."""
+    party = state.parties[row]
+    if which == _IN_HAND:  # The fight goes on, unless another enemy is clearly nearer.
+        loyal = party["front_distance"] < party["nearest_distance"] + _LOYALTY
+        return party["front"], party["flock_target"] if loyal else NOBODY
+    if which == _SHOOTING:
+        return party["victim"], party["threat"]
+    if which == _ALARMED:
+        return _alarm(state, scratch, row)
+    member = party["nearest"] if which == _NEAREST else party["spotter"]
+    return member, as_int64(state.units[member]["seen"]) if member != NOBODY else NOBODY
 
 
 @inner
@@ -233,7 +238,7 @@ def _accepts(state: State, tables: Tables, scratch: Scratch, member: int, target
         return False
     if not at_hand and not _can_get_at(state, tables, unit, target, reach, provoked or alarmed):
         return False
-    if provoked and _is_cornered(state, tables, unit, enemy, at_hand):
+    if provoked and _is_cornered(state, unit, enemy, at_hand):
         return True
     if now < party["calm_until"] and not at_hand:
         return False
@@ -299,7 +304,7 @@ def _can_get_at(state: State, tables: Tables, unit: Record, target: int, reach: 
 
 
 @inner
-def _is_cornered(state: State, tables: Tables, unit: Record, enemy: Record, at_hand: bool) -> bool:
+def _is_cornered(state: State, unit: Record, enemy: Record, at_hand: bool) -> bool:
     """Whether getting away from this attacker is hopeless, so that even a lost fight is better."""
     party, theirs = state.parties[unit["party"]], state.parties[enemy["party"]]
     if unit["stalled"] >= _TRAPPED_THINKS:
@@ -309,7 +314,7 @@ def _is_cornered(state: State, tables: Tables, unit: Record, enemy: Record, at_h
     pace = party["pace"] if party["flocking"] else unit["top_speed"]
     if at_hand and (not party["moving"] or enemy["top_speed"] > 1.1 * pace):
         return True
-    outrun = enemy["top_speed"] > 1.1 * pace and threat_reach(state, tables, enemy, unit) > party["reach"] + 2
+    outrun = enemy["top_speed"] > 1.1 * pace and enemy["reach"] > max(party["reach"] + 2, MELEE_RANGE)
     return party["hurt"] - party["harried"] >= _HARRIED_TICKS and enemy["top_speed"] >= 0.9 * pace and not outrun
 
 

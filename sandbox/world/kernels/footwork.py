@@ -103,7 +103,7 @@ def _should_give_ground(state: State, tables: Tables, unit: Record, weapon: Reco
     if gap < weapon["min_range"]:
         return True
     if (
-        not party["micro"]
+        not (party["micro"] and weapon["ranged"])
         or unit["seen"] == NOBODY
         or (in_range and unit["ready"] < state.globals[0]["tick"] + THINK_TICKS)
     ):

@@ -97,7 +97,12 @@ def _stride(tables: Tables, kind: int, count: float, target: int, gap: float, mi
     wanted = reach - _depth(count, reach)
     if gap > wanted:
         return speed, wanted
-    kites = micro and reach > tables.matchups[target, kind]["reach"] + 1.5 and speed > tables.kinds[target]["speed"]
+    kites = (
+        micro
+        and reach > MELEE_RANGE
+        and reach > tables.matchups[target, kind]["reach"] + 1.5
+        and speed > tables.kinds[target]["speed"]
+    )
     return (-_KITING * speed if kites else 0.0), wanted
 
 
