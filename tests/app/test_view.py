@@ -5,12 +5,14 @@ from unittest.mock import Mock
 import numpy as np
 import pygame
 import pytest
+from scipy.spatial.distance import cdist, pdist
 
 import sandbox
 from sandbox.app.features.play.sounds import Sounds
 from sandbox.app.view import effects, missiles, sheets, sound
 from sandbox.app.view.animation import Animator
-from sandbox.app.view.casting import figure_for
+from sandbox.app.view.callouts import Callouts
+from sandbox.app.view.casting import cast, figure_for
 from sandbox.content.shipped import ASSETS
 
 BOW = {"type": "pierce", "damage": 10, "range": 6, "rate": 1}
@@ -53,6 +55,20 @@ def play(p, seconds):
 )
 def test_a_type_without_a_sprite_gets_a_fitting_figure(name, figures, wanted):
     assert figure_for(sandbox.load_roster({"unit": {name: TYPES["bowman"] | figures}}).units[0]) in wanted
+
+
+def test_like_types_of_one_roster_look_different_and_a_named_one_keeps_its_figure():
+    roster = sandbox.load_roster({"unit": dict.fromkeys(["a", "b", "Archer"], TYPES["bowman"])})
+    assert [unit.sprite for unit in cast(roster)] == ["crossbowman", "skirmisher", "archer"]
+
+
+def test_callouts_keep_clear_of_the_crowd_and_each_other_and_stay_put():
+    rng, callouts, room = np.random.default_rng(0), Callouts(), pygame.Rect(0, 0, 900, 600)
+    points = rng.normal((60, 300), 15, (12, 2))
+    rows, places = callouts.place(np.arange(12), points, 40, room)
+    assert len(rows) == 12 and pdist(places).min() > 39.9 and cdist(points, places).min() > 30 and places.min() >= 20
+    _, later = callouts.place(np.arange(12), points + rng.normal(0, 2, points.shape), 40, room)
+    assert np.abs(later - places).max() < 3
 
 
 def test_a_unit_walks_facing_its_way_and_shoots_facing_its_target(player):

@@ -65,7 +65,8 @@ class Backdrop:
             names, (x, y) = list(group.units)[:MAX_TYPES], camera.to_screen(Vector2(group.at) + Vector2(0.5))
             for place, name in enumerate(names):
                 left = x + side * (0.55 * (place - (len(names) - 1) / 2) - 0.5)
-                screen.blit(sprites.portrait(scenario.roster[name], group.team, side), (left, y - side * sprites.FEET))
+                picture = sprites.portrait(scenario.roster, name, group.team, side)
+                screen.blit(picture, (left, y - side * sprites.FEET))
 
 
 def load(screen: Surface, name: str, blocked: str, **choices: object) -> "tuple[Game, Camera | None] | None":

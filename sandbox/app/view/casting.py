@@ -1,16 +1,21 @@
 """Which shipped figure plays a unit type, and how its weapons look and sound. Any roster gets a fitting cast."""
 
 import re
-import zlib
+import weakref
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, wraps
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.app.view import sheets
-from sandbox.content.roster import UnitType, Weapon
+from sandbox.content.roster import Roster, UnitType, Weapon
 
+T = TypeVar("T")
 MELEE_RANGE = 2.0
 """Cells. A weapon that reaches no further is held, not thrown."""
 FAST, SLOW = 3.5, 1.8
@@ -35,18 +40,19 @@ SHOOTERS = {
     "crossbowman": "crossbow arbalest",
     "technician": "musket arquebus grenadier engineer flame",
     "soldier": "soldier marine rifle gun trooper sniper",
-    "initiate": "priest monk healer cleric shaman druid",
+    "initiate": "priest monk medic healer cleric shaman druid",
     "battlemage": "mage wizard witch sorcerer warlock",
-    "archer": "archer bow ranger",
+    "archer": "archer bow longbow ranger",
 }
 FIGHTERS = {
+    "initiate": SHOOTERS["initiate"],
     "camel_rider": "camel",
     "knight": "knight paladin cavalier cataphract",
     "horseman": "lancer",
     "scout": MOUNTS + " scout hussar",
     "ram": "ram siege",
     "battle_machine": "mech robot walker golem",
-    "beast": "beast wolf dog hound bear boar lion zergling animal",
+    "beast": "beast wolf dog hound bear boar lion elephant zergling animal",
     "daemon": "demon daemon devil imp monster",
     "worker": "worker villager peasant peon miner builder",
     "pikeman": "pike spear halberd hoplite",
@@ -56,6 +62,19 @@ FIGHTERS = {
     "warrior": "warrior eagle jaguar club",
 }
 """Each figure, and the beginnings of the words that call for it. The first that fits is taken."""
+UNDERSTUDIES = (
+    ("swordman", "axeman", "armored_swordman", "warrior", "pikeman"),
+    ("knight", "scout", "horseman", "camel_rider"),
+    ("archer", "crossbowman", "skirmisher"),
+    ("battlemage", "archmage", "initiate"),
+    ("soldier", "technician"),
+    ("catapult", "cannon", "ballista"),
+    ("tank", "battle_machine"),
+    ("beast", "daemon"),
+    ("ornithopter", "drake_rider", "airship"),
+    ("house", "hall"),
+)
+"""Figures that can stand in for each other, so that two types of one roster do not look the same."""
 
 
 class Style(IntEnum):
@@ -93,22 +112,26 @@ def names_a_base(name: str) -> bool:
     return not {"base", "camp", "keep", "headquarters", "hq"}.isdisjoint(re.findall(r"[^\W_]+", name.casefold()))
 
 
-def _by_figures(unit: UnitType) -> tuple[str, ...]:
-    """The figures that would do for such a unit."""
-    splash = any(weapon.splash for weapon in unit.attacks)
+def _named(unit: UnitType) -> str | None:
+    mobile = FLIERS if unit.flying else SHOOTERS if unit.reach() > MELEE_RANGE else FIGHTERS
+    choices = mobile if unit.speed else BUILDINGS
+    return _called_for(unit.name, choices) or _called_for(" ".join(unit.tags), choices)
+
+
+def _by_figures(unit: UnitType) -> str:
     if not unit.speed:
-        return ("keep",) if unit.radius > 1 else ("defense_tower",) if unit.attacks else ("house", "hall")
+        return "keep" if unit.radius > 1 else "defense_tower" if unit.attacks else "house"
     if unit.flying:
-        return ("airship",) if unit.speed < SLOW else ("ornithopter",)
+        return "airship" if unit.speed < SLOW else "ornithopter"
     if not unit.attacks:
-        return ("worker",)
+        return "worker"
     if unit.reach() <= MELEE_RANGE:
-        return ("knight", "scout", "beast") if unit.speed > FAST else ("swordman", "axeman", "armored_swordman")
-    if splash:
-        return ("catapult", "cannon") if unit.speed < SLOW else ("battlemage", "technician")
+        return "knight" if unit.speed > FAST else "swordman"
+    if any(weapon.splash for weapon in unit.attacks):
+        return "catapult" if unit.speed < SLOW else "battlemage"
     if any(_called_for(weapon.type, {"gun": _MISSILE_TYPES[Style.BULLET]}) for weapon in unit.attacks):
-        return ("soldier",)
-    return ("horse_archer",) if unit.speed > FAST else ("archer", "crossbowman", "skirmisher")
+        return "soldier"
+    return "horse_archer" if unit.speed > FAST else "archer"
 
 
 @lru_cache(maxsize=1024)
@@ -117,11 +140,40 @@ def figure_for(unit: UnitType) -> str:
     for name in (unit.sprite, unit.name.casefold()):
         if name in sheets.names():
             return name
-    mobile = FLIERS if unit.flying else SHOOTERS if unit.reach() > MELEE_RANGE else FIGHTERS
-    choices, fitting = mobile if unit.speed else BUILDINGS, _by_figures(unit)
-    named = _called_for(unit.name, choices) or _called_for(" ".join(unit.tags), choices)
-    # The name picks among equals, so that like types seldom look alike.
-    return named or fitting[zlib.crc32(unit.name.encode()) % len(fitting)]
+    return _named(unit) or _by_figures(unit)
+
+
+def _once_a_roster(work: Callable[[Roster], T]) -> Callable[[Roster], T]:
+    """A roster has no hash, so what is worked out from it is kept by its identity, for as long as it lives."""
+    kept: dict[int, T] = {}
+
+    @wraps(work)
+    def remembered(roster: Roster) -> T:
+        if id(roster) not in kept:
+            kept[id(roster)] = work(roster)
+            weakref.finalize(roster, kept.pop, id(roster))
+        return kept[id(roster)]
+
+    return remembered
+
+
+@_once_a_roster
+def cast(roster: Roster) -> tuple[UnitType, ...]:
+    """Its types, each with a sprite. Those that ask for a figure, or are named for one, have the first claim to it."""
+    parts, taken = list(roster.units), Counter[str]()
+
+    def claim(kind: int) -> tuple[bool, bool]:
+        unit = parts[kind]
+        return not (unit.sprite or unit.name.casefold() in sheets.names()), not _named(unit)
+
+    for kind in sorted(range(len(parts)), key=claim):
+        figure = figure_for(unit := parts[kind])
+        if claim(kind)[0]:
+            others = next((figures for figures in UNDERSTUDIES if figure in figures), ())
+            figure = min((figure, *others), key=taken.__getitem__)
+        parts[kind] = replace(unit, sprite=unit.sprite or figure)
+        taken[parts[kind].sprite] += 1
+    return tuple(parts)
 
 
 def style_of(unit: UnitType, weapon: Weapon) -> Style:
@@ -133,7 +185,7 @@ def style_of(unit: UnitType, weapon: Weapon) -> Style:
     return next(by_figure, Style[by_type] if by_type else Style.BOLT if weapon.splash else Style.ARROW)
 
 
-@lru_cache(maxsize=8)
-def styles_of(units: tuple[UnitType, ...]) -> NDArray[np.intp]:
+@_once_a_roster
+def styles_of(roster: Roster) -> NDArray[np.intp]:
     """By weapon, numbered as in events and in `world.figures.weapons`."""
-    return np.array([style_of(unit, weapon) for unit in units for weapon in unit.attacks], np.intp)
+    return np.array([style_of(unit, weapon) for unit in cast(roster) for weapon in unit.attacks], np.intp)

@@ -36,7 +36,7 @@ def _instant_shots(crowd: Crowd) -> Records:
     shots = np.zeros(len(events), _SHOT)
     shots["unit"], shots["target"], shots["attack"] = events["unit"], events["other"], events["attack"]
     shots["fired"] = events["tick"]
-    shots["lands"] = events["tick"] + INSTANT_FLIGHT[styles_of(world.roster.units)[events["attack"]]]
+    shots["lands"] = events["tick"] + INSTANT_FLIGHT[styles_of(world.roster)[events["attack"]]]
     shots["start"] = np.column_stack((events["x"], events["y"]))
     shots["end"] = np.column_stack((events["other_x"], events["other_y"]))
     return shots
@@ -92,7 +92,7 @@ class EffectPainter:
         splashes = session.world.figures.weapons["splash"][shots["attack"]]
         stages = np.floor((session.drawn_tick - shots["lands"]) / BLAST_TICKS * STAGES).astype(int)
         blasts = np.flatnonzero((splashes > 0) & (stages >= 0) & (stages < STAGES) & fog.shows(shots["end"]))
-        styles = styles_of(session.world.roster.units)
+        styles = styles_of(session.world.roster)
         for row in blasts[-MAX_BLASTS:].tolist():
             style, centre = Style(styles[shots["attack"][row]]), camera.to_screen(shots["end"][row])
             ring = missiles.blast(style, round(splashes[row] * camera.zoom), int(stages[row]))
@@ -102,7 +102,7 @@ class EffectPainter:
         shots, world, now = self._shots, crowd.session.world, crowd.session.drawn_tick
         if not len(shots):
             return
-        styles = styles_of(world.roster.units)[shots["attack"]]
+        styles = styles_of(world.roster)[shots["attack"]]
         shares = ((now - shots["fired"]) / np.maximum(shots["lands"] - shots["fired"], 1e-9)).clip(0, 1)[:, None]
         shown = fog.shows(shots["start"] + (shots["end"] - shots["start"]) * shares)
         start, end = camera.all_to_screen(shots["start"]), camera.all_to_screen(shots["end"])

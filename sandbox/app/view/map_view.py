@@ -76,7 +76,7 @@ class MapView:
             self.ground.change_terrain(terrain)
         if self.camera.size != (terrain.width, terrain.height):
             self.camera = Camera((terrain.width, terrain.height), self.rect)
-        if self.units.types is not roster.units:
+        if self.units.roster is not roster:
             self.units = UnitPainter(roster)
         if self.crowd.moment != (self.session.world.tick, self.session.recasts):
             self.crowd = Crowd(self.session)

@@ -43,7 +43,7 @@ def heard(session: Session, camera: Camera) -> Iterator[tuple[str, float, float]
     near = near[:: len(near) // MAX_WEIGHED + 1]
     events, shots, across, nearness = events[near], shots[near], across[near], nearness[near]
     sounds = np.where(world.units["mobile"][events["other"]], len(Style), len(Style) + 1)
-    sounds[shots] = styles_of(world.roster.units)[events["attack"][shots]]
+    sounds[shots] = styles_of(world.roster)[events["attack"][shots]]
     for sound in np.unique(sounds).tolist():
         weights = nearness[sounds == sound]
         loudness = min(weights.max() * (0.6 + 0.1 * math.log2(len(weights))), 1)

@@ -10,8 +10,8 @@ from pygame.typing import Point
 
 from sandbox.app.kit import theme
 from sandbox.app.view import sheets
-from sandbox.app.view.casting import figure_for
-from sandbox.content.roster import UnitType
+from sandbox.app.view.casting import cast, figure_for
+from sandbox.content.roster import Roster, UnitType
 from sandbox.content.shipped import ASSETS
 
 SIDE = 128
@@ -28,6 +28,8 @@ PICTURE_HEIGHT = 1.45
 TILTS = (0, 5, 3, -3, -5, -3, 3, 5, 10, -18, -14, -6, 18, 45, 76, 90)
 """By pose, degrees backwards: how a user's own picture, which has no limbs to move, is animated."""
 FADING_STAGES = 5
+OUTLINE_BELOW, OUTLINE_TINT = 56, 92
+"""Darker pixels are outline, and take the team's colour at this brightness, out of 255."""
 SHIELD_COLOUR = (143, 220, 255)
 
 
@@ -62,16 +64,20 @@ def in_team_colour(picture: Surface, team: int) -> Surface:
     return picture
 
 
+def portrait(roster: Roster, name: str, team: int, side: int) -> Surface:
+    """A type of unit for a panel or a label, `side` pixels square."""
+    return _portrait(cast(roster)[roster.kind(name)], team, side)
+
+
 @lru_cache(maxsize=256)
-def portrait(unit: UnitType, team: int, side: int) -> Surface:
-    """A unit for a panel or a label, `side` pixels square."""
+def _portrait(unit: UnitType, team: int, side: int) -> Surface:
     picture = _own_picture(unit) or shipped_picture(figure_for(unit))
     return pygame.transform.smoothscale(in_team_colour(picture, team), (side, side))
 
 
 def forget() -> None:
     """A user's pictures may have changed on disk."""
-    for kept in (_own_picture, _frame, portrait):
+    for kept in (_own_picture, _frame, _portrait):
         kept.cache_clear()
 
 
@@ -116,6 +122,10 @@ def _frame(unit: UnitType, team: int, pose: int, row: int) -> tuple[Surface, Vec
     """As `sheets.frame`, in a team's colour."""
     if (own := _own_picture(unit)) is None:
         picture, corner, zoom = sheets.frame(figure_for(unit), pose, row)
+        # The outline takes the team's colour, so that the sides of a melee can be told apart at any size.
+        pixels = pygame.surfarray.pixels3d(picture)
+        pixels[pixels.max(axis=2) < OUTLINE_BELOW] = np.divide(theme.TEAM_COLOURS[team][:3], 255) ** 3 * OUTLINE_TINT
+        del pixels  # It locks the picture.
     else:
         tilt = TILTS[pose] if unit.speed else 0
         picture, zoom = pygame.transform.rotozoom(own, tilt, 1), SIDE / PICTURE_HEIGHT
@@ -153,7 +163,8 @@ def standing(
     """
     body, corner = figure(unit, team, scale, pose, facing)
     if hurt == 1:
-        body.fill((70, 52, 40), special_flags=pygame.BLEND_RGB_ADD)
+        # A building under siege is hit in nearly every tick, and would stay pale.
+        body.fill((60, 44, 34) if unit.speed else (22, 16, 12), special_flags=pygame.BLEND_RGB_ADD)
     elif hurt == 2:
         body, corner = _in_a_bubble(body, corner)
     base = _base(team, round(scale * BASE_RADIUS * (1 if unit.speed else 1.35)), selected)

@@ -10,19 +10,20 @@ from sandbox.app.kit.theme import px
 from sandbox.app.view import sheets, sprites
 from sandbox.app.view.animation import EAST, Animator, facings_of, falling_stages
 from sandbox.app.view.camera import Camera
+from sandbox.app.view.casting import cast
 from sandbox.app.view.crowd import Crowd
 from sandbox.app.view.stamps import Batch, Stamps, centred
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import TEAMS
 
 USUAL_RADIUS, MAX_RADIUS = 0.4, 4.0
-MIN_SCALE = 12
-"""Figures stay this large, for as long as they are few and the zoom is at least `MIN_ZOOM`."""
-MIN_ZOOM, MAX_ENLARGEMENT = 2.5, 2.6
+SCALE_PER_ZOOM, EXTRA_SCALE = 0.85, 3
+"""Close to, a figure takes just the room that its unit does. A few pixels more let it be made out from afar."""
 FEW, MAX_FIGURES = 500, 8000
-MIN_CROWD_SCALE = 8
+MIN_SCALE = 7
+"""Smaller figures give way to shapes."""
 HEALTH_LEVELS, SHIELD_LEVELS = 16, 8
-MIN_BARRED = 13
+MIN_BARRED = 11
 """Figures of a smaller scale have a bar only when half dead, since more would hide the fight."""
 BAR_COLOURS = "#ff4f3a", "#ffc93c", "#6fe06f"
 FLASH_TICKS = 2
@@ -32,7 +33,7 @@ MIDDLE = 0.55
 
 class UnitPainter:
     def __init__(self, roster: Roster) -> None:
-        self.types = roster.units
+        self.roster, self.types = roster, cast(roster)
         self._radii, self._lifts, self._shields, self._mobile = np.array(
             [(unit.radius, sprites.FLYING_HEIGHT * unit.flying, unit.shield, unit.speed > 0) for unit in self.types]
         ).T
@@ -139,13 +140,10 @@ class UnitPainter:
             )
 
     def _choose_size(self, zoom: float, count: int) -> None:
-        # Close to, a figure takes just the room that its unit does. From afar it is somewhat larger, to be made out.
-        scale = round(2.1 * zoom**0.82)
-        if count <= FEW and zoom >= MIN_ZOOM:
-            scale = max(scale, min(px(MIN_SCALE), round(zoom * MAX_ENLARGEMENT)))
-        elif scale < MIN_CROWD_SCALE or count > MAX_FIGURES:
+        scale = round(SCALE_PER_ZOOM * zoom + px(EXTRA_SCALE))
+        if scale < px(MIN_SCALE) or count > MAX_FIGURES:
             scale = 0
-        marker_side = max(round(zoom * 1.3), px(8) if count <= FEW else 4)
+        marker_side = max(round(zoom * 1.3), px(6) if count <= FEW else 4)
         if (scale, marker_side, zoom) != self._sized_for:
             self._resize(scale, marker_side, zoom)
 
@@ -154,7 +152,7 @@ class UnitPainter:
         self.scale = scale
         """Pixels to an ordinary figure's length; 0 while units are drawn as shapes."""
         # A building covers the ground that it blocks, however large that is.
-        built = 2.2 * self._radii.clip(USUAL_RADIUS, MAX_RADIUS) * zoom + 1.2 * max(scale - zoom, 0)
+        built = 2.2 * self._radii.clip(USUAL_RADIUS, MAX_RADIUS) * zoom + 1.8 * max(scale - zoom, 0)
         self._scales = np.where(self._mobile, scale * (self._radii / USUAL_RADIUS).clip(0.7), built * bool(scale))
         kinds, facings = len(self.types), len(sheets.HEADINGS)
         self._figures = Stamps((kinds, TEAMS, sheets.FALLING, facings, 2, 3), self._figure)

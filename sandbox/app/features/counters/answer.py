@@ -22,7 +22,10 @@ LATTICE, SMALL_LATTICE = 136, 90
 
 def tiles_of(roster: Roster, group: Mapping[str, int], team: int, side: int = TILE) -> list[Tile]:
     units = [(roster.units[roster.kind(name)], count) for name, count in group.items()]
-    return [Tile(sprites.portrait(unit, team, px(side - 2)), describe(unit), str(count or "")) for unit, count in units]
+    return [
+        Tile(sprites.portrait(roster, unit.name, team, px(side - 2)), describe(unit), str(count or ""))
+        for unit, count in units
+    ]
 
 
 class CounterAnswer(Section):

@@ -107,7 +107,7 @@ class Lattice(Part):
             square = Rect(0, 0, side, side).move_to(center=middle(row, column))
             surface.fill(theme.WELL.lerp(colours[kind], 0.45 + 0.55 * good), square)
             if pitch >= MIN_SPRITE and side >= MIN_SPRITE:
-                surface.blit(sprites.portrait(roster.units[kind], self.session.team, side), square)
+                surface.blit(sprites.portrait(roster, roster.units[kind].name, self.session.team, side), square)
         if choice:
             shapes.ring(surface, theme.SELECTED, middle(*choice.best_node), pitch / 2 + px(3))
 

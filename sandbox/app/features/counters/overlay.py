@@ -79,7 +79,7 @@ class SomOverlay(Overlay):
         proposal = counters.enough(enemy.mix, tech_level=level, ground_only=self.app.part(Question).ground_only)
         pieces = [] if proposal.group else [theme.text("?", "bold", theme.ACCENT)]
         for name, count in list(proposal.group.items())[:MAX_TYPES]:
-            pieces += [sprites.portrait(roster.units[roster.kind(name)], self.session.team, px(18))]
+            pieces += [sprites.portrait(roster, name, self.session.team, px(18))]
             pieces += [theme.text(str(count), "label")]
         if len(proposal.group) > MAX_TYPES:
             pieces.append(theme.text("…", "small"))

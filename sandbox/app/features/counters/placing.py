@@ -45,6 +45,6 @@ class PlaceGroup(Tool):
             x, y = self.app.view.camera.to_screen((hover.cell[0] + 0.5, hover.cell[1] + 0.5))
             shapes.ring(surface, theme.TEAM_COLOURS[self.team], (x, y), px(8))
             for index, name in enumerate(list(self.units)[:MAX_PICTURED]):
-                ghost = sprites.portrait(roster.units[roster.kind(name)], self.team, side).copy()
+                ghost = sprites.portrait(roster, name, self.team, side).copy()
                 ghost.set_alpha(190)
                 surface.blit(ghost, (x + side * (0.6 * index - 0.5), y - side * sprites.FEET))

@@ -159,7 +159,8 @@ class Units(Handling):
         )
 
     def draw(self, surface: Surface, pointer: Pointer) -> None:
-        self._ghost(surface, pointer, lambda side: sprites.portrait(self.editor.unit_in_hand, self.palette.team, side))
+        roster, name = self.editor.document.scenario.roster, self.editor.unit_in_hand.name
+        self._ghost(surface, pointer, lambda side: sprites.portrait(roster, name, self.palette.team, side))
 
 
 class Flags(Handling):

@@ -159,7 +159,8 @@ class EditorPanel(Section):
 
     def _units(self) -> list[Swatch]:
         team, in_hand = self.editor.palette.team, self.editor.unit_in_hand
+        roster = self.editor.document.scenario.roster
         return [
-            Swatch(sprites.portrait(unit, team, px(UNIT_SIDE - 6)), describe(unit), chosen=unit is in_hand)
-            for unit in self.editor.document.scenario.roster.units
+            Swatch(sprites.portrait(roster, unit.name, team, px(UNIT_SIDE - 6)), describe(unit), chosen=unit is in_hand)
+            for unit in roster.units
         ]

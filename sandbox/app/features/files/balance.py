@@ -46,9 +46,9 @@ class _Table(Canvas):
         right = px(NAMES + 10) + pitch * len(balance.types)
         theme.write(surface, "Best mix", "label", midleft=(right, side // 2))
         for row, name in enumerate(balance.types):
-            unit, top = self.roster[name], side * (row + 1)
-            surface.blit(sprites.portrait(unit, 1, pitch), (px(NAMES) + pitch * row, side - pitch))
-            surface.blit(sprites.portrait(unit, 0, side), (px(NAMES) - side - px(2), top))
+            top = side * (row + 1)
+            surface.blit(sprites.portrait(self.roster, name, 1, pitch), (px(NAMES) + pitch * row, side - pitch))
+            surface.blit(sprites.portrait(self.roster, name, 0, side), (px(NAMES) - side - px(2), top))
             label = theme.shortened(theme.spoken(name), "small", px(NAMES - 6) - side)
             theme.write(surface, label, "small", midright=(px(NAMES - 6) - side, top + side // 2))
             for column, outcome in enumerate(balance.table[row].tolist()):

@@ -14,6 +14,7 @@ from sandbox.app.kit import shapes
 from sandbox.app.kit.theme import px
 from sandbox.app.shell.parts import Legend, Overlay
 from sandbox.app.view import routes
+from sandbox.app.view.callouts import Callouts
 from sandbox.app.view.map_view import MapView
 from sandbox.app.view.stamps import Stamps
 from sandbox.app.view.units import within
@@ -25,7 +26,8 @@ CONE = (255, 255, 255, 26)
 CELLS_PER_WEIGHT, MIN_PIXELS_PER_WEIGHT = 0.45, 13
 ROOM = 28
 """Pixels between two units that are explained."""
-MAX_EXPLAINED = 48
+MAX_EXPLAINED, MAX_DIALS = 48, 16
+DIAL, DIAL_COLOUR, LEADER = 19, (14, 18, 26, 175), "#e8edf2"
 HEADINGS = 48
 WIDEST_CONE = 320
 """Pixels. Zoomed in further, cones would hide what they explain."""
@@ -37,14 +39,23 @@ class FlockingOverlay(Overlay):
 
     def begin(self) -> None:
         self._last: WeakKeyDictionary[MapView, np.ndarray] = WeakKeyDictionary()
+        self._callouts: WeakKeyDictionary[MapView, Callouts] = WeakKeyDictionary()
+
+    def _pointed_at(self, view: MapView) -> np.ndarray:
+        """The crowd's entry for the subject under the pointer, if there is one."""
+        hover = self.app.hover if view is self.app.view else None
+        unit = view.unit_at(hover.position) if hover else None
+        return np.searchsorted(view.crowd.ids, view.session.subjects[view.session.subjects == unit])
+
+    def _in_view(self, view: MapView) -> np.ndarray:
+        subjects = np.searchsorted(view.crowd.ids, view.session.subjects)
+        return subjects[within(view.camera.all_to_screen(view.crowd.points[subjects]), view.rect)]
 
     def _explained(self, view: MapView) -> np.ndarray:
         """Entries of the crowd: the subject under the pointer, or else those in view whose arrows have room."""
-        crowd, hover = view.crowd, self.app.hover if view is self.app.view else None
-        if hover and (unit := view.unit_at(hover.position)) is not None and unit in view.session.subjects:
-            return np.searchsorted(crowd.ids, [unit])
-        subjects = np.searchsorted(crowd.ids, view.session.subjects)
-        seen = subjects[within(view.camera.all_to_screen(crowd.points[subjects]), view.rect)]
+        if len(pointed := self._pointed_at(view)):
+            return pointed
+        crowd, seen = view.crowd, self._in_view(view)
         # Those that were explained last come first and need less room, or the arrows would hop from unit to unit.
         kept = np.isin(crowd.ids[seen], self._last.get(view, ()))
         others = seen[~kept][:: math.ceil(len(seen) / MAX_EXPLAINED) or 1]
@@ -68,17 +79,35 @@ class FlockingOverlay(Overlay):
                 _cones(radius, flock.settings.view_angle).draw(surface, places[own], headings[own] % HEADINGS)
 
     def draw_over_units(self, surface: Surface, view: MapView) -> None:
-        world, camera, which = view.session.world, view.camera, self._explained(view)
-        which = which[world.units["mode"][view.crowd.ids[which]] == TRAVELLING]
-        units, places = world.units[view.crowd.ids[which]], camera.all_to_screen(view.crowd.points[which])
-        scale = max(CELLS_PER_WEIGHT * camera.zoom, px(MIN_PIXELS_PER_WEIGHT))
-        for term, colour in TERMS.items():
-            pulls = np.column_stack((units[f"{term}_x"], units[f"{term}_y"])) * scale
-            for start, end in zip(places.tolist(), (places + pulls).tolist(), strict=True):
-                shapes.arrow(surface, colour, start, end, px(1.4))
+        world, camera, crowd = view.session.world, view.camera, view.crowd
+        which = self._pointed_at(view)
+        on_dials = not len(which) and camera.zoom < px(ROOM)
+        which = self._in_view(view) if on_dials else self._explained(view)
+        which = which[world.units["mode"][crowd.ids[which]] == TRAVELLING]
+        if on_dials and len(which):
+            self._draw_dials(surface, view, which[:: math.ceil(len(which) / MAX_DIALS)])
+        else:
+            scale = max(CELLS_PER_WEIGHT * camera.zoom, px(MIN_PIXELS_PER_WEIGHT))
+            _draw_pulls(surface, camera.all_to_screen(crowd.points[which]), _pulls(view, which) * scale)
         for flock in routes.flocks_of(view.session, view.session.subjects):
             for centre in world.centres(flock.id):
                 shapes.ring(surface, TERMS["cohesion"], camera.to_screen(centre), px(5))
+
+    def _draw_dials(self, surface: Surface, view: MapView, which: np.ndarray) -> None:
+        """From afar the members stand too close for their arrows, so each has a dial beside the flock."""
+        points, radius = view.camera.all_to_screen(view.crowd.points[which]), px(DIAL)
+        points[:, 1] -= view.units.heights(view.crowd.kinds[which])
+        callouts = self._callouts.setdefault(view, Callouts())
+        rows, places = callouts.place(view.crowd.ids[which], points, 2 * radius + px(3), view.rect)
+        for point, place in zip(map(Vector2, points[rows]), map(Vector2, places), strict=True):
+            pygame.draw.aaline(surface, LEADER, point, place.move_towards(point, radius))
+        for x, y in places.tolist():
+            shapes.rounded(surface, DIAL_COLOUR, (x - radius, y - radius, 2 * radius, 2 * radius), radius)
+        pulls = _pulls(view, which[rows])
+        lengths = np.linalg.norm(pulls, axis=2, keepdims=True) + 1e-9
+        # The route's pull is steady, so it sets the scale. The root keeps a weak pull in sight beside it.
+        shares = np.sqrt(lengths / lengths[0].max(initial=1e-3)).clip(0, 1.1)
+        _draw_pulls(surface, places, pulls / lengths * shares * (radius - px(2)))
 
     def legend(self) -> Legend:
         return Legend(keys=[(colour, term) for term, colour in TERMS.items()])
@@ -89,6 +118,18 @@ class FlockingOverlay(Overlay):
             record = self.session.world.units[unit]
             for term in TERMS if record["mode"] == TRAVELLING else ():
                 yield f"{term.title()} pull (x, y)", f"{record[f'{term}_x']:+.1f}, {record[f'{term}_y']:+.1f}"
+
+
+def _pulls(view: MapView, which: np.ndarray) -> np.ndarray:
+    """[term, entry, axis]"""
+    units = view.session.world.units[view.crowd.ids[which]]
+    return np.array([np.column_stack((units[f"{term}_x"], units[f"{term}_y"])) for term in TERMS])
+
+
+def _draw_pulls(surface: Surface, places: np.ndarray, pulls: np.ndarray) -> None:
+    for colour, ends in zip(TERMS.values(), places + pulls, strict=True):
+        for start, end in zip(places.tolist(), ends.tolist(), strict=True):
+            shapes.arrow(surface, colour, start, end, px(1.4))
 
 
 @lru_cache(maxsize=4)

@@ -78,7 +78,8 @@ class Selection(Section):
         for kind, count in zip(*self._kinds(), strict=True):
             unit = self.session.world.roster.units[kind]
             tip = f"{describe(unit)}\nClick to keep only these; right-click to drop them"
-            tiles.append(Tile(sprites.portrait(unit, self.session.team, px(TILE - 2)), tip, str(count)))
+            picture = sprites.portrait(self.session.world.roster, unit.name, self.session.team, px(TILE - 2))
+            tiles.append(Tile(picture, tip, str(count)))
         return tiles
 
     def _narrow(self, index: int, button: int) -> None:

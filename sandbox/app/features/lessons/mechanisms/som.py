@@ -197,7 +197,7 @@ class Som(Scrubbed):
         for kind in self.kinds:
             badge = Surface((side, side), pygame.SRCALPHA)
             shapes.rounded(badge, self._colour(kind), badge.get_rect())
-            badge.blit(sprites.portrait(units[kind], team, side))
+            badge.blit(sprites.portrait(self.roster, units[kind].name, team, side))
             yield cards.flow(
                 [badge, theme.text(theme.shortened(theme.spoken(units[kind].name), "body", width - side))], 6
             )
@@ -206,7 +206,7 @@ class Som(Scrubbed):
             yield theme.text("The enemy", "bold", theme.BAD)
             shown = apportion(now.enemy / now.enemy.sum(), SETTINGS.units).astype(int)
             army = [
-                sprites.portrait(units[kind], int(team == 0), width // 4)
+                sprites.portrait(self.roster, units[kind].name, int(team == 0), width // 4)
                 for kind in np.repeat(range(len(units)), shown)
             ]
             yield cards.flow(army, 0, width)
