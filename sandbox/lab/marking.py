@@ -72,6 +72,8 @@ def _played(file: str, replay: Replay) -> Mark:
         if tick > replay.ticks:
             break
         game.advance(tick - game.world.tick)
+        if why := game.forbidden(order):
+            return Mark(file, "against the rules", seed=replay.seed, note=f"at {game.world.seconds:g} s: {why}")
         game.follow([(tick, order)])
     game.advance(replay.ticks - game.world.tick)
     if game.world.state_hash() != replay.state_hash:

@@ -7,7 +7,8 @@ import pytest
 
 import sandbox
 from sandbox.content.model_files import SHIPPED_MODELS
-from sandbox.world.orders import Attack, Move
+from sandbox.world.game import TakeOver
+from sandbox.world.orders import Attack, Move, Place, Remove
 from sandbox.world.replay import save_replay
 
 TASK = """
@@ -65,6 +66,14 @@ def test_every_file_gets_its_row_whatever_is_wrong_with_the_others(cli, hand_in,
         "edited": ("not as recorded", "", "", ""),
     }
     assert (code, rows["other"]["note"]) == (1, "it differs in seconds")
+
+
+def test_a_locked_game_is_not_won_by_changing_the_armies_or_commanding_the_enemy(cli, hand_in):
+    cheats = [Place(0, (5, 5), {"archer": 1}), Remove([1]), Move([1], (38, 1)), TakeOver((1,))]
+    for number, cheat in enumerate(cheats):
+        hand_in(str(number), WIN, cheat)
+    code, rows = marks(cli, ".")
+    assert (code, [(row["outcome"], row["stars"]) for row in rows.values()]) == (1, [("against the rules", "")] * 4)
 
 
 def test_a_folder_is_marked_and_a_copy_is_noticed(cli, hand_in):
