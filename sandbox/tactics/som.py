@@ -22,6 +22,7 @@ from sandbox.tactics.arrays import Floats
 from sandbox.tactics.compiling import kernel
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import Objective, rate
+from sandbox.tactics.portable import settled
 from sandbox.tactics.settings import SettingGroup, Value, setting
 
 MAX_STEPS = 10
@@ -31,6 +32,9 @@ FIRST_WIDTH = 0.25
 """The neighbourhood's standard deviation at the start, as a share of the lattice's side."""
 LAST_WIDTH = 0.5
 """The same at the end, in nodes."""
+LAST_KOHONEN_WIDTH = 0.8
+PULLS = (0.5, 0.15)
+"""In Kohonen's method, the share of the way that the nearest node moves, at the start and at the end."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +118,25 @@ def organise(
             mutant_scores = rate(objective, mutant_groups, enemies.take(nodes, axis=0))
             _keep_no_worse(nodes, mixes, groups, scores, mutants, mutant_groups, mutant_scores)
         yield lattices
+
+
+def arrange(mixes: Floats, settings: SomSettings, random: np.random.Generator) -> Iterator[Floats]:
+    """Kohonen's own method on the same torus: the node nearest to a mix, and its neighbours, move towards that mix.
+
+    Yields the lattice, [row, column, unit type], before training and after each iteration. It is the same array each time.
+    """
+    side, places = settings.side, np.arange(settings.side)
+    lattice = mixes[random.integers(len(mixes), size=(side, side))]
+    yield lattice
+    apart = np.abs(places[:, None] - places)
+    apart = np.minimum(apart, side - apart)
+    widths = np.geomspace(FIRST_WIDTH * side, LAST_KOHONEN_WIDTH, settings.iterations)
+    for width, pull in zip(widths, np.geomspace(*PULLS, settings.iterations), strict=True):
+        gaps = mixes[random.integers(len(mixes))] - lattice
+        row, column = divmod(int(settled(np.einsum("rck,rck->rc", gaps, gaps)).argmin()), side)
+        down, across = settled(np.exp(-0.5 * (apart[[row, column]] / width) ** 2))
+        lattice += settled(pull) * (down[:, None] * across)[..., None] * gaps
+        yield lattice
 
 
 def trained(training: Iterator[Floats]) -> Floats:

@@ -9,7 +9,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,12 @@ from numpy.typing import NDArray
 from sandbox.advisers.counters import figures, reasons
 from sandbox.advisers.counters.models import load_or_train
 from sandbox.advisers.counters.training import Viewer
-from sandbox.content import load_roster
 from sandbox.content.roster import Roster
+from sandbox.content.roster_file import load_roster
 from sandbox.content.scenario import MAX_UNITS
+from sandbox.tactics import arguments
 from sandbox.tactics.arrays import Floats
-from sandbox.tactics.battle_objective import CONFIDENT, WORST_ODDS, BattleObjective
+from sandbox.tactics.battle_objective import CONFIDENT, WORST_ODDS, BattleObjective, Odds
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import Objective, rate
 from sandbox.tactics.progress import Watcher, unwatched
@@ -45,13 +47,16 @@ class Proposal:
     """The objective's value; lower is better."""
     choice: Choice = field(repr=False, compare=False)
     """How the SOM came to it."""
+    odds: Odds[float] | None = None
+    """As `Counters.predict` gives them, if the model is the battle model."""
 
 
 class Counters:
     """`model` is "paper", "battle", or an objective of your own, whose columns are in the order of `roster.names`.
 
     A model that is neither shipped nor saved for this roster is trained here. `watch(text, share)` then hears how far
-    that has got, and `show(mixes)` sees the lattice.
+    that has got, and `show(mixes)` sees the lattice. `stale` is true of a battle model that learned from battles
+    under other rules than this release's.
     """
 
     def __init__(
@@ -63,8 +68,9 @@ class Counters:
         show: Viewer | None = None,
     ) -> None:
         self.roster = roster if isinstance(roster, Roster) else load_roster(roster)
-        self.objective, self.lattices = load_or_train(self.roster, model, watch, show)
+        self.objective, self.lattices, self.stale = load_or_train(self.roster, model, watch, show)
         self._fitted = isinstance(self.objective, BattleObjective)
+        self._watch = watch
         self._chooser = self.objective.for_choosing if isinstance(self.objective, BattleObjective) else self.objective
         self.levels = figures.tech_levels(self.roster)
         self._can_hit = figures.can_hit(self.roster)
@@ -96,29 +102,47 @@ class Counters:
             size = int(theirs.sum())
         choice = choose(self.lattices[level], self._chooser, theirs, self._limits(stock, size, budget))
         score = float(rate(self.objective, choice.group, theirs))
+        odds = self._odds(choice.group, theirs) if self._fitted else None
+        if self._fitted:
+            choice = _at_its_own_node(choice)
         if choice.group.any():
-            reason = reasons.explain(self.roster, self.objective, choice.group, theirs, score)
+            reason = reasons.explain(self.roster, self.objective, choice.group, theirs)
         elif stock.any():
             reason = f"A budget of {budget:g} buys nothing that can hit this enemy."
         else:
             reason = "Nothing available can hit this enemy."
         group = figures.to_group(self.roster.names, choice.group)
-        return Proposal(group, reason, float(choice.group @ self._costs), score, choice)
+        return Proposal(group, reason, float(choice.group @ self._costs), score, choice, odds)
 
     def enough(self, enemy: Group, **limits: Any) -> Proposal:
         """As `propose`, but the battle model adds units until it expects to win. No other model can tell."""
         size, proposal = int(self._enemy(enemy).sum()), self.propose(enemy, **limits)
-        most = min(WORST_ODDS * size, MAX_UNITS) if self._fitted else size
-        while proposal.score > CONFIDENT and sum(proposal.group.values()) == size < most:
+        most = min(WORST_ODDS * size, MAX_UNITS)
+        while proposal.odds and proposal.odds.chance < CONFIDENT and sum(proposal.group.values()) == size < most:
             size = int(min(math.ceil(GROWTH * size), most))
             proposal = self.propose(enemy, size=size, **limits)
         return proposal
 
+    def predict(self, group: Group, enemy: Group, health: float = 1.0, enemy_health: float = 1.0) -> Odds[float]:
+        """The chance that `group` wins on open ground, and the share of its starting HP that each side keeps.
+
+        The healths are the shares of their full HP that the sides start with. The battle model answers, whichever model
+        chooses the groups, since no other can tell.
+        """
+        health = arguments.number("health", health, 0, 1, above=True)
+        enemy_health = arguments.number("enemy_health", enemy_health, 0, 1, above=True)
+        return self._odds(self._side(group, "group"), self._enemy(enemy), health, enemy_health)
+
+    @cached_property
+    def battle(self) -> BattleObjective:
+        """The battle model's objective. With another model, it is loaded or trained when it is first needed."""
+        objective = self.objective if self._fitted else load_or_train(self.roster, "battle", self._watch, None).objective
+        assert isinstance(objective, BattleObjective)
+        return objective
+
     def judge(self, group: Group, enemy: Group) -> str:
         """How `group` would do against `enemy`, in a line."""
-        ours, theirs = figures.to_counts(self.roster, group), self._enemy(enemy)
-        figures.whole("the group's size", int(ours.sum()), least=1)
-        return reasons.explain(self.roster, self.objective, ours, theirs, float(rate(self.objective, ours, theirs)))
+        return reasons.explain(self.roster, self.objective, self._side(group, "group"), self._enemy(enemy))
 
     def share(self, army: Group, enemies: Sequence[Group]) -> list[dict[str, int]]:
         """A part of `army` for each enemy. Units that could hit nothing where they would go are left out."""
@@ -130,9 +154,15 @@ class Counters:
         useful = np.array([self._useful(enemy) for enemy in theirs])
         return [figures.to_group(self.roster.names, group) for group in groups * useful]
 
+    def _odds(self, ours: Floats, theirs: Floats, *healths: float) -> Odds[float]:
+        return Odds(*(float(each[0]) for each in self.battle.odds(ours[None], theirs[None], *healths)))
+
     def _enemy(self, enemy: Group) -> Floats:
-        counts = figures.to_counts(self.roster, enemy)
-        figures.whole("the enemy's size", int(counts.sum()), least=1)
+        return self._side(enemy, "enemy")
+
+    def _side(self, group: Group, whose: str) -> Floats:
+        counts = figures.to_counts(self.roster, group)
+        figures.whole(f"the {whose}'s size", int(counts.sum()), least=1)
         return counts
 
     def _useful(self, enemy: Floats) -> NDArray[np.bool_]:
@@ -156,3 +186,12 @@ class Counters:
         if size is None and endless.size:
             raise SandboxError(f"{self.roster.names[endless[0]]} costs nothing; give it a cost, or give a size as well")
         return Limits(stock, self._costs, most, budget)
+
+
+def _at_its_own_node(choice: Choice) -> Choice:
+    """On a map of regions many nodes give the same group. The one to point at is the one most like it."""
+    if not choice.group.any():
+        return choice
+    unlike = np.abs(choice.lattice - choice.group / choice.group.sum()).sum(axis=-1)
+    node = np.where(np.isclose(choice.node_scores, choice.node_scores[choice.best_node]), unlike, np.inf).argmin()
+    return replace(choice, best_node=divmod(int(node), len(unlike)))

@@ -1,6 +1,7 @@
 """A roster as the arrays that the objectives take, and groups as rows of counts."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -9,11 +10,12 @@ from numpy.typing import NDArray
 
 from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.scenario import MAX_UNITS
+from sandbox.tactics import arguments
 from sandbox.tactics.arrays import Floats
-from sandbox.tactics.battle_objective import Matchups
 from sandbox.tactics.errors import SandboxError
+from sandbox.tactics.lanchester import Matchups
 from sandbox.tactics.objectives import PaperObjective
-from sandbox.world.figures import figures_of
+from sandbox.world.figures import Figures, figures_of
 from sandbox.world.records import NOBODY, TICKS_PER_SECOND
 
 TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#8896ab", "#a3723f", "#56b4e9", "#f08a3c", "#8a7cff", "#ff5d73")
@@ -22,7 +24,7 @@ TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#8896ab", "#a3723f", "#56b4e9"
 
 def to_counts(roster: Roster, group: Mapping[str, int]) -> Floats:
     counts = np.zeros(len(roster.units))
-    for name, count in group.items():
+    for name, count in arguments.mapping("a group", group).items():
         counts[roster.kind(name)] += whole(f"the count of {name}", count, least=0)
     return counts
 
@@ -85,9 +87,7 @@ def paper_objective(roster: Roster) -> PaperObjective:
 
 def can_hit(roster: Roster) -> NDArray[np.bool_]:
     """[attacker, target]."""
-    flying = np.array([unit.flying for unit in roster.units])
-    layers = [{layer for attack in unit.attacks for layer in attack.hits} for unit in roster.units]
-    return np.array([np.where(flying, "air" in hit, "land" in hit) for hit in layers])
+    return figures_of(roster).best_weapon != NOBODY
 
 
 def flies(roster: Roster, group: Mapping[str, int]) -> bool:
@@ -95,18 +95,23 @@ def flies(roster: Roster, group: Mapping[str, int]) -> bool:
 
 
 def matchups(roster: Roster) -> Matchups:
-    """From the tables that the engine itself fights by."""
-    figures = figures_of(roster)
-    attackers, targets = np.nonzero(figures.best_weapon != NOBODY)
-    attacks, victims = figures.weapons[figures.best_weapon[attackers, targets]], figures.types[targets]
-    harm = figures.harm[attackers, targets]
-    # On average, half of the last hit is wasted.
-    kills_per_hit = np.minimum(1, harm / (victims["hp"] + harm / 2))
-    table = np.zeros((3, *figures.harm.shape))
-    table[:, attackers, targets] = (
-        kills_per_hit * TICKS_PER_SECOND / attacks["reload"],
-        attacks["range"],
-        attacks["splash"],
-    )
-    kills_per_second, reach, splash = table
-    return Matchups(kills_per_second, reach, splash, figures.types["speed"].copy())
+    """From the tables that the engine itself fights by, so every rule of damage is in them."""
+    return _matchups(figures_of(roster), roster.units)
+
+
+@lru_cache(maxsize=8)
+def _matchups(figures: Figures, units: tuple[UnitType, ...]) -> Matchups:
+    weapons = [weapon for unit in units for weapon in unit.attacks]
+    lives = np.array([unit.hp + unit.shield for unit in units])
+    table = np.zeros((6, *figures.harm.shape))
+    for attacker, target in np.argwhere(figures.best_weapon != NOBODY):
+        number, harm = figures.best_weapon[attacker, target], figures.harm[attacker, target]
+        weapon, (reload, reach) = weapons[number], figures.weapons[number][["reload", "range"]]
+        # On average, half of the last hit is wasted.
+        kills = min(1, harm / (lives[target] + harm / 2))
+        flight = reach / weapon.projectile_speed if weapon.projectile_speed else 0
+        rate = kills * TICKS_PER_SECOND / reload
+        table[:, attacker, target] = rate, kills, reach, weapon.min_range, weapon.splash, flight
+    # A shield that waits before it grows back does so only between fights.
+    healing = np.array([unit.regeneration + unit.shield_regeneration * (not unit.shield_delay) for unit in units])
+    return Matchups(*table, speed=figures.types["speed"].copy(), healing=healing / lives)  # type: ignore[misc]

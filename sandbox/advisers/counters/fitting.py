@@ -2,24 +2,30 @@
 
 import math
 import warnings
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sandbox.advisers.counters import figures
-from sandbox.advisers.counters.battles import fight
+from sandbox.advisers.counters.battles import Result, fight
 from sandbox.advisers.counters.training import random_mix
 from sandbox.content.roster import Roster
 from sandbox.tactics.arrays import Floats
-from sandbox.tactics.battle_objective import LARGEST_SIDE, BattleObjective, Matchups, familiar
+from sandbox.tactics.battle_objective import LARGEST_SIDE, LEAST_HEALTH, BattleObjective, familiar
+from sandbox.tactics.lanchester import Matchups
 from sandbox.tactics.network import Network
 from sandbox.tactics.objectives import PAPER_GROUP
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.selection import Limits, choose
 from sandbox.tactics.som import apportion, random_mixes
 
-ROUNDS = (0.7, 0.85, 1.0)
-"""The share of the battles fought before each fit. After the first, our side is the net's own choice, so that it
-finds out where it was too hopeful."""
+ROUNDS = (0.6, 0.8, 1.0)
+"""The share of the battles fought before each fit."""
+OWN_CHOICE = 0.6
+"""After the first fit, the share of battles in which the net picks our side, and so finds where it was too hopeful."""
+WOUNDED = 0.25
+"""The share of sides that start hurt."""
+FIRST_CALIBRATION = np.array([8.0, -8.0, 0.0])
 HIDDEN = (64, 32)
 DECAY = 0.3
 """The penalty on large weights."""
@@ -38,42 +44,69 @@ MAX_FOUGHT = 60
 """Units on our side."""
 
 
+@dataclass(frozen=True, eq=False)
+class Battle:
+    ours: Floats
+    theirs: Floats
+    health: tuple[float, float]
+    result: Result
+
+
 def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> BattleObjective:
     random, matchups = np.random.default_rng(seed), figures.matchups(roster)
-    pairings: list[tuple[Floats, Floats]] = []
-    outcomes, objective = [], None
+    fought: list[Battle] = []
+    foreseen, objective = [], None
     for share in ROUNDS:
-        while len(pairings) < share * battles:
-            watch("Fighting practice battles", len(pairings) / battles)
-            pairing = _pairing(roster, matchups, random, objective)
-            if any(map(_is_test_enemy, pairing)):
-                continue
-            pairings.append(pairing)
-            us, them = (figures.to_group(roster.names, side) for side in pairing)
-            outcomes.append(fight(roster, us, them, int(random.integers(2**31, 2**32))).outcome)
-        ours, theirs = np.array(pairings).swapaxes(0, 1)
-        objective = fit(matchups, ours, theirs, np.array(outcomes), seed)
+        while len(fought) < share * battles:
+            watch("Fighting practice battles", len(fought) / battles)
+            fought.append(battle := practise(roster, random, objective if random.random() < OWN_CHOICE else None))
+            if objective:
+                odds = objective.odds(battle.ours[None], battle.theirs[None], *battle.health)
+                foreseen.append((odds.left[0], odds.enemy_left[0]))
+        objective = fit(matchups, fought, seed)
     assert objective
-    return objective
+    return replace(objective, calibration=calibrate(np.array(foreseen), fought[-len(foreseen) :]))
 
 
-def fit(matchups: Matchups, ours: Floats, theirs: Floats, outcomes: Floats, seed: int) -> BattleObjective:
+def practise(roster: Roster, random: np.random.Generator, chooser: BattleObjective | None) -> Battle:
+    health = np.where(random.random(2) < WOUNDED, random.uniform(LEAST_HEALTH, 1, 2), 1.0).tolist()
+    while any(map(_is_test_enemy, sides := _pairing(roster, random, health, chooser))):
+        pass
+    us, them = (figures.to_group(roster.names, side) for side in sides)
+    return Battle(*sides, tuple(health), fight(roster, us, them, int(random.integers(2**31, 2**32)), tuple(health)))
+
+
+def fit(matchups: Matchups, battles: list[Battle], seed: int) -> BattleObjective:
     """Each battle is learned twice, once from each side."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPRegressor
     from sklearn.preprocessing import StandardScaler
 
-    inputs, scaler = matchups.inputs(*familiar(ours, theirs)), StandardScaler()
+    ours, theirs = np.array([(battle.ours, battle.theirs) for battle in battles]).swapaxes(0, 1)
+    inputs = matchups.inputs(*familiar(ours, theirs), np.array([battle.health for battle in battles]).T)
+    kept = np.array([(battle.result.left, battle.result.enemy_left) for battle in battles]).T.ravel()
+    scaler = StandardScaler()
     net = MLPRegressor(
         hidden_layer_sizes=HIDDEN, alpha=DECAY, max_iter=EPOCHS, n_iter_no_change=EPOCHS, random_state=seed
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        net.fit(scaler.fit_transform(inputs), np.concatenate([outcomes, -outcomes]))
-    return BattleObjective(matchups, Network.from_fitted(net, scaler))
+        net.fit(scaler.fit_transform(inputs), kept)
+    return BattleObjective(matchups, Network.from_fitted(net, scaler), FIRST_CALIBRATION)
+
+
+def calibrate(foreseen: Floats, battles: list[Battle]) -> Floats:
+    """Learn how often each prediction ends in a win, from battles that the net had not seen when it made it."""
+    from sklearn.linear_model import LogisticRegression
+
+    won = [each.result.won for each in battles] + [each.result.ours == 0 < each.result.theirs for each in battles]
+    # A sure win and a sure loss are added, since some rosters have no wins at all.
+    kept = np.vstack([foreseen, foreseen[:, ::-1], np.eye(2)])
+    fitted = LogisticRegression(C=100).fit(kept, [*won, True, False])
+    return np.append(fitted.coef_[0], fitted.intercept_)
 
 
 def _pairing(
-    roster: Roster, matchups: Matchups, random: np.random.Generator, chooser: BattleObjective | None
+    roster: Roster, random: np.random.Generator, health: list[float], chooser: BattleObjective | None
 ) -> tuple[Floats, Floats]:
     """Two groups of about equal numbers, or cost, or strength."""
     types, costs = len(roster.units), figures.costs(roster)
@@ -86,9 +119,9 @@ def _pairing(
     if random.random() < BY_STRENGTH:
         # Twice the numbers halve the time that we need, and double theirs.
         sides = np.array([size * mix, theirs])
-        our_seconds, their_seconds = matchups.threat(sides, sides[::-1]).seconds
+        our_seconds, their_seconds = figures.matchups(roster).threat(sides, sides[::-1]).splashed_seconds
         size *= math.sqrt(our_seconds / their_seconds) if our_seconds and their_seconds else 1
-    size = round(np.clip(size * math.exp(odds), 1, MAX_FOUGHT))
+    size = round(np.clip(size * math.sqrt(health[1] / health[0]) * math.exp(odds), 1, MAX_FOUGHT))
     if chooser is None:
         return apportion(mix, size), theirs
     stock = np.zeros(types)

@@ -1,28 +1,32 @@
-"""The two models of a roster, on disk. A file is named after the figures it was trained on, so none goes stale."""
+"""The two models of a roster, on disk.
 
-from collections.abc import Callable
+A file is named after the figures that it was trained on, so an edited roster never gets another's model. A battle model
+also notes the version of the rules that its battles were fought by. Under later rules it still opens, but is stale.
+"""
+
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sandbox.advisers.counters import figures
-from sandbox.advisers.counters.fitting import fit_objective
 from sandbox.advisers.counters.training import Viewer, levels_of, train_lattices
 from sandbox.content.files import within
 from sandbox.content.model_files import SHIPPED_MODELS, fingerprint, load_model, own_models, save_model
 from sandbox.content.roster import Roster
 from sandbox.content.roster_file import roster_to_data
 from sandbox.tactics.arrays import Floats
-from sandbox.tactics.battle_objective import BattleObjective
+from sandbox.tactics.battle_objective import BattleObjective, FirstBattleObjective
 from sandbox.tactics.errors import SandboxError, unknown
 from sandbox.tactics.network import Network
 from sandbox.tactics.objectives import Objective, rate
-from sandbox.tactics.progress import Watcher
+from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.tactics.settings import setting
 from sandbox.tactics.som import SomSettings, apportion, random_mixes
+from sandbox.world.rules import RULES_VERSION
 
 MODELS = ("paper", "battle")
 OBJECTIVES: dict[str, Callable[[Roster], Objective]] = {}
@@ -48,6 +52,7 @@ class Model(NamedTuple):
     objective: Objective
     lattices: dict[int, Floats]
     """A SOM for each tech level."""
+    stale: bool = False
 
 
 def file_name(roster: Roster, name: str) -> str:
@@ -63,9 +68,16 @@ def file_name(roster: Roster, name: str) -> str:
 
 
 def find(roster: Roster, name: str) -> Path | None:
-    """The user's own training comes before ours."""
+    """The user's own training comes before ours, unless only ours is up to date."""
     paths = [folder / file_name(roster, name) for folder in (own_models(), SHIPPED_MODELS)]
-    return next((path for path in paths if path.is_file()), None)
+    found = [path for path in paths if path.is_file()]
+    if len(found) > 1:
+        found.sort(key=lambda path: _is_stale(name, load_model(path, name)[1]))
+    return next(iter(found), None)
+
+
+def _is_stale(name: str, recipe: Mapping[str, Any]) -> bool:
+    return name == "battle" and recipe.get("rules") != RULES_VERSION
 
 
 def load_or_train(roster: Roster, name: str | Objective, watch: Watcher, show: Viewer | None) -> Model:
@@ -77,10 +89,21 @@ def load_or_train(roster: Roster, name: str | Objective, watch: Watcher, show: V
         return Model(objective, _own_lattices[key])
     if path := find(roster, name):
         return load(path, roster, name)
-    model = train(roster, name, Recipe(), watch, show)
+    return train_and_keep(roster, name, watch, show)
+
+
+def train_and_keep(roster: Roster, name: str, watch: Watcher, show: Viewer | None = None) -> Model:
+    """Train a model by the recipe of the one that it replaces, if any, and save it where it will be found."""
+    path = find(roster, name)
+    recipe = _recipe(load_model(path, name)[1]) if path else Recipe()
+    model = train(roster, name, recipe, watch, show)
     with suppress(SandboxError):  # A full or read-only disk only means training again next time.
-        save(model, own_models(), roster, name, Recipe())
+        save(model, own_models(), roster, name, recipe)
     return model
+
+
+def _recipe(saved: Mapping[str, Any]) -> Recipe:
+    return Recipe().changed({key: saved[key] for key in Recipe.declarations() if key in saved})
 
 
 def _behaviour(roster: Roster, objective: Objective) -> str:
@@ -95,33 +118,44 @@ def train(roster: Roster, name: str, recipe: Recipe, watch: Watcher, show: Viewe
     if _checked(name) == "paper":
         objective = figures.paper_objective(roster)
     else:
+        from sandbox.advisers.counters.fitting import fit_objective  # Only training needs the engine.
+
         objective = fit_objective(roster, recipe.battles, recipe.seed, watch)
     return Model(objective, train_lattices(roster, objective, recipe, recipe.seed, watch, show))
 
 
 def save(model: Model, folder: Path, roster: Roster, name: str, recipe: Recipe) -> Path:
     arrays = {f"level{level}": lattice for level, lattice in model.lattices.items()}
-    if isinstance(model.objective, BattleObjective):
-        arrays |= model.objective.network.arrays()
+    about = {"roster": roster.name, **asdict(recipe)}
+    if isinstance(objective := model.objective, BattleObjective):
+        arrays |= objective.network.arrays() | {"calibration": objective.calibration, "costs": figures.costs(roster)}
+        about["rules"] = RULES_VERSION
     path = folder / file_name(roster, name)
-    save_model(path, name, arrays, {"roster": roster.name, **asdict(recipe)})
+    save_model(path, name, arrays, about)
     return path
 
 
 def load(path: Path, roster: Roster, name: str) -> Model:
-    arrays, _ = load_model(path, name)
+    arrays, about = load_model(path, name)
     with within(path):
         try:
-            lattices = {level: arrays[f"level{level}"] for level in levels_of(roster)}
+            objective: Objective
             if name == "paper":
-                model = Model(figures.paper_objective(roster), lattices)
+                objective = figures.paper_objective(roster)
+            elif "rules" in about:
+                objective = BattleObjective(figures.matchups(roster), Network.from_arrays(arrays), arrays["calibration"])
             else:
-                model = Model(BattleObjective(figures.matchups(roster), Network.from_arrays(arrays)), lattices)
+                objective = FirstBattleObjective(figures.matchups(roster), Network.from_arrays(arrays))
+            lattices = {level: arrays[f"level{level}"] for level in levels_of(roster)}
             for lattice in lattices.values():  # Arrays of the wrong shape fail here, rather than in a game.
-                rate(model.objective, lattice.diagonal().T, np.ones(len(roster.units)))
+                rate(objective, lattice.diagonal().T, np.ones(len(roster.units)))
         except (KeyError, IndexError, ValueError):
             raise SandboxError("the model does not fit this roster; train it again with `sandbox train som`") from None
-    return model
+        if "costs" in arrays and not np.array_equal(arrays["costs"], figures.costs(roster)):
+            # The net holds at any prices. The map of its best buys does not, but takes only a moment to draw again.
+            recipe = _recipe(about)
+            lattices = train_lattices(roster, objective, recipe, recipe.seed, unwatched, None)
+    return Model(objective, lattices, _is_stale(name, about))
 
 
 def _checked(name: str) -> str:
