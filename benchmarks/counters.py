@@ -1,15 +1,19 @@
 """How good the counter-groups and the computer opponent are, on battles that no model was fitted to.
 
-    python -m benchmarks.counters [agreement] [wins] [lookup] [opponent] [cycle] [--seed N] [--jobs N]
+    python -m benchmarks.counters [PART...] [--seed N] [--games N] [--jobs N]
 
 Fitting uses battle seeds from 2^31 up, and never one of the paper's 45 test enemies on either side.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from statistics import median
 
 import numpy as np
+from scipy.spatial.distance import pdist
 from scipy.stats import kendalltau
 
 from benchmarks.parts import run_parts
@@ -17,7 +21,9 @@ from benchmarks.timing import timed
 from sandbox import Counters, load_roster, start_game
 from sandbox.advisers.counters import figures, models
 from sandbox.advisers.counters.battles import fight
+from sandbox.advisers.counters.training import random_mix
 from sandbox.content import open_scenario
+from sandbox.content.roster import Roster
 from sandbox.content.scenario import CommanderSpec
 from sandbox.lab.experiments import e4, e5
 from sandbox.lab.experiments.factorial import Faction
@@ -25,9 +31,12 @@ from sandbox.lab.findings import Bench
 from sandbox.tactics.objectives import rate, relative_quality
 from sandbox.tactics.progress import unwatched
 from sandbox.tactics.selection import Limits
-from sandbox.tactics.som import Som, random_mixes
+from sandbox.tactics.som import Som, apportion
 
-BATTLES_AN_ENEMY = 20
+Army = dict[str, int]
+ARMIES = 255
+PAIRINGS = 1000
+BATTLES_AN_ENEMY = 10
 GAMES = 100
 TECHNIQUES = ("flocking", "influence", "som")
 RERUN = 2**30
@@ -58,35 +67,90 @@ def agreement(bench: Bench) -> None:
     show("  a battle against a rerun of itself", f"{kendalltau(first, second).statistic:.3f}")
 
 
+def random_armies(roster: Roster, seed: int, count: int) -> list[Army]:
+    """Of 6 to 24 units, and one to four of the types that can be recruited."""
+    random, kinds = np.random.default_rng([seed, 15]), list(figures.tech_levels(roster).values())[-1]
+    mixes = [random_mix(random, len(roster.units), kinds, 4) for _ in range(count)]
+    return [figures.to_group(roster.names, apportion(mix, int(random.integers(6, 25)))) for mix in mixes]
+
+
+def share_won(bench: Bench, roster: Roster, groups: Sequence[Army], enemies: Sequence[Army]) -> float:
+    """An empty group has lost."""
+    calls = [(*pair, seed) for seed, pair in enumerate(zip(groups, enemies, strict=True), bench.seed) if pair[0]]
+    return sum(result.won for result in bench.each("", partial(fight, roster), calls)) / len(enemies)
+
+
+def equal_cost(bench: Bench, name: str, enemies: list[Army], margin: float | None = None) -> None:
+    """The best constant answer is picked on the very battles that it is scored on, which flatters it."""
+    battle, paper = Counters(name, "battle"), Counters(name, "paper")
+    roster, kinds, costs = battle.roster, list(battle.levels.values())[-1], figures.costs(battle.roster)
+    budgets = [float(figures.to_counts(roster, enemy) @ costs) for enemy in enemies]
+    won = partial(share_won, bench, roster, enemies=enemies)
+
+    def proposals(counters: Counters) -> list[Army]:
+        return [counters.propose(enemy, budget=budget).group for enemy, budget in zip(enemies, budgets, strict=True)]
+
+    def always(among: Sequence[int]) -> list[Army]:
+        """The money is shared evenly among these types."""
+        chosen = np.isin(np.arange(len(costs)), among)
+        limits = [Limits(np.where(chosen, np.inf, 0), costs, budget=budget) for budget in budgets]
+        return [figures.to_group(roster.names, each.fill(chosen[None] / costs)[0]) for each in limits]
+
+    ours = won(groups := proposals(battle))
+    show(f"`{name}`: wins at equal cost in {len(enemies)} battles: battle model", f"{ours:.1%}", ours >= 0.9)
+    constants = [*combinations(kinds, 1), *(combinations(kinds, 2) if margin else ()), tuple(kinds)]
+    shares = {among: won(always(among)) for among in constants}
+    best = max(shares, key=shares.__getitem__)
+    words = " and ".join(roster.names[kind] for kind in best)
+    met = ours - shares[best] >= margin if margin else None
+    show(f"  the best of {len(shares)} constant answers: {words}", f"{shares[best]:.1%}", met)
+    show("  an even mix", f"{shares[tuple(kinds)]:.1%}")
+    show("  the paper's model", f"{won(proposals(paper)):.1%}")
+    show("  a mirror of the enemy", f"{won(enemies):.1%}")
+    leaders = Counter(max(group, key=lambda name: group[name] * roster[name].cost) for group in groups if group)
+    show("  types that take most of an answer's money", f"{len(leaders)} of {len(kinds)}", margin and len(leaders) >= 6)
+    print("   ", ", ".join(f"{name} {count / len(groups):.0%}" for name, count in leaders.most_common()))
+
+
 def wins(bench: Bench) -> None:
-    roster, random = load_roster("glest"), np.random.default_rng(bench.seed)
-    battle, paper, costs = Counters(roster, "battle"), Counters(roster, "paper"), figures.costs(roster)
-    stock = np.where(np.isin(np.arange(len(costs)), battle.levels[3]), np.inf, 0)
+    armies = random_armies(load_roster("priced"), bench.seed, bench.games or ARMIES)
+    equal_cost(bench, "priced", the_45_enemies() + armies, margin=0.15)
 
-    def at_random(enemy: dict[str, int], budget: float) -> dict[str, int]:
-        mixes = random_mixes(random, (1, len(costs)))
-        return figures.to_group(roster.names, Limits(stock, costs, budget=budget).fill(mixes)[0])
 
-    choosers = {
-        "battle model": lambda enemy, budget: battle.propose(enemy, budget=budget).group,
-        "paper's model": lambda enemy, budget: paper.propose(enemy, budget=budget).group,
-        "mirror of the enemy": lambda enemy, budget: enemy,
-        "random groups": at_random,
-        "battle model, ground only": lambda enemy, budget: battle.propose(enemy, budget=budget, ground_only=True).group,
-        "paper's model, ground only": lambda enemy, budget: paper.propose(enemy, budget=budget, ground_only=True).group,
-    }
-    shares = {}
-    for name, choose in choosers.items():
-        calls = [
-            (choose(enemy, float(figures.to_counts(roster, enemy) @ costs)), enemy, seed)
-            for enemy in the_45_enemies()
-            for seed in bench.seeds(BATTLES_AN_ENEMY)
-        ]
-        shares[name] = np.mean([result.won for result in bench.each("", partial(fight, roster), calls)])
-    best = shares.pop("battle model")
-    show(f"Wins at equal cost in {len(calls)} battles: battle model", f"{best:.1%}", best >= 0.9)
-    for name, share in shares.items():
-        show(f"  {name}", f"{share:.1%}", None if "ground" in name else share < best)
+def released(bench: Bench) -> None:
+    equal_cost(bench, "glest", the_45_enemies() * (bench.games or BATTLES_AN_ENEMY))
+
+
+def odds(bench: Bench) -> None:
+    """Random armies, some wounded, whose costs are within a factor of 1.5 of each other."""
+    counters, random = Counters("priced", "battle"), np.random.default_rng([bench.seed, 16])
+    roster, costs, seeds = counters.roster, figures.costs(counters.roster), bench.seeds(PAIRINGS)
+    armies, calls, richer = random_armies(roster, bench.seed + 1, 2 * len(seeds)), [], []
+    for seed, mix, enemy in zip(seeds, armies[::2], armies[1::2], strict=True):
+        ours, theirs = figures.to_counts(roster, mix), figures.to_counts(roster, enemy)
+        size = np.clip(ours.sum() * (theirs @ costs) / (ours @ costs) * 1.5 ** random.uniform(-1, 1), 1, 100)
+        ours, health = apportion(ours / ours.sum(), round(size)), np.minimum(random.uniform(0.3, 2.5, 2), 1)
+        calls.append((figures.to_group(roster.names, ours), enemy, seed, tuple(health.tolist())))
+        richer.append(ours @ costs * health[0] > theirs @ costs * health[1])
+    results = bench.each("", partial(fight, roster), calls)
+    won, kept = np.array([each.won for each in results]), np.array([(each.left, each.enemy_left) for each in results])
+    said = np.array([counters.predict(ours, theirs, *health) for ours, theirs, _, health in calls])
+    chance, fifths = said[:, 0], np.minimum(said[:, 0] * 5, 4).astype(int)
+    show(f"Of {len(calls)} battles, `predict` is wrong about a win in", f"{np.mean((chance > 0.5) != won):.1%}")
+    show("  saying that the dearer army wins", f"{np.mean(np.array(richer) != won):.1%}")
+    show("Mean error in the share of HP kept", f"{np.abs(said[:, 1:] - kept).mean():.3f}")
+    show("  always saying the median", f"{np.abs(np.median(kept) - kept).mean():.3f}")
+    for rows in (fifths == fifth for fifth in np.unique(fifths)):
+        show(f"Won, of {rows.sum()} battles with a mean chance of {chance[rows].mean():.0%}", f"{won[rows].mean():.0%}")
+
+
+def lattice(bench: Bench) -> None:
+    for name in ("priced", "glest", "balanced"):
+        for level, mixes in Counters(name, "battle").lattices.items():
+            nodes = mixes.reshape(-1, mixes.shape[-1])
+            near = np.mean([np.abs(mixes - np.roll(mixes, 1, axis)).sum(axis=-1).mean() for axis in (0, 1)])
+            ratio = near / pdist(nodes, "cityblock").mean()
+            show(f"`{name}`, tech level {level}: neighbours' difference over the mean", f"{ratio:.2f}", ratio < 0.5)
 
 
 def lookup(bench: Bench) -> None:
@@ -133,4 +197,4 @@ def cycle(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, agreement, wins, lookup, opponent, cycle)
+    run_parts(__doc__, agreement, wins, released, odds, lattice, lookup, opponent, cycle)

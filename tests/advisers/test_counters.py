@@ -31,7 +31,7 @@ def quickly_trained(roster, name, battles=100):
     return Counters(roster, name)
 
 
-@pytest.mark.parametrize("name", ["glest", "balanced", "paper", "skirmish"])
+@pytest.mark.parametrize("name", ["glest", "balanced", "paper", "skirmish", "priced"])
 @pytest.mark.parametrize("model", models.MODELS)
 def test_the_shipped_models_are_those_of_the_shipped_rosters(name, model):
     assert shipped.is_shipped(models.find(load_roster(name), model) or own_models()), "run rebuild_counters.sh"

@@ -136,7 +136,9 @@ class Counters:
     @cached_property
     def battle(self) -> BattleObjective:
         """The battle model's objective. With another model, it is loaded or trained when it is first needed."""
-        objective = self.objective if self._fitted else load_or_train(self.roster, "battle", self._watch, None).objective
+        objective = (
+            self.objective if self._fitted else load_or_train(self.roster, "battle", self._watch, None).objective
+        )
         assert isinstance(objective, BattleObjective)
         return objective
 

@@ -40,6 +40,7 @@ BY_STRENGTH = 0.4
 """The share of battles whose sides are matched by Lanchester's square law."""
 UNEVEN = (0.0, 0.3, 0.3, 1.0)
 """Standard deviations of the logarithm of our numbers about those of a match, each as likely."""
+PRICE_SPREAD = 0.25
 MAX_FOUGHT = 60
 """Units on our side."""
 
@@ -114,7 +115,8 @@ def _pairing(
     theirs = _enemy(roster, random, recruits)
     kinds = np.flatnonzero(figures.fighters(roster)).tolist() if random.random() < ANY_TYPE else recruits
     mix, odds = random_mix(random, types, kinds, random.choice(TYPES_A_SIDE)), random.normal(0, random.choice(UNEVEN))
-    worth = costs if costs.all() and random.integers(2) else np.ones(types)
+    # The same net serves at any prices, so it practises at prices other than the roster's too.
+    worth = costs * random.lognormal(0, PRICE_SPREAD, types) if costs.all() and random.integers(3) else np.ones(types)
     size = float(theirs @ worth / (mix @ worth))
     if random.random() < BY_STRENGTH:
         # Twice the numbers halve the time that we need, and double theirs.

@@ -143,7 +143,9 @@ def load(path: Path, roster: Roster, name: str) -> Model:
             if name == "paper":
                 objective = figures.paper_objective(roster)
             elif "rules" in about:
-                objective = BattleObjective(figures.matchups(roster), Network.from_arrays(arrays), arrays["calibration"])
+                objective = BattleObjective(
+                    figures.matchups(roster), Network.from_arrays(arrays), arrays["calibration"]
+                )
             else:
                 objective = FirstBattleObjective(figures.matchups(roster), Network.from_arrays(arrays))
             lattices = {level: arrays[f"level{level}"] for level in levels_of(roster)}

@@ -16,7 +16,6 @@ from sandbox.advisers.counters.judgement import ByCounters, ByStrength
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Integers
-from sandbox.tactics.battle_objective import CONFIDENT
 from sandbox.tactics.portable import length
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.settings import SettingGroup, setting
@@ -34,6 +33,7 @@ SQUARE = 6
 """Cells: enemies about this near to each other are one target."""
 ALARM_RADIUS = 24.0
 """An enemy this near to the base calls off every other attack."""
+CONFIDENT = -0.4
 EASY = -0.85
 """The outcome needed to attack an outpost, where losses would leave it the weaker army for little gain."""
 HOPELESS = 0.15

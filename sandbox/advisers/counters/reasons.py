@@ -77,7 +77,9 @@ def _advantages(roster: Roster, threat: Threat, sides: Floats, side: int) -> lis
         return []
     bite, beyond = _bite(roster, sides[side], sides[other]), threat.range[side] - threat.range[other]
     resists = 0 < _bite(roster, sides[other], sides[side]) < 1 / NOTABLE_RATIO**2
-    add(bite > NOTABLE_RATIO, f"hits them ×{bite:.2g} as hard as most types", f"they hit it ×{bite:.2g} as hard as most")
+    add(
+        bite > NOTABLE_RATIO, f"hits them ×{bite:.2g} as hard as most types", f"they hit it ×{bite:.2g} as hard as most"
+    )
     add(resists, "its armor stops much of their damage", "their armor stops much of its damage")
     if threat.exposed[other]:
         seconds, kites = threat.splashed_seconds, threat.kiting[side] > NOTABLE_SHARE

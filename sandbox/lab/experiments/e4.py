@@ -73,7 +73,9 @@ def suggestions(roster: Roster, faction: Faction, by_battles: bool, side: int, s
 
     def battles(ours: Floats, theirs: Floats) -> Floats:
         sides = [[to_group(faction.names, counts) for counts in pair] for pair in zip(ours, theirs, strict=True)]
-        return np.array([fight(roster, us, them, int(random.integers(2**31)), micro=False).outcome for us, them in sides])
+        return np.array(
+            [fight(roster, us, them, int(random.integers(2**31)), micro=False).outcome for us, them in sides]
+        )
 
     objective: Objective = battles if by_battles else faction.objective
     pure = faction.enemies[: len(faction.names)]
