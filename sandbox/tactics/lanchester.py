@@ -84,7 +84,7 @@ class Matchups:
         kiting = (beyond > KITING_RANGE) & (ours > theirs) & (self.range.T > 0)
         closing = np.maximum(theirs - KITING_PACE * ours * kiting, _TINY)
         head_start = np.minimum(beyond / closing, MAX_HEAD_START * self.time_limit) * (self.range.T > 0)
-        too_near = (self.range.T > 0) & (self.range.T < self.min_range)
+        too_near = (self.range.T > 0) & (self.min_range > self.range.T)
         figures = head_start, self.range, self.splash, ours, kiting, too_near, self.flight * theirs, self.kills_per_hit
         return np.array([self.kills_per_second * figure for figure in figures])
 

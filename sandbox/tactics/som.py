@@ -123,7 +123,7 @@ def organise(
 def arrange(mixes: Floats, settings: SomSettings, random: np.random.Generator) -> Iterator[Floats]:
     """Kohonen's own method on the same torus: the node nearest to a mix, and its neighbours, move towards that mix.
 
-    Yields the lattice, [row, column, unit type], before training and after each iteration. It is the same array each time.
+    Yields the lattice, [row, column, unit type], before training and after each iteration, as `organise` does.
     """
     side, places = settings.side, np.arange(settings.side)
     lattice = mixes[random.integers(len(mixes), size=(side, side))]
