@@ -30,6 +30,8 @@ _PUBLIC = {
     "load_settings": "content.settings_file",
     "make_map": "content.terrain",
     "nearest_safe": "tactics.routing",
+    "parallel_env": "rl.environment",
+    "random_battle": "rl.battles",
     "register_commander": "advisers.commanders",
     "register_falloff": "tactics.influence_maps",
     "register_objective": "advisers.counters.models",
@@ -58,6 +60,8 @@ if TYPE_CHECKING:
     from sandbox.lab.running import run as run
     from sandbox.lab.suitability.training import train_suitability as train_suitability
     from sandbox.lab.sweeping import sweep as sweep
+    from sandbox.rl.battles import random_battle as random_battle
+    from sandbox.rl.environment import parallel_env as parallel_env
     from sandbox.tactics.chokes import chokepoints as chokepoints
     from sandbox.tactics.errors import SandboxError as SandboxError
     from sandbox.tactics.flocking import steer as steer

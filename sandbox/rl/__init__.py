@@ -1,0 +1,1 @@
+"""Any scenario as a PettingZoo environment. docs/agents.md is its manual."""
