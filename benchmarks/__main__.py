@@ -10,7 +10,7 @@ from importlib import import_module
 
 from joblib import cpu_count
 
-PARTS = ("routes", "ticks", "strain", "frames", "forecast_frames")
+PARTS = ("routes", "crowd", "ticks", "strain", "frames", "forecast_frames")
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(PARTS)}; by default all")

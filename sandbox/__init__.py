@@ -10,9 +10,13 @@ __version__ = "0.2.0"
 
 # Each name is imported on first use, so that a program pays only for the parts it calls.
 _PUBLIC = {
+    "Act": "world.orders",
     "Attack": "world.orders",
     "Counters": "advisers.counters.adviser",
+    "Crowd": "world.crowd",
     "Move": "world.orders",
+    "Place": "world.orders",
+    "Remove": "world.orders",
     "SandboxError": "tactics.errors",
     "SteeringSettings": "tactics.steering",
     "Stop": "world.orders",
@@ -76,8 +80,12 @@ if TYPE_CHECKING:
     from sandbox.tactics.routing import nearest_safe as nearest_safe
     from sandbox.tactics.som import train_som as train_som
     from sandbox.tactics.steering import SteeringSettings as SteeringSettings
+    from sandbox.world.crowd import Crowd as Crowd
+    from sandbox.world.orders import Act as Act
     from sandbox.world.orders import Attack as Attack
     from sandbox.world.orders import Move as Move
+    from sandbox.world.orders import Place as Place
+    from sandbox.world.orders import Remove as Remove
     from sandbox.world.orders import Stop as Stop
     from sandbox.world.orders import Tune as Tune
 else:

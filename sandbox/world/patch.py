@@ -136,7 +136,9 @@ class Patch:
 
     @property
     def exposure(self) -> Map:
-        """What a unit minds when it keeps station beside the route: danger, and slow ground as if it were danger."""
+        """What a unit minds when it keeps station beside the route: danger, and slow or dear ground as if it were."""
+        if self.survey.extra_cost is not None:
+            return np.maximum(self.felt_danger, self.survey.extra_cost[self.box] - 1, dtype=np.float32)
         if self.survey.flies or not self.survey.ground.uneven:
             return self.felt_danger
         return np.maximum(self.felt_danger, self.survey.ground.speed[self.box] < _SLOW)

@@ -57,6 +57,18 @@ def place(world: "World", order: Place) -> None:
     world.occupancy = (world.tick, world.comings_and_goings), occupied
 
 
+def put(world: "World", free: Integers, points: Floats) -> Integers:
+    """Units of the first type and group at exactly these points, as yet in no flock. They take the `free` ids first."""
+    members = np.concatenate([free, _add_units(world, max(len(points) - len(free), 0))])[: len(points)]
+    units = world.state.units
+    units[members] = np.zeros(1, units.dtype)
+    units["home_x"][members], units["home_y"][members] = points.T
+    _bring_to_life(world, members)
+    units["flock"][members], units["phase"][members], units["heading_x"][members] = NOBODY, members % THINK_TICKS, 1
+    world.globals["teams"] = max(world.globals["teams"], 1)
+    return members
+
+
 def respawn(world: "World") -> None:
     """The dead return where they were placed, each group's as a flock. Removed units and buildings do not."""
     units = world.state.units

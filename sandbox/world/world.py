@@ -107,6 +107,11 @@ class World:
         self.buildings_changed = self.globals["rebuilt"] = False
         self._make_tables()
 
+    def reshape(self, terrain: Terrain) -> None:
+        """Change the ground. The caller moves units off the new walls, and has flocks plan afresh."""
+        self.terrain, self.ground = terrain, ground_of(terrain, self.rules)
+        self.rebuild()
+
     def _make_tables(self) -> None:
         self.bundled_tables = bundled(make_tables(self.figures, self.ground, self.stamps, self.buildings.clearance))
 

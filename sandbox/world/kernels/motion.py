@@ -72,7 +72,7 @@ def stride(state: State, tables: Tables, scratch: Scratch) -> None:
 
 
 @inner
-def _walk(walls: Clearance, x: float, y: float, across: float, down: float) -> Vector:
+def walk(walls: Clearance, x: float, y: float, across: float, down: float) -> Vector:
     """Take a short step, sliding along the walls that it meets."""
     x, y = x + across, y + down
     column, row = int(x), int(y)
@@ -126,7 +126,7 @@ def move(state: State, tables: Tables, scratch: Scratch) -> None:
                     unit["x"] = min(max(unit["x"] + across * scale, WALL_GAP), width - WALL_GAP)
                     unit["y"] = min(max(unit["y"] + down * scale, WALL_GAP), height - WALL_GAP)
                 else:
-                    unit["x"], unit["y"] = _walk(tables.walls, unit["x"], unit["y"], across * scale, down * scale)
+                    unit["x"], unit["y"] = walk(tables.walls, unit["x"], unit["y"], across * scale, down * scale)
             if globals_["uneven"] and not unit["flying"]:
                 row, column = int(unit["y"]), int(unit["x"])
                 unit["footing"], unit["level"] = tables.speed[row, column], tables.elevation[row, column]
