@@ -1,5 +1,6 @@
 """What the window tells the player while a game goes on, and when it ends."""
 
+import re
 import threading
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pygame
 import pytest
 
 import sandbox
+from sandbox.app.features.counters.model import CounterModel
 from sandbox.app.features.files import balance
 from sandbox.app.features.results.screen import ResultScreen
 from sandbox.app.kit import theme
@@ -155,6 +157,53 @@ def test_the_hover_card_gives_the_ground_only_if_it_counts_and_has_four_lines_at
         p.app.overlays = {"influence", "flocking", "search", "som", "suitability"}
         p.key("ctrl+a"), p.move(p.at(62, 20)), p.wait(0)
         assert card(p)[0] == title and len(card(p)) == 4
+
+
+def test_under_battle_the_heatmap_and_the_odds_follow_the_selection(player):
+    p = player(field({"horseman": 4, "ornithopter": 4}, {"armored_swordman": 9}, gap=30))
+    session, heat = p.app.session, {}
+    p.press("Battle")
+    assert p.app.part(CounterModel).model == "battle"
+    for units, verdict in (([0, 1, 2, 3], r"Avoids{}: \d% to win"), ([4, 5, 6, 7], "Fights{}: 99% to win")):
+        session.select(units)
+        p.move(p.app.view.camera.to_screen(session.positions()[8]))
+        assert re.fullmatch(verdict.format(""), card(p)[2])
+        p.move(p.at(70, 20))
+        assert re.fullmatch(verdict.format(" the armored swordman"), card(p)[2])
+        heat[units[0]] = session.preview.survey.zeta[20, 36]
+    assert heat[0] > 10 * heat[4]
+    p.press("Paper")
+    assert p.app.part(CounterModel).model == "paper"
+
+
+def test_the_preview_gives_the_time_that_the_ground_will_take(player):
+    ones, seconds = np.ones((40, 80)), []
+    for speed in (1, 0.5):
+        terrain = sandbox.make_map(ones > 0, ones * speed)
+        p = player(replace(field(), terrain=terrain, rules=Rules(terrain_effects=True)))
+        p.key("ctrl+a"), p.move(p.at(36, 5))
+        seconds.append(int(re.search(r"in (\d+) s", card(p)[1])[1]))
+    assert seconds[1] == pytest.approx(2 * seconds[0], abs=1)
+
+
+def test_an_attack_that_is_given_up_says_why(player):
+    passable = np.ones((40, 80), bool)
+    passable[:, 12:30] = False
+    p = player(replace(field({"swordman": 2}, gap=30), terrain=sandbox.make_map(passable)))
+    p.key("ctrl+a"), p.click(p.app.view.camera.to_screen(p.app.session.positions()[2]), 3)
+    while not p.app.hud.pings and p.app.session.world.seconds < 60:
+        p.frame(3)
+    assert "the target cannot be reached" in p.app.hud.hint()[0]
+
+
+def test_aoe2s_roster_opens_by_a_drop_and_fights(player, shared):
+    p = player(field(gap=20))
+    p.post(pygame.DROPFILE, file=str(shared / "rosters" / "aoe2.csv"))
+    p.wait(0), p.key("ctrl+a")
+    world = p.app.session.world
+    before, enemy = sum(world.survivors().values()), world.living(1)[0]
+    p.click(p.app.view.camera.to_screen(p.app.session.positions()[enemy]), 3), p.frame(120)
+    assert "pikeman" in world.roster.names and sum(world.survivors().values()) < before
 
 
 def test_the_chokepoint_overlay_gives_the_gap_the_walk_and_the_symmetry(player):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from sandbox.app.session.threat import Threat, threat_to
 from sandbox.app.session.worker import Worker
 from sandbox.content.terrain import Cell
 from sandbox.world.survey import Course, Survey
@@ -26,13 +27,15 @@ class _Answer:
     survey: Survey
     target: Cell | None
     course: Course | None
+    threat: Threat | None
     seconds: float
 
 
 def _work(survey: Survey, target: Cell | None) -> _Answer:
     start = time.perf_counter()
-    survey.danger  # noqa: B018 - computed here, so that drawing finds it ready.
-    return _Answer(survey, target, survey.course(target) if target else None, time.perf_counter() - start)
+    survey.zeta  # noqa: B018 - computed here, so that drawing finds it ready.
+    course = survey.course(target) if target else None
+    return _Answer(survey, target, course, threat_to(survey, course) if course else None, time.perf_counter() - start)
 
 
 class RoutePreview:
@@ -42,6 +45,7 @@ class RoutePreview:
         self.course: Course | None = None
         self.target: Cell | None = None
         """The cell that `course` was sought to."""
+        self.threat: Threat | None = None
         self._coming: Future[_Answer] | None = None
         self._surveyed = (-1, -1)
         self._rest_until, self._put_off = 0.0, 0
@@ -77,3 +81,4 @@ class RoutePreview:
             if answer.survey is not self.survey:
                 self._rest_until = time.perf_counter() + answer.seconds / MAX_DUTY
             self.survey, self.target, self.course = answer.survey, answer.target, answer.course
+            self.threat = answer.threat

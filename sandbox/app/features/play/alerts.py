@@ -1,4 +1,4 @@
-"""Telling the player of an attack that is out of view, and taking them there."""
+"""Telling the player of an attack on them that is out of view, or of theirs that is given up, and taking them there."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from sandbox.app.kit import theme
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Part
 from sandbox.app.view.units import within
-from sandbox.world.records import HIT
+from sandbox.world.records import GIVEN_UP, HIT
 
 QUIET_SECONDS = 12.0
 """Game time for which a place raises no second alert."""
@@ -30,6 +30,18 @@ class Alerts(Part):
         yield Action("J", "Jump to the latest alert", self._jump, "View")
 
     def update(self) -> None:
+        if len(self.session.events):
+            self._watch_for_hits()
+            self._watch_for_giving_up()
+
+    def _watch_for_giving_up(self) -> None:
+        session, events = self.session, self.session.events
+        for event in events[np.isin(events["type"], list(GIVEN_UP))]:
+            if session.world.units["team"][event["unit"]] == session.team:
+                words = f"Attack given up: the target {GIVEN_UP[int(event['type'])]}"
+                self._raise(words, (float(event["x"]), float(event["y"])))
+
+    def _watch_for_hits(self) -> None:
         session, view = self.session, self.app.view
         hits, teams = session.events[session.events["type"] == HIT], session.world.units["team"]
         hits = hits[(teams[hits["other"]] == session.team) & (teams[hits["unit"]] != session.team)]

@@ -10,6 +10,8 @@ from sandbox.app.kit.theme import figure, px
 from sandbox.app.shell.parts import Part, Pointer, Remark
 from sandbox.app.view import routes
 from sandbox.content.terrain import Cell, Tile
+from sandbox.world.records import NOBODY
+from sandbox.world.survey import Odds
 from sandbox.world.view import View
 
 MIN_REACH = 12
@@ -36,6 +38,8 @@ class Hover(Part):
             if not seen.visible[0]:
                 yield Remark(f"Last seen {self.session.world.seconds - seen.last_seen[0]:.0f} s ago", theme.MUTED)
             yield from self._way()
+            if (survey := self.session.preview.survey) and (odds := survey.odds(int(seen.ids[0]))):
+                yield self._judgement(odds, "")
             weapons = [strike(max(kind.attacks, key=lambda weapon: weapon.damage))] if kind.attacks else []
             footing = [] if kind.flying else self._footing((int(seen.x[0]), int(seen.y[0])))
             if weapons or footing:
@@ -44,6 +48,20 @@ class Hover(Part):
             name = Tile(self.session.terrain.tiles[hover.cell[::-1]]).name.title()
             yield Remark(" · ".join([name, *self._footing(hover.cell)]))
             yield from self._way()
+            if threat := self.session.preview.threat:
+                name = theme.spoken(self.session.world.roster.names[threat.kind]).lower()
+                yield self._judgement(threat.odds, f" the {name}")
+
+    def _judgement(self, odds: Odds, whom: str) -> Remark:
+        """Such as "Avoids: 9% to win"."""
+        verb = "Avoids" if not odds.fights else "Fights" if self.session.settings.stance == "auto" else "Does not fear"
+        if odds.chance is not None:
+            why = f"{min(max(odds.chance, 0.01 * (odds.chance > 0)), 0.99):.0%} to win"
+        elif self.session.settings.influence:
+            why = f"{'weaker' if odds.fights else 'stronger'} at this SEW"
+        else:
+            why = "it does not weigh danger" if odds.fights else "it cannot be hurt"
+        return Remark(f"{verb}{whom}: {why}", theme.GOOD if odds.fights else theme.BAD)
 
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         if (hover := self.app.hover) and (seen := self._pointed_at(hover)):
@@ -71,4 +89,7 @@ class Hover(Part):
             yield Remark("No way there: they would stop at the nearest ground", theme.ACCENT)
         elif survey and course:
             worst, length = routes.grades(survey, course).max(), np.hypot(*np.diff(course.points, axis=0).T).sum()
-            yield Remark(f"{length:.0f} cells, {routes.VERDICTS[worst]}", routes.COLOURS[worst].lerp("white", 0.3))
+            verdict = routes.VERDICTS[worst] if course.obstacle == NOBODY else "breaks through a building"
+            yield Remark(
+                f"{length:.0f} cells in {course.seconds:.0f} s, {verdict}", routes.COLOURS[worst].lerp("white", 0.3)
+            )
