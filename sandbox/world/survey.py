@@ -89,6 +89,8 @@ class Survey:
         self._party, self._tallies = self._census(own)
         self.strength = float(self._party["strength"][0])
         """c_F; for units that move alone, their mean c_u."""
+        self.even_strength = float(self._party["even_strength"][0])
+        """The same at an even SEW. To the battle judgement, this much ζ is an even fight."""
 
         seen, outside = world.view(self.team), np.ones(len(world.state.units), bool)
         outside[members] = False

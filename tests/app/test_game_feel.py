@@ -43,7 +43,7 @@ def test_a_marching_flock_shows_what_is_left_of_its_real_route_and_no_stale_prev
 
 
 def test_an_attack_out_of_view_raises_one_alert_and_j_jumps_there(player):
-    p = player(field({"defense_tower": 1}, {"swordman": 2}, gap=4))
+    p = player(field({"defense_tower": 1}, {"swordman": 16}, gap=4))
     p.move(p.at(70, 5)), p.wheel(10)
     for _ in range(6):
         p.wait(0.7)
@@ -160,7 +160,7 @@ def test_the_hover_card_gives_the_ground_only_if_it_counts_and_has_four_lines_at
 
 
 def test_under_battle_the_heatmap_and_the_odds_follow_the_selection(player):
-    p = player(field({"horseman": 4, "ornithopter": 4}, {"armored_swordman": 9}, gap=30))
+    p = player(field({"swordman": 4, "ornithopter": 4}, {"armored_swordman": 9}, gap=30))
     session, heat = p.app.session, {}
     p.press("Battle")
     assert p.app.part(CounterModel).model == "battle"

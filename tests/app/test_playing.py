@@ -221,7 +221,7 @@ def test_moving_sew_reroutes_a_flock_under_way(player):
 
 def test_a_cell_is_explained_by_the_papers_equation(player):
     p = player()
-    p.key("ctrl+a")
+    p.press("Paper"), p.key("ctrl+a")
     rows = dict(p.app.shown_overlays[0].explain((43, 42)))
     units = [p.app.session.world.roster.units[kind] for kind in p.app.session.world.units["kind"][selected(p)]]
     strength = sum(unit.hp for unit in units) * sum(max(a.damage for a in unit.attacks) for unit in units) / 1200

@@ -39,24 +39,30 @@ LEGEND_RAMP = [
     (*rgb, min(255, 70 + 2 * alpha)) for *rgb, alpha in RAMP[np.linspace(0, 2 * LEVELS, 9).astype(int)].tolist()
 ]
 
+EVEN_FIGHTS = 2
+"""The end of the scale under the battle judgement."""
+
+
+def _is_relative(survey: Survey) -> bool:
+    """Whether ζ is weighed against the selection, so that a colour can mean the same odds for any selection."""
+    return survey.settings.judgement == "battle" and survey.even_strength > 0
+
 
 class _Wash:
     """The heat, if it `fills` the ground, and in any case the line where the selection is outmatched."""
 
     picture: Surface | None = None
 
-    def __init__(self, view: MapView, survey: Survey, before: "_Wash | None", least_top: float, fills: bool) -> None:
-        self.state = (survey, view.camera.state, fills)
+    def __init__(self, view: MapView, survey: Survey, before: "_Wash | None", top: float, fills: bool) -> None:
+        self.state = (survey, view.camera.state, fills, top)
         window = heat.Window(view.camera, survey.zeta.shape)
         zeta = survey.zeta[window.slices]
-        largest = float(np.abs(survey.zeta[:: window.step, :: window.step]).max())
-        self.top = max(_round_up(max(largest, survey.scale)), least_top)
         # With neither a selection nor heat, the line marks where the enemy's influence begins.
         level = survey.strength if len(survey.cells) else math.inf if fills else 0.0
         self.line = window.contour(zeta, level)
         if not fills:
             return
-        levels = np.copysign(np.sqrt(np.abs(zeta) / self.top), zeta) * LEVELS + (LEVELS + 0.5)
+        levels = np.copysign(np.sqrt(np.abs(zeta) / top), zeta) * LEVELS + (LEVELS + 0.5)
         colours = RAMP.take(levels.astype(np.intp), axis=0, mode="clip")
         if not survey.flies:
             # Nobody walks there, and so water stays blue and woods green.
@@ -77,7 +83,7 @@ class InfluenceOverlay(Overlay):
     def begin(self) -> None:
         self._washes: WeakKeyDictionary[MapView, _Wash] = WeakKeyDictionary()
         self._top = 0.0
-        """The end of the scale. It only grows, so that a colour means the same after a fight, and in every view."""
+        """The end of the paper's scale. It only grows, so that a colour means the same after a fight."""
         self._made_of: object = None
         self._drawn: MapView | None = None
         """The view that the legend is of, which in the editor is not the player's."""
@@ -85,21 +91,28 @@ class InfluenceOverlay(Overlay):
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         survey, self._drawn = view.session.preview.survey, view
         if survey and survey.zeta.shape == view.session.terrain.tiles.shape:
-            if self._made_of != (
-                made_of := (survey.scale, self.session.world.settings.falloff, survey.settings.judgement)
-            ):
-                self._made_of, self._top = made_of, 0.0
             wash = self._washes.get(view)
-            if not wash or wash.state != (survey, view.camera.state, self.fills) or wash.top != self._top:
-                wash = self._washes[view] = _Wash(view, survey, wash, self._top, self.fills)
-                self._top = wash.top
+            if not _is_relative(survey) and not (wash and wash.state[0] is survey):
+                self._widen_scale(survey)
+            top = EVEN_FIGHTS * survey.even_strength if _is_relative(survey) else self._top
+            if not wash or wash.state != (survey, view.camera.state, self.fills, top):
+                wash = self._washes[view] = _Wash(view, survey, wash, top, self.fills)
             wash.draw(surface, view.camera)
+
+    def _widen_scale(self, survey: Survey) -> None:
+        if self._made_of != (made_of := (survey.scale, self.session.world.settings.falloff)):
+            self._made_of, self._top = made_of, 0.0
+        # ζ is at its largest, or nearly, where some unit stands.
+        peaks = survey.zeta[survey.others.y.astype(np.intp), survey.others.x.astype(np.intp)]
+        self._top = max(self._top, _round_up(float(np.abs(peaks).max(initial=survey.scale))))
 
     def legend(self) -> Legend:
         view = self._drawn or self.app.view
         line = "outmatched" if len(view.session.movers) else "" if self.fills else "enemy's reach"
         keys = [(theme.SELECTED, line)] if line else []
-        return Legend(LEGEND_RAMP, ("friends", f"enemy {_brief(self._top)}"), keys) if self.fills else Legend(keys=keys)
+        survey = view.session.preview.survey
+        top = f"{EVEN_FIGHTS}× an even fight" if survey and _is_relative(survey) else _brief(self._top)
+        return Legend(LEGEND_RAMP, ("friends", f"enemy {top}"), keys) if self.fills else Legend(keys=keys)
 
     def remarks(self, hover: Pointer) -> Iterable[Remark]:
         survey = self.session.preview.survey
