@@ -1,11 +1,14 @@
 """What the notes of each scenario tell the player to look for is there to be seen."""
 
+import re
+import tomllib
 import zlib
 
 import numpy as np
 import pytest
 
 from sandbox import load_scenario, start_game
+from sandbox.app.shell.parts import TABS
 from sandbox.content import open_scenario, shipped
 
 OPEN_CELLS = {
@@ -66,3 +69,9 @@ def test_each_shipped_map_has_high_ground_to_stand_on_and_its_effects_are_on(nam
     if name in OPEN_CELLS:
         assert (ground.passable & (ground.elevation > 0)).sum() > 100
         assert zlib.crc32(str(ground.passable.tolist()).encode()) == OPEN_CELLS[name]
+
+
+@pytest.mark.parametrize("name", shipped.names("scenario"))
+def test_a_scenarios_texts_name_only_tabs_that_the_window_has(name):
+    texts = tomllib.loads(shipped.paths("scenario")[name].read_text(encoding="utf-8"))
+    assert set(re.findall(r"(\w+) tab\b", f"{texts.get('hint')} {texts.get('notes')}")) <= set(TABS)

@@ -43,7 +43,8 @@ def test_the_chance_is_close_to_the_one_that_can_be_worked_out():
 
 def test_it_neither_changes_the_game_nor_peeks_at_its_seed(duel, plugin):
     load_plugin(plugin)
-    games = [waiting(duel, seed, **{"commander.1.kind": "wanderer"}) for seed in (1, 2)]
+    games = [waiting(duel, 1, **{"commander.1.kind": "wanderer"}) for _ in range(2)]
+    games[1].reseed(2)  # Starting from another seed would also move the units.
     untouched = games[0].copy()
     first, second = (next(forecast(game, Attack(BLUE, RED), [1, 8])) for game in games)
     assert first == second

@@ -15,7 +15,7 @@ def test_each_of_the_examples_plug_ins_changes_the_game_and_its_odd_game_opens(
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.argv", [EXAMPLE, "1"])
-    monkeypatch.setattr("sandbox.lab.batch.cpu_count", lambda: 1)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
     runpy.run_path(EXAMPLE, run_name="__main__")
     for name, count in (("objectives.csv", 2), ("raids.csv", 6)):
         assert len({row["state_hash"] for row in read_rows(tmp_path / name)[1]}) == count

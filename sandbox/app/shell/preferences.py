@@ -12,7 +12,7 @@ from sandbox.content.files import read_text, save_atomically
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.settings import SettingGroup, setting
 
-FORMAT = 1
+FORMAT = 2
 MIN_SIZE = (960, 600)
 MAX_SIDE = 8192
 FULL_HD = (1920, 1080)
