@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from sandbox.content import roster_sheet, shipped, validation
 from sandbox.content.files import read_text, within
@@ -162,10 +163,17 @@ def _check_spellings(roster: Roster) -> None:
     with within("attack.bonus"):
         bonuses = {tag for attack in attacks for tag in attack.bonus}
         _refuse_misspelt("tag", bonuses, {tag for unit in roster for tag in unit.tags})
-    for unit in roster:
-        if isinstance(unit.armor, Mapping):
-            with within(f"unit.{unit.name}: armor"):
-                _refuse_misspelt("attack type", unit.armor, {attack.type for attack in attacks})
+    tables = {unit.name: unit.armor for unit in roster if isinstance(unit.armor, Mapping)}
+    for name, armor in tables.items():
+        with within(f"unit.{name}: armor"):
+            _refuse_misspelt("attack type", armor, {attack.type for attack in attacks})
+    # One attack's slip leaves the right spelling in use by the others, and would go through all armor.
+    named = sorted({kind for armor in tables.values() for kind in armor})
+    for kind in sorted({attack.type for attack in attacks} - set(named)):
+        if close := get_close_matches(normalize("NFKC", kind), named, 1, validation.MISSPELLING_LIKENESS):
+            raise SandboxError(
+                f"no armor names the attack type '{kind}'; spell it '{close[0]}', or give a unit armor of 0 against it"
+            )
 
 
 def _refuse_misspelt(what: str, written: Collection[str], used: set[str]) -> None:

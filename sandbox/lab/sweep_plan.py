@@ -148,6 +148,6 @@ def load_row(path: Path, number: int | None = None, watch: Watcher = unwatched) 
             # The commanders must be there, since a row has no orders to repeat in their place.
             scenario = with_commanders_ready(replace(scenario_under(plan.scenario, condition), hint=hint), watch)
         except SandboxError as error:
-            raise SandboxError(f"{error}. If the sweep had a --plugin, give it here too") from None
+            raise SandboxError(f"{error} (if the sweep had a --plugin, give it here too)") from None
         ticks = ticks_in(min(seconds, scenario.seconds))
         return Replay(scenario, seed, ticks, row["state_hash"].casefold(), [], {})

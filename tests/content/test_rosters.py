@@ -90,6 +90,7 @@ def test_what_a_spreadsheet_has_besides_units_is_left_out_with_a_notice(tmp_path
         (SHEET.replace("attack.range", "range"), "did you mean 'attack.range'"),
         (SHEET.replace("bonus.big", "bonus.bigg"), "the tag 'bigg', but a unit has 'big'"),
         (SHEET.replace("armor.melee", "armor.mellee"), "'mellee', but a unit has 'melee'"),
+        (SHEET.replace("TRUE,melee", "TRUE,melee."), "type 'melee.'; spell it 'melee'"),
         (SHEET.replace("4.5", "500"), "speed is in cells a second, and should be at most 60"),
         ("", "no line has a column named 'name'"),
     ],
