@@ -5,6 +5,7 @@ when it is made; its grids may then be computed on another thread while the worl
 """
 
 import math
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -154,7 +155,8 @@ class Survey:
     @cached_property
     def whole(self) -> Patch:
         """The whole map. Routes are planned on as little of it as they need."""
-        return Patch(self, 0, 0, self.shape[1], self.shape[0])
+        # With a copy they do not refer to each other, so the large grids are freed as soon as the survey is dropped.
+        return Patch(copy(self), 0, 0, self.shape[1], self.shape[0])
 
     @property
     def zeta(self) -> Map:
