@@ -1,26 +1,35 @@
-"""The window's frames beside bare pygame-ce drawing, its launch beside bare imports, and its memory on a huge map."""
+"""The window's frames beside bare pygame-ce drawing: python -m benchmarks.frames [--beside FOLDER]
 
+FOLDER is a checkout of another version, which then takes turns with this one.
+"""
+
+import argparse
 import math
 import os
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from statistics import mean, median
+from pathlib import Path
+from statistics import median
 
 import numpy as np
+import psutil
 import pygame
 from scipy.ndimage import uniform_filter
 
 from benchmarks.timing import print_row, timed
-from sandbox.app.launch import FRAMES_A_SECOND, keep_frames_even
+from sandbox.app.launch import FRAMES_A_SECOND, LONGEST_FRAME, keep_frames_even
 from sandbox.app.shell.window import App
 from sandbox.app.shot import unseen_app
 from sandbox.content import load_roster
 from sandbox.content.scenario import Group, Scenario, ScriptedOrder
 from sandbox.content.terrain import Terrain, Tile
 from sandbox.world.game import Game
+from sandbox.world.records import TICKS_PER_SECOND
 
 SIZE = (1600, 900)
 FLOCK = {"swordman": 40, "archer": 40, "horseman": 20}
@@ -30,12 +39,13 @@ TOUGHNESS = 30
 """So that the count holds while it is being timed."""
 FRAMES = 900
 FRAMES_AN_ORDER = 20
-FIRST_FRAME = """
-import os, sandbox.app.launch, sandbox.cli
-sandbox.app.launch.run = lambda app: (app.frame((), 0), os._exit(0))
-sandbox.cli.main([])
+ROUNDS, PLAYING_SECONDS = 3, 15
+HERE = Path(__file__).parents[1]
+FIGHTING = """
+from benchmarks.frames import battle, frames
+times, bare = frames(battle({}, 512), iter(list, None))
+print(sum(times) / len(times), bare)
 """
-ROAMING = "from benchmarks.frames import roam; roam()"
 
 
 def battle(count: int, side: int) -> App:
@@ -69,16 +79,10 @@ def battle(count: int, side: int) -> App:
 
 def bare_drawing(app: App) -> Callable[[], object]:
     """One blit of the terrain and one `fblits` of the very sprites on show, from a list made beforehand."""
-    batches = []
-
-    class Recorder(pygame.Surface):
-        def fblits(self, batch):
-            batches.append(list(batch))
-
     view = app.view
-    view.units.draw(Recorder((1, 1)), view.camera, view.crowd, np.zeros(0, int), False)
+    batch = max(view.units.batches, key=lambda batch: len(batch.pictures))
     screen, ground = app.screen.copy(), pygame.transform.scale(view.ground.picture, SIZE)
-    sprites = max(batches, key=len)
+    sprites = list(zip(batch.pictures, zip(*batch.corners, strict=True), strict=True))
     return lambda: (screen.blit(ground), screen.fblits(sprites))
 
 
@@ -108,8 +112,14 @@ def commanding(app: App) -> Iterator[list[pygame.Event]]:
 
 def roam() -> None:
     """Order, pan and zoom all over a 2048x2048 map, and print the process's peak memory in bytes."""
-    import resource
+    process, sizes = psutil.Process(), []
 
+    def watch() -> None:
+        while True:
+            sizes.append(process.memory_info().rss)
+            time.sleep(0.002)
+
+    threading.Thread(target=watch, daemon=True).start()
     app = battle(200, 2048)
     app.session.select(app.session.world.group("reserve"))
     app.view.camera.fit()
@@ -117,33 +127,57 @@ def roam() -> None:
         app.view.camera.zoom_about(app.view.rect.center, 1 if frame % 60 < 30 else -1)
         app.view.camera.pan(40, 25)
         app.frame(events, 1 / FRAMES_A_SECOND)
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    print(max(sizes))
 
 
-def python(code: str) -> str:
-    return subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.PIPE, text=True).stdout
+def playing(app: App) -> tuple[float, float]:
+    """Frames and ticks a second, with the game following the clock as it does in the window."""
+    pace, tick, started, count = pygame.Clock(), app.session.world.tick, time.perf_counter(), 0
+    while (seconds := time.perf_counter() - started) < PLAYING_SECONDS:
+        app.frame((), min(pace.tick(FRAMES_A_SECOND) / 1000, LONGEST_FRAME))
+        count += 1
+    return count / seconds, (app.session.world.tick - tick) / seconds
 
 
-def main() -> None:
-    os.environ["SDL_VIDEODRIVER"] = "dummy"
+def fighting(count: int, checkout: Path) -> list[float]:
+    """The mean frame and the bare drawing, in seconds, by that checkout's own copy of this file, in a new process."""
+    run = subprocess.run(
+        [sys.executable, "-c", FIGHTING.format(count)],
+        check=True,
+        stdout=subprocess.PIPE,
+        text=True,
+        cwd=checkout,
+        env=os.environ | {"PYTHONPATH": str(checkout)},
+    )
+    return [float(word) for word in run.stdout.split()[-2:]]
+
+
+def main(beside: Path | None = None) -> None:
+    os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+    checkouts = [HERE, beside] if beside else [HERE]
     for count in (5000, 20_000):
-        ours, bare = frames(battle(count, 512), iter(list, None))
-        detail = f"{mean(ours) * 1e3:.1f} and {bare * 1e3:.1f} ms"
-        print_row(f"Frame, {count:,} units fighting, beside bare drawing", detail, mean(ours) / bare, most=5)
+        turns = [[fighting(count, each) for each in checkouts] for _ in range(ROUNDS if beside else 1)]
+        (ours, bare), *others = np.median(turns, axis=0)
+        work = f"Frame, {count:,} units fighting, beside"
+        print_row(f"{work} bare drawing", f"{ours * 1e3:.1f} and {bare * 1e3:.1f} ms", ours / bare, most=5)
+        for theirs, their_bare in others:
+            detail = f"{ours * 1e3:.1f} and {theirs * 1e3:.1f} ms; that is {theirs / their_bare:.1f}x its bare drawing"
+            print_row(f"{work} the other version", detail, ours / theirs, most=1)
     app = battle(5000, 512)
-    ours, bare = frames(app, commanding(app))
-    slow = np.percentile(ours, 99)
+    times, bare = frames(app, commanding(app))
+    slow = np.percentile(times, 99)
     print_row(
         "99th-percentile frame, giving orders on 512²", f"{slow * 1e3:.1f} and {bare * 1e3:.1f} ms", slow / bare, most=8
     )
-    launches = [
-        [timed(partial(python, code)) for code in (FIRST_FRAME, "import pygame_gui, numpy, numba")] for _ in range(6)
-    ]
-    ours, bare = np.median(launches[1:], axis=0)
-    print_row("Launch to first frame, beside imports (an aim)", f"{ours:.2f} and {bare:.2f} s", ours / bare, most=4)
-    peak = int(python(ROAMING).split()[-1])
-    print_row("Peak memory, roaming a 2048² map, beside 1 GB", f"{peak / 1e6:.0f} MB", peak / 1e9, most=1)
+    if not pygame.mixer.get_init():
+        raise SystemExit("the frames were timed without sound")
+    app = battle(50_000, 640)
+    rate, ticks = playing(app)
+    detail = f"{ticks:.1f} ticks and {rate:.0f} frames a second"
+    print_row("Game speed, 50,000 units fighting, beside full speed", detail, ticks / TICKS_PER_SECOND, least=0.98)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--beside", type=Path, metavar="FOLDER")
+    main(parser.parse_args().beside)

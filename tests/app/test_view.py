@@ -9,11 +9,12 @@ from scipy.spatial.distance import cdist, pdist
 
 import sandbox
 from sandbox.app.features.play.sounds import Sounds
-from sandbox.app.view import effects, missiles, sheets, sound
+from sandbox.app.view import effects, missiles, painter, sheets, sound, units
 from sandbox.app.view.animation import Animator
 from sandbox.app.view.callouts import Callouts
 from sandbox.app.view.casting import cast, figure_for
 from sandbox.content.shipped import ASSETS
+from sandbox.world.orders import Place
 
 BOW = {"type": "pierce", "damage": 10, "range": 6, "rate": 1}
 TYPES = {
@@ -71,6 +72,44 @@ def test_callouts_keep_clear_of_the_crowd_and_each_other_and_stay_put():
     assert np.abs(later - places).max() < 3
 
 
+@pytest.mark.parametrize("zoom", [11, 24, 60])
+def test_most_of_each_member_of_a_standing_crowd_is_in_sight(player, zoom):
+    p = player(scenario((0, (30, 15), "bowman"), (1, (2, 2), "post")))
+    p.app.session.order(Place(0, (30, 15), {"bowman": 29}))
+    p.app.view.camera.zoom = zoom
+    p.app.view.camera.look_at((30, 15))
+    p.frame()
+    figures, covered, shares = p.app.view.units.batches[-2], pygame.Mask(p.app.screen.size), []
+    for picture, *corner in reversed([*zip(figures.pictures, *figures.corners, strict=True)]):
+        body = pygame.mask.from_surface(picture, 220)
+        shares.append(1 - covered.overlap_area(body, corner) / body.count())
+        covered.draw(body, corner)
+    assert len(shares) >= 30 and min(shares) > 0.5
+
+
+def test_a_host_that_is_drawn_once_a_tick_looks_the_same(player, monkeypatch):
+    p, pictures = player(scenario((0, (30, 15), "bowman"), (1, (34, 15), "post"))), []
+    p.app.view.camera.zoom = 8
+    for host in (100, 0):
+        monkeypatch.setattr(units, "HOST", host)
+        p.app.view.units = units.UnitPainter(p.app.session.world.roster)
+        for _ in range(2):
+            p.app.view.draw(p.app.screen, synchronous=True)
+        pictures.append(pygame.surfarray.array3d(p.app.screen).astype(int))
+    assert np.abs(pictures[0] - pictures[1]).max() < 8
+
+
+def test_a_heat_layer_keeps_the_ink_of_banks_and_brush_and_leaves_plain_ground_alone():
+    elevation, cover = np.zeros((2, 20, 40), int)
+    elevation[:, :10], cover[:, 20:25] = 1, 1
+    terrain = sandbox.make_map(np.ones((20, 40), bool), elevation=elevation, cover=cover > 0)
+    pygame.display.init()
+    pygame.display.set_mode((8, 8))
+    darkest = pygame.surfarray.array_blue(painter.ink(terrain, 10, pygame.Rect(0, 0, 400, 200))).min(axis=1)
+    assert max(darkest[95:105].min(), darkest[210:240].min()) < 190
+    assert min(darkest[:60].min(), darkest[140:180].min(), darkest[280:].min()) > 250
+
+
 def test_a_unit_walks_facing_its_way_and_shoots_facing_its_target(player):
     p, animator = player(scenario((0, (30, 15), "bowman"), (1, (16, 15), "post"))), Animator()
     p.app.session.order(sandbox.Attack([0], [1]))
@@ -96,10 +135,11 @@ def test_fog_lifts_where_units_look_and_explored_ground_is_remembered(player):
     assert fog.explored(points).tolist() == [True, False, False]
 
 
-@pytest.mark.parametrize("fog", [True, False])
-def test_a_fight_in_the_fog_is_neither_seen_nor_heard(player, fog):
+@pytest.mark.parametrize(("fog", "projectile_speed"), [(True, 0), (True, 10), (False, 10)])
+def test_a_fight_in_the_fog_is_neither_seen_nor_heard(player, fog, projectile_speed):
+    types = TYPES | {"bowman": TYPES["bowman"] | {"attack": [BOW | {"projectile_speed": projectile_speed}]}}
     groups = (0, (5, 15), "bowman"), (1, (45, 15), "bowman"), (2, (50, 15), "post")
-    p = player(scenario(*groups, line_of_sight=fog))
+    p = player(scenario(*groups, types=types, line_of_sight=fog))
     session, camera = p.app.session, p.app.view.camera
     pictures, sounds = set(), set()
     for _ in play(p, 4):

@@ -1,6 +1,7 @@
 """Finds room beside a crowd for a small diagram about each of its members."""
 
 import numpy as np
+from numpy.typing import NDArray
 from pygame import Rect
 
 from sandbox.app.view.units import within
@@ -21,7 +22,7 @@ class Callouts:
         self._slots: dict[int, int] = {}
         """By unit id: its row of the lattice."""
 
-    def place(self, ids: Integers, points: Floats, pitch: float, room: Rect) -> tuple[Integers, Floats]:
+    def place(self, ids: Integers, points: NDArray[np.floating], pitch: float, room: Rect) -> tuple[Integers, Floats]:
         """The rows of `points` that have a place, and those places: `pitch` apart, and clear of every point."""
         from scipy.optimize import linear_sum_assignment  # It is slow to import, and few games need it.
 

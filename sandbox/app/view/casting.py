@@ -178,7 +178,7 @@ def cast(roster: Roster) -> tuple[UnitType, ...]:
 
 def style_of(unit: UnitType, weapon: Weapon) -> Style:
     figure = figure_for(unit)
-    if weapon.range <= MELEE_RANGE or figure in ("horseman", "pikeman"):
+    if not weapon.projectile_speed and (weapon.range <= MELEE_RANGE or figure in ("horseman", "pikeman")):
         return Style.CLUB if figure in _BLUNT else Style.BLADE
     by_figure = (style for style, figures in _MISSILES.items() if figure in figures)
     by_type = _called_for(weapon.type, {style.name: stems for style, stems in _MISSILE_TYPES.items()})

@@ -14,7 +14,7 @@ from sandbox.app.view.fog import Fog
 from sandbox.app.view.missiles import DIRECTIONS, STAGES
 from sandbox.app.view.stamps import Stamps
 from sandbox.app.view.units import UnitPainter, within
-from sandbox.tactics.arrays import Integers, Records
+from sandbox.tactics.arrays import Floats, Integers, Records
 from sandbox.world.records import SHOT
 
 INSTANT_FLIGHT = np.array([0, 0, 4, 3, 5, 1.5, 3, 4])
@@ -22,7 +22,7 @@ INSTANT_FLIGHT = np.array([0, 0, 4, 3, 5, 1.5, 3, 4])
 ARCS = np.array([0, 0, 0.45, 0.2, 1.1, 0, 0.2, 0.1])
 """By style, a missile's climb at the start, for each pixel that it has to go."""
 SPARK_TICKS, BLAST_TICKS = 4, 9
-MAX_SHOWN, MAX_BLASTS = 600, 40
+MAX_SHOWN, MAX_BLASTS = 300, 40
 MIN_SCALE = 7
 _SHOT = np.dtype(
     [("fired", "f8"), ("lands", "f8"), ("start", "f8", 2), ("end", "f8", 2)]
@@ -30,9 +30,20 @@ _SHOT = np.dtype(
 )
 
 
-def _instant_shots(crowd: Crowd) -> Records:
-    events, world = crowd.events[crowd.events["type"] == SHOT], crowd.session.world
-    events = events[world.figures.weapons["projectile_speed"][events["attack"]] == 0]
+def _shown(camera: Camera, units: Integers, xs: Floats, ys: Floats) -> Integers:
+    """The rows of those shots that end near the view, thinned if they are very many."""
+    near = np.flatnonzero(
+        within(camera.all_to_screen(np.column_stack((xs, ys))), camera.rect.inflate(camera.rect.size))
+    )
+    # Thinning by a hash keeps the same ones from frame to frame.
+    return near[(units[near].astype(np.int64) * 633 & 1023) * len(near) < MAX_SHOWN * 1024]
+
+
+def _instant_shots(camera: Camera, crowd: Crowd) -> Records:
+    events, world = crowd.events, crowd.session.world
+    rows = np.flatnonzero(events["type"] == SHOT)
+    rows = rows[world.figures.weapons["projectile_speed"][events["attack"][rows]] == 0]
+    events = events[rows[_shown(camera, *(events[name][rows] for name in ("unit", "other_x", "other_y")))]]
     shots = np.zeros(len(events), _SHOT)
     shots["unit"], shots["target"], shots["attack"] = events["unit"], events["other"], events["attack"]
     shots["fired"] = events["tick"]
@@ -67,12 +78,8 @@ class EffectPainter:
         self._made_for = crowd, camera.state
         if self._crowd is not crowd:
             self._follow_projectiles(crowd)
-        shots = np.concatenate((_instant_shots(crowd), self._flights), dtype=_SHOT)
-        near = np.flatnonzero(within(camera.all_to_screen(shots["end"]), camera.rect.inflate(camera.rect.size)))
-        if len(near) > MAX_SHOWN:
-            # Thinning by a hash keeps the same ones from frame to frame.
-            near = near[shots["unit"][near] * 0.618 % 1 < MAX_SHOWN / len(near)]
-        self._shots = shots[near]
+        flights = self._flights[_shown(camera, self._flights["unit"], *self._flights["end"].T)]
+        self._shots = np.concatenate((_instant_shots(camera, crowd), flights), dtype=_SHOT)
 
     def _follow_projectiles(self, crowd: Crowd) -> None:
         """The world forgets a projectile when it lands, so it is kept here until its blast has faded."""

@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
@@ -38,6 +39,10 @@ def stretch(surface: Surface, picture: Surface, area: Rect) -> None:
         surface.blit(scale(picture.subsurface(part), size), (area.left + left / across, area.top + top / down))
 
 
+def _area_of(key: Key) -> Rect:
+    return Rect(key[1] * SQUARE, key[2] * SQUARE, SQUARE, SQUARE)
+
+
 class Ground:
     def __init__(self, terrain: Terrain) -> None:
         self.terrain = terrain
@@ -48,6 +53,9 @@ class Ground:
         self._art: Image | None = None
         self._coming_art = _ARTIST.submit(terrain.art) if terrain.art else None
         self._squares: OrderedDict[Key, Surface] = OrderedDict()
+        self._inks: WeakKeyDictionary[Surface, Surface | None] = WeakKeyDictionary()
+        """By painted square, so that each is forgotten with its square."""
+        self._shown: list[Key] = []
         self._missing: list[Key] = []
         self._state: object = None
         self._map_area: Rect | None = None
@@ -81,13 +89,25 @@ class Ground:
             self._compose(camera)
         deadline = time.perf_counter() + seconds
         while self._missing and time.perf_counter() < deadline:
-            zoom, column, row = key = self._missing.pop()
-            area = Rect(column * SQUARE, row * SQUARE, SQUARE, SQUARE)
+            key = self._missing.pop()
             paint = partial(painter.cut, self._art) if self._art else painter.paint
-            self._squares[key] = paint(self.terrain, zoom, area)
+            self._squares[key] = paint(self.terrain, key[0], _area_of(key))
             self._lay(key)
             if len(self._squares) > VIEWS_KEPT * (camera.rect.width // SQUARE + 2) * (camera.rect.height // SQUARE + 2):
                 self._squares.popitem(last=False)
+
+    def draw_ink(self, surface: Surface, camera: Camera, seconds: float) -> None:
+        """Bring out the ground that counts, over a heat layer. New squares are inked for about `seconds` at most."""
+        deadline, clip = time.perf_counter() + seconds, surface.get_clip()
+        surface.set_clip(clip.clip(camera.area(Rect((0, 0), camera.size))))
+        for key in self._shown:
+            if (square := self._squares.get(key)) is None:
+                continue
+            if square not in self._inks and not self._missing and time.perf_counter() < deadline:
+                self._inks[square] = painter.ink(self.terrain, key[0], _area_of(key))
+            if ink := self._inks.get(square):
+                surface.blit(ink, self._place(key) + camera.rect.topleft, special_flags=pygame.BLEND_RGB_MULT)
+        surface.set_clip(clip)
 
     def _compose(self, camera: Camera) -> None:
         """Until its square is painted, a place shows the last picture stretched, or else flat colours."""
@@ -102,6 +122,7 @@ class Ground:
         rows = range((shown.top - area.top) // SQUARE, (shown.bottom - 1 - area.top) // SQUARE + 1)
         plain = camera.zoom < PLAIN_BELOW
         keys = [] if plain else [(camera.zoom, column, row) for row in rows for column in columns]
+        self._shown = keys
         self._missing = [key for key in keys if key not in self._squares]
         self._missing.sort(key=lambda key: -self._place(key).distance_to(shown.center))
         if plain or self._missing:

@@ -34,6 +34,10 @@ MIN_FLAG = 10
 class Layer(Protocol):
     """What a view needs of an overlay."""
 
+    @property
+    def fills(self) -> bool:
+        """Whether it washes the ground with colour."""
+
     def draw_under_units(self, surface: Surface, view: "MapView") -> None: ...
 
     def draw_over_units(self, surface: Surface, view: "MapView") -> None: ...
@@ -104,6 +108,8 @@ class MapView:
             session.preview.update(session, synchronous)
             for overlay in overlays:
                 overlay.draw_under_units(surface, self)
+            if any(overlay.fills for overlay in overlays) and session.world.ground.uneven:
+                self.ground.draw_ink(surface, self.camera, math.inf if synchronous else PAINTING_SECONDS)
             self._camps.draw(surface, self.camera, self.fog)
             routes.draw_goals(surface, self)
             routes.draw_preview(surface, self)

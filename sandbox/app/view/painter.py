@@ -52,13 +52,19 @@ _NOISE_SIDE = 128
 @lru_cache(maxsize=2)
 def looks(terrain: Terrain) -> NDArray[np.uint8]:
     """The tiles, with `ROCK` for the walls that are, and brush wherever there is cover."""
-    walls = label_regions(terrain.tiles == Tile.WALL)
+    blocked = terrain.tiles == Tile.WALL
+    # A map whose tiles are two cells wide, as Glest's are, has half as many corners for the same shape.
+    edges = np.concatenate(
+        [np.diff(each, axis=0).sum(axis=1)[: len(each) // 2 * 2 - 2] for each in (blocked, blocked.T)]
+    )
+    grain = 2 if 10 * edges[::2].sum() < edges[1::2].sum() else 1
+    walls = label_regions(blocked)
     quarters = (walls[:-1, :-1], walls[:-1, 1:], walls[1:, :-1], walls[1:, 1:])
     filled, owner = sum((each > 0).astype(np.uint8) for each in quarters), reduce(np.maximum, quarters)
     corners, outline = (
         np.bincount(owner[where], minlength=walls.max() + 1) for where in (filled & 1 > 0, filled & 3 > 0)
     )
-    tiles = np.where((corners > RAGGED * outline)[walls], np.uint8(ROCK), terrain.tiles)
+    tiles = np.where((grain * corners > RAGGED * outline)[walls], np.uint8(ROCK), terrain.tiles)
     if terrain.own_cover is not None:
         tiles[terrain.cover & terrain.passable] = Tile.BRUSH
     return tiles
@@ -111,6 +117,11 @@ def _scaled(name: str, side: int) -> Surface:
 def paint(terrain: Terrain, zoom: float, area: Rect) -> Surface:
     """The pixels `area` of the whole map's picture at `zoom` pixels a cell."""
     return _Square(terrain, zoom, area).paint()
+
+
+def ink(terrain: Terrain, zoom: float, area: Rect) -> Surface | None:
+    """What to multiply `area` by, so that banks, brush and marsh show through a heat layer. None if it has none."""
+    return _Square(terrain, zoom, area).ink()
 
 
 def cut(art: Image.Image, terrain: Terrain, zoom: float, area: Rect) -> Surface:
@@ -204,19 +215,45 @@ class _Square:
             self.walls()
         if self.has(ROCK):
             self.rocks()
-        channels = self.pixels.clip(0, 255, out=self.pixels).astype(np.uint8)
-        picture = pygame.image.frombuffer(np.stack(list(channels), axis=-1).data, self.area.size, "RGB").convert(32)
+        picture = self.picture()
         if self.zoom >= MIN_SCATTER_ZOOM:
             self.scatter(picture)
         self.plants(picture)
         self.trees(picture)
         return picture
 
+    def ink(self) -> Surface | None:
+        hilly = self.terrain.own_elevation is not None and np.ptp(self.terrain.elevation[self.part])
+        if not (hilly or self.has(Tile.MARSH, Tile.BRUSH)):
+            return None
+        self.pixels[:] = 255
+        if hilly:
+            _, rise, line = self.terraces()
+            walked = 1 - self.edge(self.cover(Tile.WALL, ROCK, Tile.TREES, Tile.WATER), 0.4, 0.3)
+            self.pixels *= 1 - walked * (0.28 * line - 0.2 * np.tanh(rise).clip(max=0))
+        if self.has(Tile.MARSH):
+            self.pixels *= 1 - 0.22 * self.edge(self.patch(Tile.MARSH), 0.42, 0.2) * (1 - self.edge(self.pools(), 0.02))
+        picture, plants = self.picture(), Surface(self.area.size, pygame.SRCALPHA)
+        self.plants(plants)
+        plants.fill((85, 85, 85), special_flags=pygame.BLEND_RGB_ADD)
+        picture.blit(plants)
+        return picture
+
+    def picture(self) -> Surface:
+        channels = self.pixels.clip(0, 255, out=self.pixels).astype(np.uint8)
+        return pygame.image.frombuffer(np.stack(list(channels), axis=-1).data, self.area.size, "RGB").convert(32)
+
     def slopes(self) -> Field:
         """Each level is a terrace, with a bank that is lit or shaded and a dark line along its foot."""
         table = self.terrain.elevation[self.part].astype(np.float32)
         if not np.ptp(table):
             return relief.light(self.terrain, table[:1, :1], np.zeros((1, 1), np.float32))
+        terrace, rise, line = self.terraces()
+        return relief.light(self.terrain, terrace, rise) * (1 - 0.3 * line)
+
+    def terraces(self) -> tuple[Field, Field, Field]:
+        """For each pixel: its level, its rise away from the sun, and how far it is on the line at a bank's foot."""
+        table = self.terrain.elevation[self.part].astype(np.float32)
         table = 0.35 * table + 0.65 * _blurred(table)
 
         def height(right: float, down: float) -> Field:
@@ -230,14 +267,16 @@ class _Square:
         bank = (1 - np.abs(uphill) / 0.8).clip(0, 1)
         line = (1.3 - np.abs(uphill + 0.1) * min(self.zoom, 14)).clip(0, 1) * (1.6 - steepness).clip(0, 1)
         terrace = np.floor(here) + (0.5 + uphill * 1.5).clip(0, 1)
-        rise = (0.6 * across + 0.8 * down) * (1.3 + 2.0 * bank)
-        return relief.light(self.terrain, terrace, rise) * (1 - 0.3 * line)
+        return terrace, (0.6 * across + 0.8 * down) * (1.3 + 2.0 * bank), line
+
+    def pools(self) -> Field:
+        """The depth of a marsh's water, which is negative on its mud."""
+        return np.minimum(0.4 * self.noise(0.8, 1.7) + 0.06 * self.fine, self.patch(Tile.MARSH) - 0.6)
 
     def marsh(self) -> None:
         """Dark mud with standing pools, whose pale rims still show under an overlay."""
-        patch = self.patch(Tile.MARSH)
-        self.mix(MUD, self.edge(patch, 0.42, 0.2))
-        depth = np.minimum(0.4 * self.noise(0.8, 1.7) + 0.06 * self.fine, patch - 0.6)
+        self.mix(MUD, self.edge(self.patch(Tile.MARSH), 0.42, 0.2))
+        depth = self.pools()
         self.pixels *= 1 - 0.25 * self.edge(depth, -0.06, 0.05)
         self.mix(POOL, self.edge(depth, 0.02))
         self.mix(FOAM, 0.3 * self.edge(depth, 0.02) * (1 - self.edge(depth, 0.1, 0.1)))

@@ -30,7 +30,7 @@ FIGHT_SOUNDS = (*(style.name.lower() for style in Style), "death", "wreck")
 def heard(session: Session, camera: Camera) -> Iterator[tuple[str, float, float]]:
     """Each sound of this frame's fighting, once, with its loudness to the left and to the right."""
     world, events = session.world, session.events
-    events = events[(events["type"] == SHOT) | (events["type"] == DEATH)]
+    events = events.compress((events["type"] == SHOT) | (events["type"] == DEATH))
     if session.fog:
         events = world.witnessed(session.team, events)
     if not len(events):
@@ -41,7 +41,7 @@ def heard(session: Session, camera: Camera) -> Iterator[tuple[str, float, float]
     nearness = ((EARSHOT - np.maximum(np.abs(across), np.abs(down))) / (EARSHOT - 1)).clip(0, 1)
     near = np.flatnonzero(nearness)
     near = near[:: len(near) // MAX_WEIGHED + 1]
-    events, shots, across, nearness = events[near], shots[near], across[near], nearness[near]
+    events, shots, across, nearness = events.take(near), shots[near], across[near], nearness[near]
     sounds = np.where(world.units["mobile"][events["other"]], len(Style), len(Style) + 1)
     sounds[shots] = styles_of(world.roster)[events["attack"][shots]]
     for sound in np.unique(sounds).tolist():

@@ -30,6 +30,8 @@ TILTS = (0, 5, 3, -3, -5, -3, 3, 5, 10, -18, -14, -6, 18, 45, 76, 90)
 FADING_STAGES = 5
 OUTLINE_BELOW, OUTLINE_TINT = 56, 92
 """Darker pixels are outline, and take the team's colour at this brightness, out of 255."""
+TINT_BELOW, MAX_TINT = 13, 0.35
+"""At a smaller scale a figure is mostly its hat, so all of it takes up to this share of the team's colour."""
 SHIELD_COLOUR = (143, 220, 255)
 
 
@@ -162,6 +164,9 @@ def standing(
     `hurt` is 1 just after a wound, and 2 just after a hit that its shield took.
     """
     body, corner = figure(unit, team, scale, pose, facing)
+    if unit.speed and (tint := MAX_TINT * min(TINT_BELOW - scale, 4) / 4) > 0:
+        body.fill((round(255 * (1 - tint)),) * 3, special_flags=pygame.BLEND_RGB_MULT)
+        body.fill(theme.TEAM_COLOURS[team].lerp("black", 1 - tint), special_flags=pygame.BLEND_RGB_ADD)
     if hurt == 1:
         # A building under siege is hit in nearly every tick, and would stay pale.
         body.fill((60, 44, 34) if unit.speed else (22, 16, 12), special_flags=pygame.BLEND_RGB_ADD)

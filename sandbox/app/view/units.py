@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import FRect, Rect, Surface
+from pygame import SRCALPHA, FRect, Rect, Surface
 from pygame.typing import Point
 
 from sandbox.app.kit import theme
@@ -20,11 +20,13 @@ USUAL_RADIUS, MAX_RADIUS = 0.4, 4.0
 SCALE_PER_ZOOM, EXTRA_SCALE = 0.85, 3
 """Close to, a figure takes just the room that its unit does. A few pixels more let it be made out from afar."""
 FEW, MAX_FIGURES = 500, 8000
+HOST, HOST_ZOOM = 2500, 9
+"""More units than this, seen from further than this, are drawn afresh only once a tick."""
 MIN_SCALE = 7
 """Smaller figures give way to shapes."""
 HEALTH_LEVELS, SHIELD_LEVELS = 16, 8
 MIN_BARRED = 11
-"""Figures of a smaller scale have a bar only when half dead, since more would hide the fight."""
+"""Figures of a smaller scale have a bar only when few and half dead, since more would hide the fight."""
 BAR_COLOURS = "#ff4f3a", "#ffc93c", "#6fe06f"
 FLASH_TICKS = 2
 MIDDLE = 0.55
@@ -45,6 +47,7 @@ class UnitPainter:
         self._batches: list[tuple[Batch, NDArray[np.intp]]] = []
         """What does, and its rows of the crowd."""
         self._picked_for: object = None
+        self._is_host, self._host = False, Surface((0, 0))
 
     @property
     def side(self) -> int:
@@ -72,15 +75,30 @@ class UnitPainter:
         """The units with the `marked` ids are drawn as selected."""
         picked_for = (crowd, camera.state, marked.tobytes(), all_bars, theme.scale())
         fresh, self._picked_for = picked_for != self._picked_for, picked_for
-        # Shapes are so small that they move less than a pixel in a tick.
-        if fresh or self.scale:
+        # Shapes, and the figures of a host, are so small that they move less than a pixel in a tick.
+        if fresh or (self.scale and not self._is_host):
             places = camera.all_to_screen(crowd.points)
             if fresh:
                 self._pick(camera, crowd, places, np.isin(crowd.ids, marked), all_bars)
             for batch, which in self._batches:
                 batch.place(places.take(which, axis=0))
-        for batch in (*self._below, *(batch for batch, _ in self._batches)):
-            batch.draw(surface)
+        if not self._is_host:
+            for batch in self.batches:
+                batch.draw(surface)
+            return
+        # One picture of a host is laid more quickly than its members, and lasts until the next tick.
+        if fresh:
+            if self._host.size != camera.rect.bottomright:
+                self._host = Surface(camera.rect.bottomright, SRCALPHA)
+            self._host.fill((0, 0, 0, 0))
+            for batch in self.batches:
+                batch.draw(self._host)
+        surface.blit(self._host)
+
+    @property
+    def batches(self) -> list[Batch]:
+        """The pictures last drawn, from the bottom up."""
+        return [*self._below, *(batch for batch, _ in self._batches)]
 
     def _pick(
         self, camera: Camera, crowd: Crowd, places: NDArray[np.floating], selected: NDArray[np.bool_], all_bars: bool
@@ -88,11 +106,11 @@ class UnitPainter:
         room = camera.rect.inflate(self.reach((0, 0)).size)
         seen = np.flatnonzero(within(places, room))
         self._choose_size(camera.zoom, len(seen))
-        self._below = []
+        self._is_host, self._below = len(seen) > HOST and (camera.zoom < HOST_ZOOM or not self.scale), []
         self._pick_the_absent(camera, crowd, room)
         if not self.scale:
-            index = crowd.teams[seen], self._large[crowd.kinds[seen]], selected[seen]
-            self._batches = [(self._markers.pick(len(seen), *index), seen)]
+            shapes = self._markers.pick(len(seen), crowd.teams[seen], self._large[crowd.kinds[seen]], selected[seen])
+            self._batches = [(shapes, seen)]
             return
         # Lower units are nearer, and those that fly are nearest.
         depth = places[seen, 1] - camera.rect.top + (self._lifts[crowd.kinds[seen]] > 0) * camera.rect.height
@@ -103,7 +121,7 @@ class UnitPainter:
         health = world.units["hp"][ids] / world.figures.types["hp"][kinds]
         shielded = self._shields[kinds] > 0
         shield = np.divide(world.units["shield"][ids], self._shields[kinds], out=np.ones(len(ids)), where=shielded)
-        barred = np.minimum(health, shield) < 1 if self.scale >= MIN_BARRED else health < 0.5
+        barred = np.minimum(health, shield) < 1 if self.scale >= MIN_BARRED else (health < 0.5) & (len(ids) <= FEW)
         barred = np.flatnonzero(barred | all_bars)
         levels = (
             np.ceil(share[barred].clip(0, 1) * most).astype(int)

@@ -134,6 +134,10 @@ class Mechanism(Tool):
         self.view.camera = self.app.view.camera
         self.view.draw(surface, [self], self.app.synchronous)
 
+    @property
+    def fills(self) -> bool:
+        return False
+
     def draw_under_units(self, surface: Surface, view: MapView) -> None:
         """The ground is dimmed, so that the idea stands out."""
         surface.fill(DIMMED, view.rect, pygame.BLEND_RGB_MULT)
