@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.parts import run_parts
+from benchmarks.standing import hills
 from sandbox.advisers.commanders import start_game
 from sandbox.advisers.suitability.nets import shipped_net
 from sandbox.cli.printing import print_table
@@ -84,4 +85,4 @@ def battles(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, flags, battles)
+    run_parts(__doc__, hills, flags, battles)

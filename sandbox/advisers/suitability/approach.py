@@ -8,8 +8,8 @@ import numpy as np
 from sandbox.advisers.suitability.situation import Ground
 from sandbox.content.placement import nearest_open_cell
 from sandbox.content.terrain import Cell, Terrain
-from sandbox.tactics.arrays import Floats, Integers
-from sandbox.tactics.portable import settled
+from sandbox.tactics.arrays import Floats, Integers, Mask
+from sandbox.tactics.portable import length, settled
 from sandbox.tactics.regions import label_regions
 from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Search, search, trace
 from sandbox.tactics.straightening import straighten
@@ -21,6 +21,8 @@ STAGING_WALK = 24.0
 _DETOUR = 1.25
 """An attacker takes a way that is up to this many times as long as the shortest."""
 _LIKELY_ROUTES = 16
+_SHORT_CUTS = (4, 8, 14, 24, 40)
+"""Steps of a walk that are tried as one straight line."""
 _STEPS = np.array([*zip(STEP_X, STEP_Y, strict=True), (0, 0)])
 
 
@@ -52,6 +54,42 @@ def walk_on(walks: Search, cells: Integers, steps: int) -> Integers:
         x, y = trail[-1].T
         trail.append(trail[-1] + _STEPS[np.where(lost, ARRIVED, walks.step[y, x])])
     return np.stack(trail)
+
+
+def last_stretch(
+    walks: Search, passable: Mask, cells: Integers, goal: Cell, distances: Floats
+) -> tuple[Floats, Floats]:
+    """[distance, cell, (x, y)]: points along each cell's walk to `goal`, and the walk's direction at each.
+
+    Armies walk straight where they can, and not by the grid's eight ways. So the walk starts with the longest short cut
+    that is clear. A cell with no walk gets a straight line.
+    """
+    trail, centres = walk_on(walks, cells, _SHORT_CUTS[-1]), cells + 0.5
+    everyone, taken, aim = np.arange(len(cells)), np.ones(len(cells), np.int64), trail[1].copy()
+    for steps, ends in [*((steps, trail[steps]) for steps in _SHORT_CUTS), (_SHORT_CUTS[-1], None)]:
+        rows = everyone if ends is not None else np.flatnonzero(taken == steps)
+        offsets = (np.array(goal) if ends is None else ends) - cells[rows]
+        if ends is None:  # Last comes the goal itself, for as far as the longest short cut.
+            offsets = offsets * np.minimum(steps / np.maximum(length(*offsets.T), 1), 1)[:, None]
+        shares = np.linspace(0, 1, steps + 1)[1:, None]
+        x, y = ((centres[rows, axis] + shares * offsets[:, axis]).astype(np.int32) for axis in (0, 1))
+        clear = rows[passable[y, x].all(axis=0)]
+        taken[clear], aim[clear] = steps, goal if ends is None else ends[clear]
+    lost = (trail[1] == cells).all(axis=1)
+    aim[lost] = goal
+    aim[(aim == cells).all(axis=1)] += (1, 0)
+    straight = length(*(aim - cells).T)
+    ahead = (aim - cells) / straight[:, None]
+    straight[(aim == goal).all(axis=1) | lost] = np.inf
+
+    def points_at(along: Floats) -> Floats:
+        steps = np.clip(taken + np.rint(along[:, None] - np.minimum(straight, 1e6)), 0, len(trail) - 1).astype(np.int64)
+        on_line = centres + along[:, None, None] * ahead
+        return np.where((along[:, None] <= straight)[..., None], on_line, trail[steps, everyone] + 0.5)
+
+    ways = points_at(distances + 2) - points_at(distances - 2)
+    sizes = length(ways[..., :1], ways[..., 1:])
+    return points_at(distances), np.where(sizes > 0, ways / np.maximum(sizes, 1e-9), ahead)
 
 
 def way_from(ground: Ground, start: Cell, goal: Cell) -> Floats:

@@ -1,4 +1,4 @@
-"""What each of the three nets is told about a position.
+"""What each of the three nets for one unit is told about a position.
 
 `paper` has the inputs of Podee et al. `sight` is for games in which walls block the view, and `battle` for the rest.
 Each function takes the situation, cells as rows of (x, y), and the kind of the unit that would stand there.
@@ -61,10 +61,6 @@ class Inputs:
     groups: tuple[tuple[str, int], ...]
     """What the columns mean: a label, and how many columns have it."""
     measure: Callable[[Situation, Integers, int], Table]
-
-    @property
-    def count(self) -> int:
-        return sum(size for _, size in self.groups)
 
 
 class _Box:

@@ -1,15 +1,17 @@
 """The suitability map: a net's answer for every cell."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from sandbox.advisers.suitability.inputs import INPUTS
-from sandbox.advisers.suitability.nets import Net, load_net, shipped_net, usable_inputs
+from sandbox.advisers.suitability.defence import Defence
+from sandbox.advisers.suitability.group_maps import rate_for_group
+from sandbox.advisers.suitability.nets import Net, input_count, load_net, shipped_net, usable_inputs
+from sandbox.advisers.suitability.rated import SuitabilityMap
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.scenario import TEAMS
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.lookouts import FACINGS
 from sandbox.world.game import Game
@@ -18,25 +20,9 @@ _CELLS_AT_ONCE = 4096
 """Bounds the memory that rating every facing takes."""
 
 
-@dataclass(frozen=True, eq=False)
-class SuitabilityMap:
-    """The arrays are [y, x], and NaN where no unit can stand."""
-
-    suitability: NDArray[np.float32]
-    """From 0 to 1: the net's chance that a fight there ends in a kill rather than a death."""
-    facing: NDArray[np.float32]
-    """The best way to face, in degrees clockwise from east."""
-    inputs: NDArray[np.float32]
-    """[y, x, input]: what the net was told, with that facing."""
-    net: Net
-    columns: range
-    """The map's x of each column. The window rates only some cells of a large map."""
-    rows: range
-
-
 def rate_ground(situation: Situation, net: Net, kind: int, columns: range, rows: range) -> SuitabilityMap:
     shape = len(rows), len(columns)
-    answers = np.full((*shape, 2 + INPUTS[net.inputs].count), np.nan, np.float32)
+    answers = np.full((*shape, 2 + input_count(net.inputs)), np.nan, np.float32)
     places = np.argwhere(situation.ground.terrain.passable[np.ix_(rows, columns)])
     for start in range(0, len(places), _CELLS_AT_ONCE):
         y, x = places[start : start + _CELLS_AT_ONCE].T
@@ -46,15 +32,39 @@ def rate_ground(situation: Situation, net: Net, kind: int, columns: range, rows:
     return SuitabilityMap(answers[..., 0], answers[..., 1], answers[..., 2:], net, columns, rows)
 
 
-def suitability_map(game: Game, team: int = 0, unit: str = "", net: Net | str | Path | None = None) -> SuitabilityMap:
-    """How good each cell is now for a type of unit, by default the team's commonest, going by what the team knows.
+def suitability_map(
+    game: Game,
+    team: int = 0,
+    unit: str = "",
+    net: Net | str | Path | None = None,
+    *,
+    units: ArrayLike | None = None,
+    enemies: ArrayLike | None = None,
+) -> SuitabilityMap:
+    """How good each cell is now, going by what the team knows.
 
-    `net` is one from `train_suitability`, or its file. By default it is the shipped net that suits the game's rules.
+    With `units`, which are ids of one team, it is their chance of holding each cell against the `enemies`, by default
+    all that are known. Without, it is the paper's map for one `unit` of a type, by default `team`'s commonest.
+
+    `net` is one from `train_suitability`, or its file. By default it is the shipped net that suits the question.
     """
-    if not 0 <= team < TEAMS:
-        raise SandboxError(f"team must be from 0 to {TEAMS - 1}, not {team}")
-    world, situation = game.world, Situation.of(game.world, team)
+    world = check.instance("game", game, Game, "a game from start_game").world
+    team, unit = check.whole("team", team, 0, TEAMS - 1), check.text("unit", unit)
     if not isinstance(net, Net):
-        net = load_net(net) if net else shipped_net(usable_inputs(world.rules)[0])
-    kind = world.roster.kind(unit) if unit else situation.usual_kind
-    return rate_ground(situation, net, kind, range(world.terrain.width), range(world.terrain.height))
+        usual = usable_inputs(world.rules)[0] if units is None else "group"
+        net = load_net(check.path("net", net)) if net else shipped_net(usual)
+    everywhere = range(world.terrain.width), range(world.terrain.height)
+    if net.inputs == "group":
+        if unit:
+            raise SandboxError("give `units` for a group's map, or `unit` for one unit's with a net of its kind")
+        ids = world.living(team) if units is None else check.ids("units", units, len(world.units))
+        foes = None if enemies is None else check.ids("enemies", enemies, len(world.units))
+        return rate_for_group(Defence.of(world, ids, foes), net, *everywhere)
+    if units is not None or enemies is not None:
+        raise SandboxError(
+            "`enemies` needs `units`"
+            if units is None
+            else f"`units` needs a 'group' net, and this is a '{net.inputs}' one"
+        )
+    situation = Situation.of(world, team)
+    return rate_ground(situation, net, world.roster.kind(unit) if unit else situation.usual_kind, *everywhere)

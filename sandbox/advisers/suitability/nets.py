@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from sandbox.advisers.suitability.group_inputs import GROUPS
 from sandbox.advisers.suitability.inputs import INPUTS, Table
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.files import within
@@ -25,8 +26,15 @@ from sandbox.content.scenario import Rules, Scenario
 from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.network import Network
+from sandbox.world.rules import RULES_VERSION
 
 _KIND = "suitability"
+LABELS = {name: inputs.groups for name, inputs in INPUTS.items()} | {"group": tuple(GROUPS.items())}
+"""For each kind of net, what its columns mean: a label, and how many columns have it."""
+
+
+def input_count(inputs: str) -> int:
+    return sum(size for _, size in LABELS[inputs])
 
 
 @dataclass(frozen=True)
@@ -55,23 +63,30 @@ class Ratings:
 @dataclass(frozen=True, eq=False)
 class Net:
     inputs: str
-    """A key of `INPUTS`."""
+    """A key of `LABELS`."""
     network: Network
     bounds: Floats
     """[(least, most), input]: what it met in training. Inputs are held to this, as beyond it it would only guess."""
     recipe: Mapping[str, Any] = field(default_factory=dict)
     """How it was trained, and how it scored."""
+    steepness: float = 1.0
+    """Of a `group` net: the log-odds of holding, for each whole army by which it expects the defenders to lead."""
+
+    @property
+    def stale(self) -> bool:
+        """Whether it learned from fights under older rules. It still answers."""
+        return self.recipe.get("rules_version") != RULES_VERSION
 
     def rate(self, situation: Situation, cells: Integers, kind: int) -> Ratings:
+        """For one unit. A `group` net is asked through `group_maps`."""
         table = INPUTS[self.inputs].measure(situation, cells, kind)
         fixed = np.broadcast_to(table.fixed[:, None], (*table.facings.shape, table.fixed.shape[1]))
         rows = np.concatenate([fixed, table.turning], axis=2).clip(*self.bounds)
         return Ratings(table, self.network(rows.reshape(-1, rows.shape[2])).reshape(table.facings.shape))
 
     def save(self, path: str | Path) -> None:
-        save_model(
-            Path(path), _KIND, self.network.arrays() | {"bounds": self.bounds}, {**self.recipe, "inputs": self.inputs}
-        )
+        arrays = self.network.arrays() | {"bounds": self.bounds, "steepness": np.array(self.steepness)}
+        save_model(Path(path), _KIND, arrays, {**self.recipe, "inputs": self.inputs})
 
     def __deepcopy__(self, memo: object) -> "Net":
         """A net never changes, so the copies of a game share it."""
@@ -79,7 +94,7 @@ class Net:
 
 
 def usable_inputs(rules: Rules) -> tuple[str, ...]:
-    """The nets that suit a game, with the default first."""
+    """The nets for one unit that suit a game, with the default first."""
     return ("paper", "sight") if rules.line_of_sight else ("battle",)
 
 
@@ -96,11 +111,12 @@ def load_net(path: str | Path, inputs: str | None = None) -> Net:
             raise SandboxError(f"this net takes the '{found}' inputs, where '{inputs}' are needed; train it with those")
         try:
             network, bounds = Network.from_arrays(arrays), arrays["bounds"]
-            if bounds.shape != (2, INPUTS[found].count) or network(bounds).shape != (2,):
+            steepness = float(arrays.get("steepness", 1.0))
+            if bounds.shape != (2, input_count(found)) or network(bounds).shape != (2,) or steepness <= 0:
                 raise ValueError
         except (KeyError, ValueError, IndexError, TypeError):
             raise SandboxError("its layers do not fit its inputs; run `sandbox train suitability` again") from None
-    return Net(found, network, bounds, recipe)
+    return Net(found, network, bounds, recipe, steepness)
 
 
 @cache

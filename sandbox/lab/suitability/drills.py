@@ -6,6 +6,7 @@ defenders take posts about a random place, and an equal force then attacks them 
 
 from collections import Counter
 from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def mirrored(scenario: Scenario) -> Scenario:
     last = scenario.terrain.width - 1
     return replace(
         scenario,
-        terrain=Terrain(np.fliplr(scenario.terrain.tiles).copy()),
+        terrain=scenario.terrain.transformed(np.fliplr),
         orders=(),
         flags=tuple(replace(flag, at=(last - flag.at[0], flag.at[1])) for flag in scenario.flags),
         groups=tuple(
@@ -65,7 +66,7 @@ def _drill(scenario: Scenario, random: np.random.Generator) -> tuple[Scenario, C
     ]
     if not fighters:
         raise SandboxError("training needs a type of unit that walks and can hit others that walk")
-    terrain, corner, site, origin = _site(scenario.terrain, random)
+    terrain, corner, site, origin = find_site(scenario.terrain, random)
     kinds = random.choice(fighters, _MAX_KINDS)
     army = dict(Counter(random.choice(kinds, random.integers(*_SIZES, endpoint=True)).tolist()))
     # Attackers that know of no enemy cannot be sent at one.
@@ -82,14 +83,14 @@ def _drill(scenario: Scenario, random: np.random.Generator) -> tuple[Scenario, C
     return drill, corner
 
 
-def _site(terrain: Terrain, random: np.random.Generator) -> tuple[Terrain, Cell, Cell, Cell]:
+def find_site(terrain: Terrain, random: np.random.Generator) -> tuple[Terrain, Cell, Cell, Cell]:
     """A part of the map, its corner, and the defenders' and the attackers' places in it."""
     for _ in range(_TRIES):
         x, y = int(random.integers(terrain.width)), int(random.integers(terrain.height))
         if not terrain.passable[y, x] or len(area_about(terrain, (x, y))) < AREA_SIDE**2 / 3:
             continue
         left, top = max(x - _VIEW, 0), max(y - _VIEW, 0)
-        part, site = Terrain(terrain.tiles[top : y + _VIEW, left : x + _VIEW].copy()), (x - left, y - top)
+        part, site = terrain.transformed(itemgetter(np.s_[top : y + _VIEW, left : x + _VIEW])), (x - left, y - top)
         goal = np.array([site])
         walk = search(np.where(part.passable, 1.0, np.inf), goal, goal, _WALK[1], directed=False).remaining
         cells = np.argwhere((walk >= _WALK[0]) & (walk <= _WALK[1]))[:, ::-1]

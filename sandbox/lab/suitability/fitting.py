@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from sandbox.advisers.suitability.nets import Net
 from sandbox.lab.suitability.games import Samples
-from sandbox.tactics.arrays import Floats, Integers
+from sandbox.tactics.arrays import Floats
 from sandbox.tactics.network import Network
 
 VALIDATION_SHARE = 0.3
@@ -40,7 +41,7 @@ def split_by_game(games: Sequence[Samples]) -> tuple[list[Samples], list[Samples
     return [game for game, out in pairs if not out], [game for game, out in pairs if out]
 
 
-def pooled(games: Sequence[Samples]) -> tuple[Floats, Integers]:
+def pooled(games: Sequence[Samples]) -> tuple[Floats, NDArray[Any]]:
     return np.vstack([game.inputs for game in games]), np.concatenate([game.labels for game in games])
 
 

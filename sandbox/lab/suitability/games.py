@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.advisers.commanders import start_game
 from sandbox.advisers.suitability.defender import Defender
 from sandbox.advisers.suitability.inputs import INPUTS
-from sandbox.advisers.suitability.nets import Net
+from sandbox.advisers.suitability.nets import Net, input_count
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.lab.suitability.drills import READY_SECONDS, staged
-from sandbox.tactics.arrays import Floats, Integers
+from sandbox.tactics.arrays import Floats
 from sandbox.world.game import Game
 from sandbox.world.records import BEAT_TICKS, DEATH
 
@@ -39,10 +40,10 @@ class Samples:
     """Those of one game."""
 
     inputs: Floats
-    labels: Integers
-    """1 for a kill, 0 for a death."""
+    labels: NDArray[Any]
+    """1 for a kill, 0 for a death; or, of a group's drills, the defenders' lead."""
     marks: Floats
-    """A row for each event: x and y on the scenario's map, and the label."""
+    """A row for each event: x and y on the scenario's map, and 1 if it went well."""
 
 
 def start_defence(scenario: Scenario, seed: int, method: str, net: Net | None = None) -> Game:
@@ -94,5 +95,5 @@ def gather(scenario: Scenario, seed: int, inputs: str, method: str = "random", n
         if inputs != "battle" or game.world.seconds <= READY_SECONDS:
             moments.clear()
         moments.append(Situation.of(game.world, 0))
-    shaped = np.reshape(rows, (-1, INPUTS[inputs].count))
+    shaped = np.reshape(rows, (-1, input_count(inputs)))
     return Samples(shaped, np.array(labels, np.int64), np.reshape(marks, (-1, 3)))

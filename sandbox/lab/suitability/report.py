@@ -18,6 +18,11 @@ def validation_table(net: Net) -> Table:
 def summary(net: Net) -> str:
     found = net.recipe
     try:
+        if net.inputs == "group":
+            return (
+                f"Learned from {found['games']:,} drills. It calls {found['validation']['accuracy']:.0%} of others "
+                f"right, against {found['ground_ignored']['accuracy']:.0%} going by the armies alone."
+            )
         played = found["kills_per_death"]
         return (
             f"Fitted to {found['training_samples']:,} samples. It calls {found['validation']['accuracy']:.0%} of "

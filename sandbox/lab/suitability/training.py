@@ -1,21 +1,22 @@
 """The pipeline: gather samples with the random commander, fit several nets, and keep the one that defends best."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import count, islice
 from pathlib import Path
 
-from sandbox.advisers.suitability.inputs import INPUTS
-from sandbox.advisers.suitability.nets import Net, usable_inputs
+from sandbox.advisers.suitability.nets import LABELS, Net, usable_inputs
 from sandbox.content.scenario import Scenario
 from sandbox.lab.batch import each_result
 from sandbox.lab.running import prepared
 from sandbox.lab.suitability.drills import DRILLS_PER_GAME, has_flags, mirrored
 from sandbox.lab.suitability.fitting import fit, has_both, split_by_game, validate
 from sandbox.lab.suitability.games import Samples, Tally, defend, gather, kills_per_death
+from sandbox.lab.suitability.group_training import SPOTS_PER_SITE, fit_group, gather_site
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.tactics.settings import SettingGroup, setting
+from sandbox.world.rules import RULES_VERSION
 
 _FIRST_SEED = 1 << 40
 """Training plays seeds from here on, so that the small ones that people type are always fresh."""
@@ -31,12 +32,15 @@ Pupil = Callable[[Net | None, Sequence[Samples]], object]
 
 @dataclass(frozen=True)
 class Recipe(SettingGroup):
-    inputs: str = setting("auto", "Inputs", "What the net is told; auto is paper or battle", choices=("auto", *INPUTS))
-    samples: int = setting(5000, "Samples", "Kills and deaths to gather in each round", low=100, high=1e6)
+    inputs: str = setting("auto", "Inputs", "What the net is told; auto is paper or battle", choices=("auto", *LABELS))
+    samples: int = setting(5000, "Samples", "Kills and deaths to gather in each round; or drills", low=100, high=1e6)
     rounds: int = setting(1, "Rounds", "After the first, the net's own commander gathers the samples", low=1, high=10)
     nets: int = setting(4, "Nets", "Nets to fit, each from another start", low=1, high=100)
     trials: int = setting(8, "Trials", "Games, or tens of drills, that each net plays", low=1, high=10_000)
     mirror: bool = setting(False, "Mirror", "Play each map mirrored too, so that the net favours neither hand")
+    invented: float = setting(
+        0.0, "Invented", "The share of a group's drills on made-up maps and rosters", low=0, high=1
+    )
     seed: int = setting(0, "Seed", "Seed of the training", low=0, high=2**20)
 
 
@@ -52,9 +56,13 @@ def train_suitability(
     inputs = _inputs_for(stages, recipe.inputs)
     names = [stage.source.stem if stage.source else stage.title for stage in stages]
     stages += [mirrored(stage) for stage in stages if recipe.mirror]
+    about = {"scenarios": names, "settings": asdict(recipe) | {"inputs": inputs}, "rules_version": RULES_VERSION}
     method = "paper" if inputs == "paper" else "best"
     seeds = count(_FIRST_SEED + recipe.seed * _SEEDS_PER_RECIPE)
     calls = ((stages[seed % len(stages)], seed) for seed in seeds)
+    if inputs == "group":
+        net = _train_for_groups(calls, recipe, jobs, watch, pupil)
+        return replace(net, recipe={**about, **net.recipe})
     trials = list(islice(calls, recipe.trials * (1 if has_flags(stages[0]) else DRILLS_PER_GAME)))
     games: list[Samples] = []
 
@@ -90,8 +98,7 @@ def train_suitability(
     chosen = nets[played.index(max(played))]
     scores, constant = validate(chosen, training, validation)
     report = {
-        "scenarios": names,
-        "settings": asdict(recipe) | {"inputs": inputs},
+        **about,
         "games": len(games),
         "training_samples": sum(len(game.labels) for game in training),
         "validation_samples": sum(len(game.labels) for game in validation),
@@ -102,11 +109,32 @@ def train_suitability(
     return replace(chosen, recipe=report)
 
 
+def _train_for_groups(
+    calls: Iterator[tuple[Scenario, int]], recipe: Recipe, jobs: int | None, watch: Watcher, pupil: Pupil | None
+) -> Net:
+    sites: list[Samples] = []
+    wanted = [(*call, recipe.invented) for call in islice(calls, -(-recipe.samples // SPOTS_PER_SITE))]
+    for site in each_result(gather_site, wanted, jobs, watch, "Playing drills"):
+        sites.append(site)
+        if pupil and len(sites) >= 4 and len(sites).bit_count() <= 2:  # Ever more seldom.
+            pupil(fit_group(*split_by_game(sites), recipe.seed, 1, _GLIMPSE / 2), tuple(sites))
+    training, validation = split_by_game(sites)
+    watch("Fitting nets", 0.0)
+    net = fit_group(training, validation, recipe.seed, recipe.nets, min(recipe.samples / 5000, 1.0))
+    watch("Fitting nets", 1.0)
+    sizes = {"training_samples": len(training) * SPOTS_PER_SITE, "validation_samples": len(validation) * SPOTS_PER_SITE}
+    return replace(net, recipe={**net.recipe, "games": len(sites) * SPOTS_PER_SITE, **sizes})
+
+
 def _inputs_for(stages: Sequence[Scenario], wanted: str) -> str:
+    if stages and wanted == "group":
+        return wanted
     usable = {usable_inputs(stage.rules) for stage in stages}
     if len(usable) != 1:
         raise SandboxError("name at least one scenario; and either all of them or none may have `line_of_sight`")
     (choices,) = usable
     if wanted not in (*choices, "auto"):
-        raise SandboxError(f"the '{wanted}' inputs do not suit this scenario's rules; use {' or '.join(choices)}")
+        raise SandboxError(
+            f"the '{wanted}' inputs do not suit this scenario's rules; use {' or '.join(choices)} or group"
+        )
     return choices[0] if wanted == "auto" else wanted

@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from pygame import Rect
 
-from sandbox.advisers.suitability.maps import SuitabilityMap, rate_ground
+from sandbox.advisers.suitability.maps import rate_ground
+from sandbox.advisers.suitability.rated import SuitabilityMap
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.app.features.suitability.nets import Nets
 from sandbox.app.session.jobs import Job

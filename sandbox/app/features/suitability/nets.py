@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sandbox.advisers.suitability.defender import DefenderSettings, inputs_of
-from sandbox.advisers.suitability.inputs import INPUTS
-from sandbox.advisers.suitability.nets import Net, load_net, own_net_path, shipped_net, usable_inputs
+from sandbox.advisers.suitability.nets import Net, input_count, load_net, own_net_path, shipped_net, usable_inputs
 from sandbox.app.kit import theme
 from sandbox.app.session.jobs import Job
 from sandbox.app.shell.parts import Part
@@ -100,7 +99,7 @@ class Nets(Part):
     def train(self) -> None:
         """Start from a net that knows nothing, and show each better one as the samples come in."""
         scenario, inputs = self.session.scenario, self.inputs
-        count = INPUTS[inputs].count
+        count = input_count(inputs)
         self._pupil = Net(inputs, Network((np.zeros((count + 1, 1)),)), np.zeros((2, count)))
         self._marks, self.kills, self.deaths, self.games = np.zeros((0, 3)), 0, 0, 0
         self.app.overlays = (self.app.overlays - {"influence"}) | {"suitability"}

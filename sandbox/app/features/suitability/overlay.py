@@ -11,7 +11,7 @@ from pygame import Rect, Surface
 from scipy.ndimage import maximum_filter
 
 from sandbox.advisers.suitability.inputs import INPUTS
-from sandbox.advisers.suitability.maps import SuitabilityMap
+from sandbox.advisers.suitability.rated import SuitabilityMap
 from sandbox.app.features.suitability.charts import Chart, Charts
 from sandbox.app.features.suitability.nets import Nets
 from sandbox.app.kit import shapes, theme
