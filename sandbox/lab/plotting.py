@@ -4,8 +4,8 @@ import io
 import warnings
 
 import matplotlib.style
-from cycler import cycler
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from sandbox.lab.findings import Plot
 

@@ -82,6 +82,12 @@ def test_it_recruits_the_counter_within_its_income_until_its_base_falls():
     assert recruiting.funds(world, 1) == 0
 
 
+def test_an_income_that_would_overfill_the_map_buys_as_many_as_fit():
+    game = game_of((0, (5, 5), {"archer": 60}), (1, (90, 50), {"defense_tower": 1}), rules=Rules(income=1e7))
+    game.advance(1)
+    assert len(game.world.living()) == 60 * 100 // 2
+
+
 def test_what_to_build_answers_the_main_type_even_on_a_small_budget():
     counters, seen = Counters("balanced"), np.array([0.3, 0.1, 0.6, 0])
     assert recruiting.build_next(counters, seen, 150).group == {"swordman": 1}

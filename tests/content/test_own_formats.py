@@ -17,6 +17,18 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new, 1))
 
 
+@pytest.mark.parametrize("path", [r"C:\Users\me\a.txt", r"maps\new.txt", r"maps\pond.txt"])
+def test_a_backslash_in_double_quotes_is_named_as_the_cause(tmp_path, path):
+    with pytest.raises(SandboxError, match="a backslash starts an escape"):
+        scenario_from_toml(f'map = "{path}"', tmp_path)
+
+
+def test_a_windows_path_in_single_quotes_opens_on_any_system(tmp_path):
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps/new.txt").write_text("..#")
+    assert scenario_from_toml(r"map = 'maps\new.txt'", tmp_path).terrain.width == 3
+
+
 def test_files_of_format_1_still_load(saved):
     scenario = load_scenario(saved / "scenario.toml")
     assert (scenario.title, scenario.seconds, scenario.settings.sew) == ("<b>& the mill", 60, 4)

@@ -76,7 +76,7 @@ class Opponent:
         home, money = base(world, self.team), recruiting.funds(world, self.team)
         if home and money >= world.rules.income > 0:
             group = self._judge.purchase(world, self.team, money)
-            if group and recruiting.has_room(world, home, group):
+            if group and (group := recruiting.as_many_as_fit(world, home, group)):
                 yield recruiting.recruit(world, self.team, group)
 
         enemies = enemy_groups(world, self.team, SQUARE)

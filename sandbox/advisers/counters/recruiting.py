@@ -71,6 +71,11 @@ def recruit(world: World, team: int, group: dict[str, int]) -> Place:
     return Place(team, home.at, group, REINFORCEMENTS, {"sew": sum(group.values())}, home.facing)
 
 
-def has_room(world: World, home: Place, group: dict[str, int]) -> bool:
-    needed = sum(group.values()) + len(world.living())
-    return needed <= MAX_UNITS and len(free_cells_near(world.terrain.passable, None, home.at, needed)) == needed
+def as_many_as_fit(world: World, home: Place, group: dict[str, int]) -> dict[str, int]:
+    """The group, or as much of its mix as leaves half the ground free, so that the armies can still move."""
+    wanted, living = to_counts(world.roster, group), len(world.living())
+    total = min(int(wanted.sum()) + living, MAX_UNITS)
+    room = len(free_cells_near(world.terrain.passable, None, home.at, 2 * total)) // 2 - living
+    if room >= wanted.sum():
+        return group
+    return to_group(world.roster.names, apportion(wanted / wanted.sum(), room)) if room > 0 else {}
