@@ -15,7 +15,7 @@ from sandbox.world.records import DEATH, SHOT
 
 CHANNELS, RESERVED = 14, 2
 """So many sounds play at once at most, and the fight never takes the reserved ones, so an alert is always heard."""
-FIGHT_GAIN = 0.55
+FIGHT_GAIN = 0.75
 MIN_GAP = 0.09
 """Seconds before a sound may begin again, so that a volley is one louder sound and not a hundred."""
 EARSHOT = 1.6

@@ -121,7 +121,9 @@ class UnitPainter:
         health = world.units["hp"][ids] / world.figures.types["hp"][kinds]
         shielded = self._shields[kinds] > 0
         shield = np.divide(world.units["shield"][ids], self._shields[kinds], out=np.ones(len(ids)), where=shielded)
-        barred = np.minimum(health, shield) < 1 if self.scale >= MIN_BARRED else (health < 0.5) & (len(ids) <= FEW)
+        # A scratch would leave the bar looking full, and splash scratches everybody.
+        worn = (health <= 1 - 1 / HEALTH_LEVELS) | (shield <= 1 - 1 / SHIELD_LEVELS)
+        barred = worn if self.scale >= MIN_BARRED else (health < 0.5) & (len(ids) <= FEW)
         barred = np.flatnonzero(barred | all_bars)
         levels = (
             np.ceil(share[barred].clip(0, 1) * most).astype(int)
