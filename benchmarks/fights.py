@@ -10,6 +10,7 @@ from scipy.stats import binomtest
 import sandbox
 from benchmarks.armies import Army, each_seed, open_field, random_army, soldiers
 from sandbox.content.roster import Roster
+from sandbox.world.figures import figures_of
 
 SIDE = 64
 GLEST = sandbox.load_roster("glest")
@@ -29,7 +30,12 @@ def duel(ground, roster: Roster, places, armies: list[Army], micro: list[bool], 
 def micro_wins(seed: int) -> bool | None:
     """A mirror fight of 16 units of three or more types. The side with `micro` changes with the seed."""
     random, team = np.random.default_rng(seed), seed % 2
-    army = random_army(random, soldiers(GLEST), 16, int(random.integers(3, 10)))
+    while True:
+        army = random_army(random, soldiers(GLEST), 16, int(random.integers(3, 10)))
+        kinds = [GLEST.kind(name) for name in army]
+        # An army that cannot hit one of its own types can only draw against itself.
+        if figures_of(GLEST).matchups["rate"][np.ix_(kinds, kinds)].any(axis=0).all():
+            break
     winner = duel(open_field(SIDE, SIDE), GLEST, [[14, 32], [49, 32]], [army] * 2, [team == 0, team == 1], seed)
     return None if winner is None else winner == team
 

@@ -35,7 +35,9 @@ def meeting(roster: Roster, seed: int) -> dict[str, Any]:
     }
     while True:
         count = int(random.integers(6, 19))
-        ours = random_army(random, types, count, int(random.integers(2, 5) if kind == "mixed" else random.integers(1, 4)))
+        ours = random_army(
+            random, types, count, int(random.integers(2, 5) if kind == "mixed" else random.integers(1, 4))
+        )
         theirs = random_army(random, chosen.get(kind) or types, 12, int(random.integers(1, 3) + 2 * (kind == "mixed")))
         health, their_health = random.uniform(0.3, 1, 2).tolist() if kind == "wounded" else (1.0, 1.0)
         wanted = math.exp(random.uniform(-math.log(3), math.log(3))) * strength_of(roster, ours, health)

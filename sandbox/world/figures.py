@@ -72,6 +72,7 @@ def _figures(
             row["rate"], harm[kind] = rates.max(axis=0), harms[rates.argmax(axis=0), np.arange(len(units))]
             row["weapon"] = np.where(row["rate"] > 0, first + rates.argmax(axis=0), NOBODY)
             row["reach"] = np.where(harms > 0, own["range"][:, None], -np.inf).max(axis=0)
+            types["main_range"][kind] = own["range"][rates.sum(axis=1).argmax()]
     for layer in range(len(LAYERS)):
         if (among := types["flying"] == layer).any():
             types["layer_rate"][:, layer] = matchups["rate"][:, among].mean(axis=1)

@@ -17,7 +17,7 @@ def ranks_of(figures: Figures, kinds: Integers) -> Integers:
     lines = np.zeros(len(figures.types), np.int64)
     if len(present) > 1:
         types = figures.types
-        reach = np.where(types["damage"] > 0, np.maximum(types["reach"], MELEE_RANGE), 1e9).tolist()
+        reach = np.where(types["damage"] > 0, np.maximum(types["main_range"], MELEE_RANGE), 1e9).tolist()
         hp = (types["hp"] + types["shield"]).tolist()
         walkers = sorted((kind for kind in present if not types["flying"][kind]), key=lambda k: (reach[k], -hp[k]))
         line, first = 0, walkers[0] if walkers else 0

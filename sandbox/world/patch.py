@@ -85,7 +85,7 @@ class Patch:
         armed = survey.figures.types["layer_damage"][:, survey.layers] > 0
         outmatched = felt * survey.sources[0]["odds"] >= survey.strength
         if len(avoided := np.flatnonzero(others.hostile & outmatched & armed.any(axis=1)[others.kinds])):
-            keep_out = survey.stamps.keep_out.reshape(-1, 2, 2)[:, int(survey.ground.uneven)]
+            keep_out = survey.stamps.keep_out.reshape(-1, 2, 2, 2)[:, int(survey.ground.uneven), int(survey.by_battle)]
             cells, whose = self._places_to_shun(avoided)
             radii = (keep_out[:, survey.layers] * armed).max(axis=1)[others.kinds[whose]]
             add_margin(exponent, cells - self.corner, radii, survey.margin)

@@ -247,6 +247,7 @@ KIND = _record(
     run_speed="f8",
     sight="f8",
     reach="f8",  # its longest range
+    main_range="f8",  # that of the weapon that it would rather use
     radius="f8",
     standing_cosine="f8",  # of half its view cone
     moving_cosine="f8",
@@ -403,7 +404,7 @@ class State(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """Working space, which holds nothing from one tick to the next but the events not yet collected."""
+    """Working space. From one tick to the next it holds only `far`, and the events not yet collected."""
 
     near: Grid
     """A plane for land and one for air. Rows are so tall that a unit can touch only those of the next."""

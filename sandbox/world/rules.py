@@ -11,6 +11,7 @@ RULES_VERSION = 2
 """Raised whenever fights change, so that models trained on the old ones go stale."""
 MELEE_RANGE = 3.0
 """Cells. A weapon that reaches no further, and throws nothing, is not ranged."""
+BY_BATTLE = 2
 _STEEPNESS = 10
 """Fitted to real battles: see `benchmarks/judgement.py`."""
 
@@ -37,8 +38,11 @@ def party_strength(hp: float, damage: float, count: int, sew: float, flocking: b
 
 @register_jitable
 def stamp_of(kind: Any, layer: Any, downhill: Any) -> Any:
-    """Which of the stamps is a type's falloff against a layer. It reaches further where the ground is lower."""
-    return 4 * kind + 2 * downhill + layer
+    """Which of the stamps is a type's falloff. It reaches further where the ground is lower.
+
+    `layer` is 0 against land and 1 against air, and `BY_BATTLE` more under the battle judgement.
+    """
+    return 8 * kind + 4 * downhill + layer
 
 
 def chance_to_win(ratio: float) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sandbox.tactics.arrays import Records
 from sandbox.tactics.bundles import bundled
-from sandbox.tactics.neighbours import make_grid
+from sandbox.tactics.neighbours import Grid, make_grid
 from sandbox.world.kernels.tick import run_ticks, step_addresses
 from sandbox.world.records import EVENT, Scratch, State
 from sandbox.world.store import grown
@@ -21,21 +21,32 @@ _NO_EVENTS = np.zeros(0, EVENT)
 
 
 class Runner:
-    """It holds nothing that decides a game, so a copy of a world starts with a new one."""
-
     def __init__(self) -> None:
         self._state: State | None = None
         self._size = (-1, -1)
         self._events: Records = _NO_EVENTS
         self._bundles: list[Any] = [None, None]
+        self._far: Grid | None = None
+
+    def copy(self) -> "Runner":
+        """For a copy of the world. The grid by team is read from one think until the next, so it goes along."""
+        twin = Runner()
+        if far := self._far:
+            twin._size = self._size
+            twin._far = far._replace(bodies=grown(far.bodies, len(far.bodies)), starts=far.starts.copy())
+        return twin
 
     def arguments(self, world: "World") -> tuple[Any, Any, Any]:
         """The state, the tables and the working space, as each step of the tick takes them."""
         if world.state is not self._state:
             self._state, self._bundles[0] = world.state, bundled(world.state)
-            if (size := (len(world.state.units), int(world.globals["teams"]))) != self._size:
+            size = len(world.state.units), int(world.globals["teams"])
+            if size != self._size or self._bundles[1] is None:
                 scratch = _working_space(world, *size)
-                self._size, self._events, self._bundles[1] = size, scratch.events, bundled(scratch)
+                if self._far and size == self._size:
+                    scratch = scratch._replace(far=self._far._replace(loose=scratch.far.loose))
+                self._size, self._events, self._far = size, scratch.events, scratch.far
+                self._bundles[1] = bundled(scratch)
         return self._bundles[0], world.bundled_tables, self._bundles[1]
 
     def run(self, world: "World", until: int, stopping: int, deaths: int) -> list[Records]:

@@ -80,6 +80,7 @@ class Survey:
         self.tables, self.rules = world.bundled_tables, world.state.globals.copy()
         self.team = int(own["team"][0]) if len(own) else team
         self.flocking = settings.flocking and len(own) != 1
+        self.by_battle = settings.judgement == "battle"
         self.flies = bool(len(own) and own["flying"].all())
         self.layers = sorted(set(own["flying"].astype(int).tolist())) or [0]
         self.margin = _MIN_MARGIN + (flock_radius(len(own)) if self.flocking else 0.0)
@@ -108,10 +109,7 @@ class Survey:
         tallies["hp"] = np.bincount(own["kind"], health, len(tallies))
         hp, damage = float(health.sum()), float(self.figures.types["damage"][own["kind"]].sum())
         party["count"], party["hp"], party["flocking"], party["micro"] = count, hp, self.flocking, self.settings.micro
-        party["by_battle"], party["layers"] = (
-            self.settings.judgement == "battle",
-            sum(1 << each for each in self.layers),
-        )
+        party["by_battle"], party["layers"] = self.by_battle, sum(1 << each for each in self.layers)
         party["strength"] = party_strength(hp, damage, count, self.settings.sew, self.flocking)
         party["even_strength"] = party_strength(hp, damage, count, count, self.flocking)
         if count:
@@ -183,7 +181,7 @@ class Survey:
         zeta = float(Patch(self, x, y, x + 1, y + 1).zeta[0, 0] * self.sources[0]["odds"][row])
         even, hurts = self._party["even_strength"][0], self.figures.matchups["rate"][:, self.others.kinds[row]] > 0
         able = bool((hurts & (self._tallies["count"] > 0)).any())
-        chance = (chance_to_win(zeta / even) if able else 0.0) if self.settings.judgement == "battle" else None
+        chance = (chance_to_win(zeta / even) if able else 0.0) if self.by_battle else None
         return Odds(chance, able and (self.strength > zeta or not self.settings.influence))
 
     def nearest_reachable(self, goal: Cell) -> Cell:

@@ -199,12 +199,8 @@ class World:
         for name in ("flocks", "unplanned", "extra_costs", "_groups_named", "_reports"):
             setattr(twin, name, getattr(self, name).copy())
         twin.state = State._make(array if array is self.state.store else _copied(array) for array in self.state)
-        twin.globals, twin.unit_room, twin.occupancy, twin._runner = (
-            twin.state.globals[0],
-            twin.state.units,
-            None,
-            Runner(),
-        )
+        twin.globals, twin.unit_room = twin.state.globals[0], twin.state.units
+        twin.occupancy, twin._runner = None, self._runner.copy()
         # Fields are large and never change, so the two worlds share their array. The copy marks it as full, which
         # makes it move to an array of its own before it adds a field.
         twin.filled = {**self.filled, "store": len(self.state.store)}

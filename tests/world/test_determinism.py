@@ -90,3 +90,18 @@ def test_any_run_of_orders_keeps_the_world_lawful_and_its_copy_in_step(seed):
         walkers = world.units[world.units["alive"] & ~world.units["flying"]]
         assert world.terrain.passable[walkers["y"].astype(int), walkers["x"].astype(int)].all()
         assert (walkers["hp"] > 0).all()
+
+
+def test_a_game_that_is_copied_before_every_tick_runs_on_identically():
+    """The window does this. The armies kite, fan out, back out from under fliers and weigh their splash."""
+    world = open_world()
+    west = put(world, 0, (20, 30), archer=5, swordman=4, catapult=2, airship=1)
+    east = put(world, 1, (40, 33), armored_swordman=6, technician=3, battle_machine=2, ornithopter=1)
+    world.apply(Attack(west, east))
+    world.apply(Attack(east, west))
+    copied = world.copy()
+    for _ in range(700):
+        copied = copied.copy()
+        copied.advance()
+    world.advance(700)
+    assert world.deaths > 5 and copied.state_hash() == world.state_hash()

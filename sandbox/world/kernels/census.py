@@ -76,7 +76,7 @@ def _count(state: State, tables: Tables, party: Record, unit: Record) -> None:
     party["route_y"] += unit["route_y"]
     party["drag"] -= unit["separation_x"] * unit["route_x"] + unit["separation_y"] * unit["route_y"]
     party["pace"], party["reach"] = min(party["pace"], unit["top_speed"]), max(party["reach"], unit["reach"])
-    if unit["target"] != NOBODY and unit["reach"] <= MELEE_RANGE:
+    if unit["target"] != NOBODY and tables.kinds[unit["kind"]]["main_range"] <= MELEE_RANGE:
         state.units[unit["target"]]["besiegers"] += 1
 
 

@@ -15,6 +15,8 @@ _HALT_TICKS, _HALT_SHARE = 5, 0.25
 """With `micro` a shooter stands for this long after each shot, but for no more than this share of its reloading."""
 _LULL_TICKS = 120
 """After so long without a hit, the next counts as the start of a new attack."""
+_UNARMED = 0.1
+"""What harm to an enemy that cannot strike back is worth, against the same harm to a friend."""
 _GRAZE = 0.15
 """Cells by which a projectile may pass a body and still hit it."""
 
@@ -101,7 +103,7 @@ def splash_balance(state: State, tables: Tables, scratch: Scratch, shooter: int,
                         _harm(state, tables, unit, as_int64(unit["level"]), number, other, 0.0, gap),
                         other["hp"] + other["shield"],
                     )
-                    balance += -harm if team == unit["team"] else harm
+                    balance += -harm if team == unit["team"] else harm * (1.0 if other["reach"] > 0 else _UNARMED)
     return balance
 
 

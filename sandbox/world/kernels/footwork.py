@@ -48,6 +48,9 @@ _GIVES_GROUND = 4.0
 """Cells beyond their own ground that defenders kite."""
 _FLANK_THINKS = 4
 """For how long a melee unit is barred before it makes for the flank."""
+_FAN_REACH, _FAN_OUT = 3.0, 3.0
+"""Cells within which friends press a unit aside as it closes in, and how hard."""
+_FLINCH_TICKS = TICKS_PER_SECOND
 _DETOUR_TICKS = TICKS_PER_SECOND
 _WAYS_X, _WAYS_Y = (np.array(each) for each in zip(*(direction(22.5 * turn) for turn in range(16)), strict=True))
 _ESCAPE = 4.0
@@ -84,6 +87,10 @@ def place_to_fight(state: State, tables: Tables, scratch: Scratch, unit: Record)
         way = unit_vector(to_x - unit["x"], to_y - unit["y"])
         if party["micro"] and unit["fight"] != NOBODY and unit["blocked"] >= _FLANK_THINKS and reach <= MELEE_RANGE + 1:
             way = _round_the_flank(tables, party, unit, way)
+        elif party["micro"] and party["count"] > 1 and distance - reach > 1:
+            # Fanning out brings everyone into range together, and gives splash less to hit.
+            aside = min(max(_FAN_OUT * _pressed_aside(scratch, unit, way), -1.0), 1.0)
+            way = _turned(tables, unit, way, aside)
         return way, distance - reach
     if now >= party["barred"] and (party["detour_to"] == NOBODY or now - party["detoured"] >= _DETOUR_TICKS):
         party["cut_off"] = unit["target"]
@@ -94,19 +101,36 @@ def place_to_fight(state: State, tables: Tables, scratch: Scratch, unit: Record)
 
 
 @inner
+def _pressed_aside(scratch: Scratch, unit: Record, way: Vector) -> float:
+    """How much friends press the unit to the right of its way."""
+    grid, x, y, push, reach = scratch.near, unit["x"], unit["y"], 0.0, _FAN_REACH
+    for row in range(*rows_near(grid, y, reach)):
+        for slot in range(*span_near(grid, as_int64(unit["flying"]), row, x, reach)):
+            body = grid.bodies[slot]
+            distance = distance_to(unit, body["x"], body["y"])
+            if body["group"] == unit["party"] and 0.2 < distance < reach:
+                right = (y - body["y"]) * way[0] - (x - body["x"]) * way[1]
+                push += math.copysign(1 - distance / reach, right)
+    return push
+
+
+@inner
 def _should_give_ground(state: State, tables: Tables, unit: Record, weapon: Record, gap: float, in_range: bool) -> bool:
-    """Whether the unit is too near to shoot or, while it reloads, too near to an enemy that it outranges."""
+    """Whether the unit is too near to shoot or, while it reloads, under fire or too near to a shorter range."""
     party = state.parties[unit["party"]]
     astray = distance_to(unit, party["post_x"], party["post_y"]) > flock_radius(party["count"]) + _GIVES_GROUND
     if party["stance"] != AUTO and unit["fight"] == NOBODY and astray:
         return False
     if gap < weapon["min_range"]:
         return True
-    if (
-        not (party["micro"] and weapon["ranged"])
-        or unit["seen"] == NOBODY
-        or (in_range and unit["ready"] < state.globals[0]["tick"] + THINK_TICKS)
-    ):
+    now = state.globals[0]["tick"]
+    if not (party["micro"] and weapon["ranged"]) or (in_range and unit["ready"] < now + THINK_TICKS):
+        return False
+    # One that is being hit steps back behind its friends, so that the enemy's fire is spread over them all.
+    struck = unit["attacker"] != NOBODY and now - unit["hurt"] < _FLINCH_TICKS and unit["fight"] != NOBODY
+    if struck and party["firing"] > 1 and state.units[unit["attacker"]]["mobile"]:
+        return True
+    if unit["seen"] == NOBODY:
         return False
     enemy = state.units[unit["seen"]]
     theirs, distance = threat_reach(state, tables, enemy, unit), distance_between(unit, enemy)
@@ -166,7 +190,14 @@ def _round_the_flank(tables: Tables, party: Record, unit: Record, way: Vector) -
     """Sideways and a little forward, on the side of its flock where the unit already is."""
     if unit["side"] == 0:
         unit["side"] = 1 if (unit["y"] - party["y"]) * way[0] - (unit["x"] - party["x"]) * way[1] > 0 else -1
-    x, y = unit_vector(0.6 * way[0] - unit["side"] * way[1], 0.6 * way[1] + unit["side"] * way[0])
-    return (
-        (x, y) if line_is_clear(tables.clearance, unit["x"], unit["y"], unit["x"] + 2 * x, unit["y"] + 2 * y) else way
+    return _turned(tables, unit, way, unit["side"] / 0.6)
+
+
+@inner
+def _turned(tables: Tables, unit: Record, way: Vector, aside: float) -> Vector:
+    """So many cells to the right for each one forward, unless that leads into a wall."""
+    x, y = unit_vector(way[0] - aside * way[1], way[1] + aside * way[0])
+    clear = unit["flying"] or line_is_clear(
+        tables.clearance, unit["x"], unit["y"], unit["x"] + 2 * x, unit["y"] + 2 * y
     )
+    return (x, y) if clear else way

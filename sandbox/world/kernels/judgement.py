@@ -10,7 +10,7 @@ from sandbox.tactics.influence import Map, unit_strength
 from sandbox.tactics.neighbours import rows_near, span_near
 from sandbox.world.kernels.matchups import weigh_type
 from sandbox.world.records import Record, Scratch, State, Tables
-from sandbox.world.rules import MELEE_RANGE, ground_factor, stamp_of
+from sandbox.world.rules import BY_BATTLE, MELEE_RANGE, ground_factor, stamp_of
 
 
 @inner
@@ -37,9 +37,9 @@ def weight_of(
 @inner
 def felt_layer(tables: Tables, party: Record, kind: int, layer: int) -> int:
     """Whose falloff counts. The battle judgement weighs an enemy once for both layers, with its longer reach."""
-    if party["by_battle"] and party["layers"] == 3:
-        return as_int64(tables.kinds[kind]["layer_damage"][0] == 0)
-    return layer
+    if not party["by_battle"]:
+        return layer
+    return BY_BATTLE + (as_int64(tables.kinds[kind]["layer_damage"][0] == 0) if party["layers"] == 3 else layer)
 
 
 @inner
@@ -49,7 +49,7 @@ def felt_share(tables: Tables, rules: Record, kind: int, layer: int, x: int, y: 
     if max(abs(at_x - x), abs(at_y - y)) > centre:
         return 0.0
     down, factor = 0, 1.0
-    if rules["uneven"] and layer == 0 and not figures["flying"]:
+    if rules["uneven"] and layer % BY_BATTLE == 0 and not figures["flying"]:
         down = as_int64(tables.elevation[y, x] - tables.elevation[at_y, at_x])
         sheltered = tables.cover[at_y, at_x] and figures["reach"] > MELEE_RANGE
         factor = ground_factor(down, sheltered, rules["height_damage"], rules["cover"])

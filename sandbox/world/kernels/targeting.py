@@ -53,6 +53,8 @@ _CROWDING = 0.7
 """Cells further that a melee unit walks for each one fewer of its friends that are already at an enemy."""
 _SPREAD = 4.0
 """Cells beyond the nearest enemy within which it looks for such a one."""
+_ANTI_AIR = 3.0
+"""How much more urgent those enemies are that can hit our fliers, who are safe once the last of them is dead."""
 _SPLASH_TRIALS = 10
 """Targets whose splash one unit weighs for one shot."""
 
@@ -167,15 +169,18 @@ def _target_in_fight(state: State, tables: Tables, scratch: Scratch, index: int)
         return _best_in_range(state, tables, scratch, index, seen, strict)
     if seen != NOBODY and distance_between(units[seen], units[fight]) < _SAME_FIGHT:
         fight = seen
-    elif not can_hit:
+    melee = party["micro"] and tables.kinds[unit["kind"]]["main_range"] <= MELEE_RANGE
+    if best_weapon(tables, unit, units[fight]) == NOBODY:
+        fight = _least_crowded(state, tables, scratch, index, fight, False, _SAME_FIGHT)
+    elif melee and distance_between(unit, units[fight]) < _SAME_FIGHT:
+        fight = _least_crowded(state, tables, scratch, index, fight, strict, _SPREAD)
+    if fight == NOBODY:
         return NOBODY
     enemy = units[fight]
     if state.globals[0]["tick"] < party["barred"]:
         longest = tables.matchups[unit["kind"], enemy["kind"]]["reach"] + enemy["radius"]
         if not can_close_in(state, tables, unit, enemy, longest):
             return NOBODY
-    if party["micro"] and unit["reach"] <= MELEE_RANGE and distance_between(unit, enemy) < _SAME_FIGHT:
-        return _least_crowded(state, tables, scratch, index, fight, strict)
     return fight
 
 
@@ -235,20 +240,24 @@ def _urgency(state: State, tables: Tables, unit: Record, enemy: Record, harm: fl
     )
     danger += 1e-3 * tables.kinds[unit["kind"]]["damage"]  # So that the harmless are ranked too, but last.
     left = enemy["hp"] + enemy["shield"] - enemy["incoming"] - enemy["claimed"]
+    if layers >> 1 and rates[1] > 0:
+        danger *= _ANTI_AIR
     return danger * (harm / max(left, harm) if left > 0 else 1e-6)
 
 
 @inner
-def _least_crowded(state: State, tables: Tables, scratch: Scratch, index: int, nearest: int, strict: bool) -> int:
-    """For a melee unit on its way in: a near enemy with room at its side. This is what leads it to the flanks."""
+def _least_crowded(
+    state: State, tables: Tables, scratch: Scratch, index: int, nearest: int, strict: bool, beyond: float
+) -> int:
+    """A near enemy that the unit can hit, with room at its side. This is what leads melee units to the flanks."""
     units, unit, grid = state.units, state.units[index], scratch.far
     party, current = state.parties[unit["party"]], as_int64(unit["target"])
-    reach = distance_between(unit, units[nearest]) + _SPREAD
+    reach = distance_between(unit, units[nearest]) + beyond
     due = (state.globals[0]["tick"] // THINK_TICKS + unit["phase"]) % 3 == 0
     keeps = not due and current != NOBODY and units[current]["alive"] and distance_between(unit, units[current]) < reach
     if keeps and is_visible(state, unit["team"], current) and (not strict or is_named(state, party, current)):
         return current
-    best, least = nearest, math.inf
+    best, least = nearest if best_weapon(tables, unit, units[nearest]) != NOBODY else NOBODY, math.inf
     for row in range(*rows_near(grid, unit["y"], reach)):
         for slot in range(*span_near(grid, units[nearest]["team"], row, unit["x"], reach)):
             body = grid.bodies[slot]
@@ -256,7 +265,13 @@ def _least_crowded(state: State, tables: Tables, scratch: Scratch, index: int, n
             if cost > min(reach, least) or tables.matchups[unit["kind"], body["group"]]["weapon"] == NOBODY:
                 continue
             enemy = units[other]
-            cost += _CROWDING * max(enemy["besiegers"] - (other == current) - 1, 0) * 0.4 / max(enemy["radius"], 0.4)
+            cost += (
+                _CROWDING
+                * party["micro"]
+                * max(enemy["besiegers"] - (other == current) - 1, 0)
+                * 0.4
+                / max(enemy["radius"], 0.4)
+            )
             if (
                 cost >= least
                 or (enemy["reach"] == 0 and other != nearest)
@@ -267,7 +282,7 @@ def _least_crowded(state: State, tables: Tables, scratch: Scratch, index: int, n
                 is_visible(state, unit["team"], other) and can_close_in(state, tables, unit, enemy, unit["reach"] + 0.4)
             ):
                 best, least = other, cost
-    if best != current:
+    if best != current and best != NOBODY:
         units[best]["besiegers"] += 1
         if current != NOBODY:
             units[current]["besiegers"] -= 1

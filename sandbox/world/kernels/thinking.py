@@ -55,6 +55,8 @@ _STEADY = 0.92
 _HURRY = 1.5
 """Of the pace: the speed of those who can, once the first of their flock has come to rest, or through a gap that
 `_CROWD` units have to pass."""
+_CHARGE, _CLOSING = 2.0, 1.2
+"""Cells short of its range at which a unit breaks ranks, and of the pace: its speed until then."""
 _CROWD = 50
 _CLEAR_AWAY = 0.7
 _STRING_OUT, _DRAW_IN = 2.0, 1.6
@@ -82,6 +84,10 @@ def think(state: State, tables: Tables, scratch: Scratch) -> None:
         way, speed, room = (0.0, 0.0), as_float64(unit["top_speed"]), math.inf
         if unit["target"] != NOBODY:
             way, room = place_to_fight(state, tables, scratch, unit)
+            # The quick do not charge alone: they keep with the rest until the shooting starts.
+            quiet = not party["firing"] and party["victim"] == NOBODY and unit["intent"] != ACTING
+            if quiet and party["micro"] and party["flocking"] and unit["remaining"] > _CHARGE:
+                speed = min(speed, _CLOSING * party["pace"])
         elif unit["intent"] == ACTING:
             way, room = (as_float64(unit["act_x"]), as_float64(unit["act_y"])), 0.0
         elif unit["intent"] == BACKING_OUT and party["threat"] != NOBODY:
