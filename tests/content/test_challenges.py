@@ -1,12 +1,15 @@
 """Each challenge is won with three stars by its idea, and not by sending everything straight at the goal."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from sandbox import Attack, Move, load_scenario, start_game
 from sandbox.content import shipped
 
-SEEDS = (0, 1)
+MARGIN = 0.85
+"""The idea must still win, and going straight must still fail, with the side that it favours at this share of its HP."""
 CHALLENGES = [name for name in shipped.names("scenario") if name.startswith("challenge_")]
 
 
@@ -66,6 +69,10 @@ def straight_ways(scenario):
     ]
 
 
+def weakened(scenario, team):
+    return replace(scenario, groups=tuple(replace(g, health=MARGIN) if g.team == team else g for g in scenario.groups))
+
+
 def played(scenario, seed, plan):
     """A player needs a few seconds to give the orders."""
     game = start_game(scenario, seed)
@@ -76,11 +83,9 @@ def played(scenario, seed, plan):
 
 @pytest.mark.parametrize(("name", "idea"), list(zip(CHALLENGES, IDEAS, strict=True)))
 def test_the_idea_wins_three_stars_and_going_straight_at_the_goal_does_not(name, idea):
-    if idea in (hold_the_hill, kite):
-        pytest.skip("the engine does not yet count height, or kite")
     scenario = load_scenario(name)
     assert name.endswith(idea.__name__)
     assert scenario.rules.locked
-    for seed in SEEDS:
-        assert played(scenario, seed, idea).stars == 3
-        assert max(played(scenario, seed, plan).stars for plan in straight_ways(scenario)) < 3
+    for seed, harder, easier in ((0, scenario, scenario), (1, weakened(scenario, 0), weakened(scenario, 1))):
+        assert played(harder, seed, idea).stars == 3
+        assert max(played(easier, seed, plan).stars for plan in straight_ways(scenario)) < 3
