@@ -87,6 +87,22 @@ def test_each_weight_and_the_view_angle_change_the_flocks_shape_as_the_words_say
     assert cloud.prod() > 4 * shape("Huddle").prod()
 
 
+def test_a_dart_that_is_dragged_from_the_flock_is_pulled_back_and_hardly_pushed(player):
+    p = player(MEADOW, size=(960, 600))
+    picture, camera = p.app.part(flocking.Flocking), p.app.view.camera
+    picture.open(flocking.TOGETHER)
+    p.frame()
+    unit, pulls = picture.followed, picture.pulls(picture.followed)
+    assert min(pull.length() for pull in pulls.values()) > 0.5, "the page opens on three arrows that can be seen"
+    points, aside = picture.roamers.positions(), pulls["route"].normalize().rotate(90)
+    p.drag(camera.to_screen(points[unit]), camera.to_screen(points.mean(axis=0) + np.array(aside) * 5.5))
+    assert picture.followed == unit
+    assert picture.pulls(unit)["cohesion"].dot(aside) < -pulls["cohesion"].length()
+    assert picture.pulls(unit)["separation"].length() < 0.2 * pulls["separation"].length()
+    p.press("Start again")
+    assert picture.pulls(unit) == pulls
+
+
 def test_only_the_winners_neighbourhood_changes_and_the_map_learns_what_beats_what(player):
     picture = opened(player, "e3_balanced", som.Som, som.ASKING)
     for before, now, after in zip(picture.lattices, picture.rounds, picture.lattices[1:], strict=False):

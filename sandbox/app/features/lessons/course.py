@@ -36,7 +36,8 @@ def _answered(app: "App") -> str:
 
 def _sew(sew: float, question: str, moral: str) -> Step:
     task = (
-        f"Set SEW to {sew:g} in the panel. Inside a white line the flock is outmatched. {question} Then press Resume."
+        "The flock heads for the green ring, and goes round the white lines, where it thinks itself outmatched. The "
+        f"lower SEW is, the stronger it thinks itself. Set SEW to {sew:g} in the panel. {question} Then press Run."
     )
     return fight(f"SEW {sew:g}", task, "e2", {"sew": sew}, moral, settings={"sew": 24})
 
@@ -46,7 +47,13 @@ LESSONS = (
         "First orders",
         "Select an army, send it somewhere, and change its route with one slider.",
         (
-            Step("Select", "Drag a box round the blue army on the left.", TOWERS, _selected, selected=False),
+            Step(
+                "Select",
+                "The red ground is threatened by enemy towers. Drag a box round your blue army, on the left.",
+                TOWERS,
+                _selected,
+                selected=False,
+            ),
             Step(
                 "Order",
                 "Point at the map to see the route that the army would take. Click on the far side of the towers.",
@@ -55,7 +62,8 @@ LESSONS = (
             ),
             Step(
                 "Caution",
-                "Click beyond the towers, and then drag the SEW slider in the panel towards aggressive.",
+                "SEW is the army's caution. Click beyond the towers, and then drag the SEW slider in the panel "
+                "towards aggressive.",
                 TOWERS,
                 _once_ordered(Tune, "The lower SEW is, the higher the flock rates itself, and the less it goes round."),
                 paused=True,
@@ -70,7 +78,7 @@ LESSONS = (
             side_by_side(
                 "Why it matters",
                 "The same six units attack two towers twice: in A each goes at its own speed, and in B they flock. "
-                "Which will win? Press Resume, in the bar at the top.",
+                "Which will win? Press Run.",
                 "e1_map1",
                 "Flocking",
                 "Stragglers fight one at a time, while a flock arrives and fights as one.",
@@ -86,7 +94,7 @@ LESSONS = (
             side_by_side(
                 "Why it matters",
                 "The same flock is sent past eight towers twice: in A it ignores the influence map, and in B it pays "
-                "for each step by it. Press Resume, in the bar at the top, and watch their trails.",
+                "for each step by it. Press Run, and watch their trails.",
                 "e1_map2",
                 "Avoid danger",
                 "The longer way is the cheaper one.",
@@ -101,7 +109,11 @@ LESSONS = (
         (
             _sew(12, "Which towers will it fight?", "A high SEW makes a flock rate itself low."),
             _sew(8, "Which will it fight now?", "It attacks whatever it outweighs."),
-            _sew(4, "And now?", "Losses lower its strength, so a flock grows wary on the way."),
+            _sew(
+                4,
+                "And now?",
+                "Three towers at once are a gamble. Each loss lowers its strength, so any survivors grow wary again.",
+            ),
         ),
     ),
     Lesson(

@@ -5,6 +5,7 @@ from functools import partial
 
 from pygame import Surface
 
+from sandbox.app.features.files.gallery import Gallery
 from sandbox.app.features.lab.compare import Compare
 from sandbox.app.features.lessons.course import LESSONS, MECHANISMS
 from sandbox.app.features.lessons.steps import Lesson, Step, mistake
@@ -23,7 +24,7 @@ OFFER = "New here? Short lessons show how to play, and how flocks, routes and ad
 
 
 class Tour(Bar):
-    needs = (Compare, *MECHANISMS)
+    needs = (Compare, Gallery, *MECHANISMS)
     lesson: Lesson | None = None
     """The one that is under way."""
     index = 0
@@ -44,7 +45,7 @@ class Tour(Bar):
 
     def show_list(self) -> None:
         self.app.prefer(tour_offered=True)
-        self.app.dialogs.show(Dialog("Lessons", self._build_list, {"Close": None}, width=720))
+        self.app.dialogs.show(Dialog("Lessons", self._build_list, {"Close": None}, width=860))
 
     def _build_list(self, column: Column) -> None:
         column.text("Take them in any order. Each is a few minutes long.", "body")
@@ -60,6 +61,9 @@ class Tour(Bar):
                 )
             else:
                 row.text("", width=110)
+        row, gallery = column.row(gap=10), partial(self.app.dialogs.answer, self.app.part(Gallery).show)
+        row.button("Challenges", gallery, "They are in the gallery", width=140)
+        row.text("Then try the ideas out. Each challenge is won by one, for up to three stars.", "body", theme.TEXT)
 
     def end(self) -> None:
         if self._loading:
@@ -147,6 +151,10 @@ class Tour(Bar):
         column.gap, done = 3, self.result or not step.watch
         row = column.row(gap=3)
         row.text(f"{lesson.title}, {index + 1} of {count}: {step.title}", "bold", theme.ACCENT, wrap=False)
+        if step.paused and step.speed > 1:
+            waiting = row.when(lambda: self.session.paused and not self.result)
+            waiting.width = 60
+            waiting.button("Run", partial(setattr, self.session, "paused", False), "Play it (Space)", look="primary")
         row.button("Back", partial(self.go_to, lesson, index - 1), "The step before", enabled=index > 0, width=52)
         label, onward = "Next" if done else "Skip", partial(self.go_to, lesson, index + 1)
         if index + 1 == count:

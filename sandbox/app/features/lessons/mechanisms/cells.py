@@ -72,4 +72,10 @@ def frame(camera: Camera, points: NDArray[np.number], margin: float) -> None:
     """Zoom in on these rows of (x, y), with so many cells round them."""
     low, high = (points.min(axis=0) - margin).clip(0), np.minimum(points.max(axis=0) + 1 + margin, camera.size)
     camera.zoom = float(np.clip(np.divide(camera.rect.size, high - low).min(), camera.whole_zoom, MAX_ZOOM))
-    camera.look_at(((low + high) / 2).tolist())
+    look_within(camera, (low + high) / 2)
+
+
+def look_within(camera: Camera, point: ArrayLike) -> None:
+    """Look at a point, or as near to it as keeps the view on the map."""
+    half = np.minimum(np.divide(camera.rect.size, camera.zoom), camera.size) / 2
+    camera.look_at(np.clip(point, half, camera.size - half).tolist())

@@ -1,11 +1,13 @@
 """Flocking in close-up: whom one unit sees, its three pulls, their sum, and the shape that comes of them."""
 
 import math
+from copy import deepcopy
 from functools import partial
 
 import numpy as np
 import pygame
 from pygame import Surface, Vector2
+from pygame.typing import Point
 
 from sandbox.app.features.lessons.mechanisms.mechanism import Mechanism, Page
 from sandbox.app.features.lessons.mechanisms.roaming import Roaming
@@ -19,7 +21,7 @@ from sandbox.app.shell.parts import Pointer
 from sandbox.app.view import routes
 from sandbox.app.view.map_view import MapView
 from sandbox.content.settings import FlockSettings
-from sandbox.tactics.steering import SteeringSettings
+from sandbox.tactics.steering import SteeringSettings, flock_radius
 from sandbox.world.game import ticks_in
 from sandbox.world.orders import Tune
 from sandbox.world.records import THINK_TICKS, TICK_SECONDS
@@ -30,46 +32,60 @@ TRAIL = (theme.TEAM_COLOURS[0].lerp("white", 0.5), "The way that each unit came"
 CELLS_PER_WEIGHT = 1.3
 DART = [Vector2(0.42, 0), Vector2(-0.3, 0.27), Vector2(-0.14, 0), Vector2(-0.3, -0.27)]
 """In cells, heading east."""
-CLOSE, WIDE = 13, 20
+CLOSE, WIDE = 11, 20
 """Cells from the top of the view to its foot."""
 HEAD_START, TRAIL_SECONDS = 6.0, 8.0
 LAG_SECONDS = 0.4
+BEHIND = 1.0
+"""Cells behind another unit at which one is put, to show its pulls."""
+SLIP = 4
+"""Pixels that the mouse may move in what is still a click."""
 
 FLOCK = Page(
     "A flock has no leader",
     "These units share one route, and keep the pace of the slowest. Nobody is given a place in the group. Five times "
-    "a second each unit steers for itself by three pulls, and the shape comes from that alone.",
+    "a second each unit steers for itself by three pulls, and the shape comes from that alone. Next shows how.",
     [TRAIL],
 )
 SIGHT = Page(
     "Whom one unit sees",
-    "Each dart is a unit, pointing the way it is going. The white one heeds only the neighbours inside its cone: those "
-    "that are near, and ahead. Widen the view angle, and it sees those beside it too. Click any dart to follow it.",
+    "Each dart is a unit, pointing the way it is going. The white one sees only the neighbours inside its cone: those "
+    "that are near, and ahead. Widen the view angle, and it sees those beside it too. Click any dart, or drag it.",
     [(theme.MUTED, "Its view"), (SEEN, "Neighbours that it sees")],
+    "The cone is as wide as View angle, and as long as Spacing.",
 )
 SEPARATION = Page(
     "Separation: keep clear",
-    "The first pull is away from the neighbours that it sees, and the nearer they are, the harder they push. Set "
-    "Separation to 0 and press Run: the flock packs tight.",
+    "The first pull is away from the neighbours that it sees. Drag the white dart up behind another: the nearer it "
+    "is, the harder it is pushed. Then set Separation to 0 and press Run: the flock packs tight.",
     [(SEEN, "Neighbours that it sees"), (TERMS["separation"], "Separation")],
+    "Each neighbour in view pushes straight away from itself. The pushes add up to v_sep, which is never longer "
+    "than 1. Its sideways part counts most, so a unit steps aside rather than stops.",
 )
 COHESION = Page(
     "Cohesion: keep together",
-    "The second pull is towards the centre of the whole flock, seen or not, and grows with the distance. It is "
-    "strongest across the line of march. Set Cohesion to 0 and press Run: the flock drifts apart.",
+    "The second pull is towards the centre of the whole flock, seen or not. Drag the white dart away: the pull grows "
+    "with the distance. Then set Cohesion to 0 and press Run: the flock drifts apart.",
     [(TERMS["cohesion"], "Cohesion, and the flock's centre")],
+    "This is v_coh, about 1 long at the flock's edge. It counts more across the line of march than along it, so its "
+    "arrow points a little to one side of the centre.\n\nA unit in a narrow gap, or far off the route, is not drawn "
+    "sideways: it just follows the route.",
 )
 ROUTE = Page(
     "Route: keep going",
     "The third pull is along the flock's route, which is planned once for them all. It is equally strong for every "
     "unit. The stronger it is, the less the other two pulls count.",
     [(TERMS["route"], "The route, and its pull")],
+    "This is v_ref, always 1 long. It does the work of alignment in Reynolds's boids, since all units follow the same "
+    "route.",
 )
 TOGETHER = Page(
     "The three pulls add up",
-    "Laid head to tail, the three arrows end where the white one does. The unit steers that way, though it never "
-    "turns back. In symbols, v = w_ref·v_ref + w_coh·v_coh + w_sep·v_sep, and the sliders are the three weights w.",
+    "Laid head to tail, the three arrows end where the white one does, and the unit steers that way. Press Step a few "
+    "times: it moves to where separation and cohesion nearly cancel, and then only the route is left.",
     [*((colour, term.title()) for term, colour in TERMS.items()), (SUM, "Their sum")],
+    "v = w_ref·v_ref + w_coh·v_coh + w_sep·v_sep, where the sliders are the three weights w. The sum is then limited, "
+    "so that a unit never stops or turns back.",
 )
 SHAPE = Page(
     "The weights make the shape",
@@ -106,23 +122,44 @@ class Flocking(Mechanism):
         self._bare = self.bare_view()
         self.roamers = self._peopled.session
         self.units, self.trails = self.roamers.army, Trails(TRAIL_SECONDS, most=100)
-        self._started_with = {name: getattr(self.settings, name) for name in SteeringSettings.declarations()}
-        self.followed = 0
         self._pass(ticks_in(HEAD_START) * TICK_SECONDS)
-        self.followed = max(self.units.tolist(), key=self._plainness)
+        self._start, self._start_trails = self.roaming.copy(), deepcopy(self.trails)
+        self._showpiece = self._find_showpiece()
+        self._take_up(self._start)
 
-    def _plainness(self, unit: int) -> float:
-        """How well its arrows would show: all three are long, and their sum leaves the route."""
-        pulls = self.pulls(unit)
-        aside = abs(pulls["route"].cross(sum(pulls.values(), Vector2())))
-        return min(pull.length() for pull in pulls.values()) * (1 + aside)
+    def _find_showpiece(self) -> tuple[int, Vector2]:
+        """A unit, and a place for it at which its pulls show well. In a settled flock they cancel, and show nothing."""
+        points, way = self.roamers.points_of(self.units), self._way()
+        unit = int(self.units[(points @ tuple(way)).argmin()])
+        places = [Vector2(*point) - way.rotate(turn) * BEHIND for point in points for turn in (-30, 30)]
+
+        def plainness(place: Vector2) -> float:
+            self._put(self._start, unit, place)
+            route, cohesion, separation = map(self.pulls(unit).__getitem__, ("route", "cohesion", "separation"))
+            return min(cohesion.length(), separation.length()) * abs(route.cross(cohesion + separation))
+
+        return unit, max(places, key=plainness)
+
+    def _take_up(self, moment: Roaming) -> None:
+        self.roaming = moment.copy()
+        self.roamers.replace(self.roaming.game)
+
+    def _put(self, moment: Roaming, unit: int, place: Point) -> None:
+        """Go back to a moment, but with one unit elsewhere, and let them all steer once."""
+        self._take_up(moment)
+        self.followed = unit
+        self.roaming.carry(unit, place[0], place[1])
+        self.roaming.game.advance(THINK_TICKS)
 
     def turn_page(self) -> None:
-        camera = self.app.view.camera
-        self.roaming.game.order(Tune(self.units, self._started_with))
-        camera.zoom = camera.rect.height / (WIDE if self.page in (FLOCK, SHAPE) else CLOSE)
-        self.session.paused = self.page not in (FLOCK, SHAPE)
-        self.view = self._bare if self.session.paused else self._peopled
+        """Every page starts from the same moment, whatever was done to the flock on the last."""
+        camera, wide = self.app.view.camera, self.page in (FLOCK, SHAPE)
+        if wide:
+            self._take_up(self._start)
+        else:
+            self._put(self._start, *self._showpiece)
+        self.trails, camera.zoom = deepcopy(self._start_trails), camera.rect.height / (WIDE if wide else CLOSE)
+        self.session.paused, self.view = not wide, self._peopled if wide else self._bare
         self._follow(math.inf)
 
     @property
@@ -145,10 +182,12 @@ class Flocking(Mechanism):
         near = (distances < self.settings.separation_distance) & (flying[self.units] == flying[unit])
         return self.units[ahead & near & (self.units != unit)]
 
+    def _way(self) -> Vector2:
+        return sum((self.pulls(unit)["route"] for unit in self.units), Vector2(1e-6, 0)).normalize()
+
     def extent(self) -> tuple[float, float]:
         """The flock's length along its way, and its width across it, in cells."""
-        way = sum((self.pulls(unit)["route"] for unit in self.units), Vector2(1e-6, 0)).normalize()
-        points = self.roamers.points_of(self.units)
+        way, points = self._way(), self.roamers.points_of(self.units)
         return float(np.ptp(points @ tuple(way))) + 1, float(np.ptp(points @ tuple(way.rotate(90)))) + 1
 
     def step(self) -> None:
@@ -176,6 +215,16 @@ class Flocking(Mechanism):
 
     def press(self, pointer: Pointer) -> None:
         self.followed = int(np.hypot(*(self.roamers.positions() - pointer.point).T).argmin())
+        self._held, self._pressed_at = self.roaming.copy(), pointer.position
+        self._centre, self._across = Vector2(*self.roamers.points_of(self.units).mean(axis=0)), self._way().rotate(90)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self.page not in (FLOCK, SHAPE) and math.dist(pointer.position, self._pressed_at) > px(SLIP):
+            self.session.paused = True
+            # Farther aside than this, a unit would leave off flocking and only head back to the route.
+            aside, most = (pointer.point - self._centre).dot(self._across), flock_radius(len(self.units))
+            beyond = aside - pygame.math.clamp(aside, -most, most)
+            self._put(self._held, self.followed, pointer.point - self._across * beyond)
 
     def tune(self, name: str, value: float) -> None:
         self.roaming.game.order(Tune(self.units, {name: value}))
@@ -253,6 +302,8 @@ class Flocking(Mechanism):
             turn = self.heading(unit).as_polar()[1]
             dart = [place + corner.rotate(turn) * view.camera.zoom for corner in DART]
             colour = SUM if unit == self.followed else SEEN if unit in seen else theme.TEAM_COLOURS[self.roamers.team]
+            if self.page is TOGETHER and unit != self.followed:
+                colour = theme.TEAM_COLOURS[self.roamers.team].lerp(theme.WELL, 0.55)
             pygame.draw.polygon(surface, colour, dart)
             pygame.draw.aalines(surface, shapes.SHADE, True, dart)
         world = self.roaming.game.world

@@ -14,7 +14,7 @@ from sandbox.app.features.lessons.mechanisms.mechanism import Cautious, Page
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure, px
-from sandbox.app.session.session import Ids
+from sandbox.app.session.session import MIN_SEW, Ids
 from sandbox.app.view import heat
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
@@ -32,28 +32,38 @@ NEARLY = 0.9
 
 ALONE = Page(
     "One unit's field",
-    "A unit spreads its strength over the ground that it threatens, and it fades out where the unit's sight ends. "
-    "Strength is the damage of one hit times the HP that it has left, over 100. Step shows another unit.",
-    [(ENEMY, "Threat from this unit")],
+    "An influence map gives every cell a number for how dangerous it is. It starts with one unit, which spreads its "
+    "strength over the ground that it threatens. Point at any cell to read it. Step shows another unit.",
+    [(ENEMY, "Threat from an enemy"), (FRIEND, "Help from a friend")],
+    "A unit's strength is the damage of one hit, times the HP that it has left, over 100. It counts in full as far as "
+    "the unit can shoot, and fades to nothing where its sight ends.",
 )
 ADDED = Page(
     "Fields add up",
-    "Press Step to add one unit at a time. Where fields overlap they add, and a friend's is taken away. The sum is the "
-    "influence map, written ζ. Point at any cell to read it.",
+    "Press Step to add one unit at a time. Where enemies' fields overlap they add, and a friend's field is taken away. "
+    "The sum is the influence map.",
     [(ENEMY, "Enemies are stronger"), (FRIEND, "Friends are stronger")],
+    "A cell's influence is written ζ (zeta): the enemies' fields there, less the friends'. The flock that is asking "
+    "is left out of the sum.",
 )
 OUTMATCHED = Page(
     "Against your own strength",
-    "The flock compares each cell with its own strength, c_F = ΣHP · Σdamage / (100 · SEW). Inside the white line it "
-    "is outmatched. Move SEW: the map stays as it is, but the flock rates itself differently, and so the line moves.",
-    [(ENEMY, "Influence ζ"), (theme.SELECTED, "Where ζ equals c_F")],
+    "Your flock compares each cell with its own strength. Inside the white line the cell's number is the greater: it "
+    "is outmatched. SEW sets how modestly it rates itself. Step tries another SEW: the map stays, but the line moves.",
+    [(ENEMY, "Enemies"), (FRIEND, "Friends"), (theme.SELECTED, "As strong as the flock")],
+    "The flock's strength is c_F = total HP × total damage / (100 × SEW). SEW is the synergy effect weight. At a SEW "
+    "equal to their number, like units rate the sum of their strengths.",
 )
 COST = Page(
     "What the router sees",
-    "The smooth map becomes nearly two prices. A step costs exp((ζ − c_F) / scale), held between 1/e and e: 0.37 where "
-    "the flock is the stronger, and 2.72 where it is outmatched. A margin round those enemies keeps its flanks clear.",
-    [(CHEAP, "Cheap: 0.37 a step"), (DEAR, "Dear: 2.72 a step")],
+    "To plan a route, each cell is given a price. The smooth map becomes nearly two prices: cheap where the flock is "
+    "the stronger, and seven times as dear where it is outmatched. The red spills past the line, as a safety margin.",
+    [(CHEAP, "Cheap: 0.37 a step"), (DEAR, "Dear: 2.72 a step"), (theme.SELECTED, "As strong as the flock")],
+    "A step costs exp((ζ − c_F) / scale), held between 1/e and e. The scale is small beside most strengths, so nearly "
+    "every cell is at one limit or the other.",
 )
+SEW_FACTORS = (0.25, 0.5, 0.75, 1, 1.5, 2, 4)
+"""Step goes through these multiples of the flock's own SEW."""
 
 
 def cost_colours(danger: NDArray[np.floating], passable: NDArray[np.bool_]) -> NDArray[np.floating]:
@@ -93,24 +103,31 @@ class Influence(Cautious):
         return known.ids[order], int(known.hostile.sum())
 
     def turn_page(self) -> None:
-        alone = self.page is ALONE
-        self.last = min(len(self.sources), 4 * ONE_BY_ONE) - 1 if alone else len(self._counts) - 1
-        self.go_to(0 if self.page in (ALONE, ADDED) else self.last)
-        if not alone:
+        self.first_number = 1
+        if self.page is ALONE:
+            self.counted, self.last = "Unit", min(len(self.sources), 4 * ONE_BY_ONE) - 1
+        elif self.page is ADDED:
+            self.counted, self.last = "Step", len(self._counts) - 1
+        else:
+            self.counted, self.last = "", len(SEW_FACTORS) - 1
+        self.go_to(0 if self.counted else SEW_FACTORS.index(1))
+        if self.page is not ALONE:
             cells.frame(self.app.view.camera, self.session.points_of(self.sources), MARGIN)
 
     def go_to(self, position: int) -> None:
         super().go_to(position)
-        self.reckon()
         if self.page is ALONE:
+            self.counted_units = self.sources[self.position : self.position + 1]
             cells.frame(self.app.view.camera, self.session.points_of(self.counted_units), MARGIN)
+        elif self.page is ADDED:
+            self.counted_units = self.sources[: self._counts[self.position]]
+        else:
+            sew = np.clip(self.session.settings.sew * SEW_FACTORS[self.position], MIN_SEW, self.session.most_sew)
+            self.counted_units, self.settings = self.sources, replace(self.settings, sew=float(sew))
+        self.reckon()
 
     def reckon(self) -> None:
         """The real survey, of a world that holds only the units counted so far."""
-        place = self.position
-        self.counted_units = (
-            self.sources[place : place + 1] if self.page is ALONE else self.sources[: self._counts[place]]
-        )
         game = self.game.copy()
         game.world.apply(Remove(np.setdiff1d(self.sources, self.counted_units)))
         self.survey = game.world.survey(self.members, self.settings)
@@ -146,7 +163,7 @@ class Influence(Cautious):
         if self.page is ADDED:
             count = f"{len(self.counted_units):,} of {len(self.sources):,} units are counted, the last a {name}."
             return f"{count} In the marked cell they add up to {figure(zeta)}."
-        compared = f"In the marked cell ζ is {figure(zeta)}, and the flock's c_F is {figure(survey.strength)}"
+        compared = f"The marked cell has {figure(zeta)}, and the flock's strength is {figure(survey.strength)}"
         if self.page is OUTMATCHED:
             return f"{compared}: " + ("it is outmatched there." if zeta > survey.strength else "it is the stronger.")
         danger = survey.danger[self.session.terrain.passable]
@@ -206,7 +223,7 @@ class Influence(Cautious):
             values, high = survey.zeta[y, columns], self._top()
             low, marks = min(float(values.min()), 0.0), {high: figure(high)}
             if self.page is OUTMATCHED:
-                high, marks = max(high, survey.strength), {survey.strength: f"c_F {figure(survey.strength)}"}
+                high, marks = max(high, survey.strength), {survey.strength: f"The flock: {figure(survey.strength)}"}
         height = partial(np.interp, xp=(low, high), fp=(plot.bottom, plot.top))
         floor, tops = float(height(0.0)), np.asarray(height(values))
         for left, (column, value, top) in enumerate(zip(columns, values, tops, strict=True), plot.left):

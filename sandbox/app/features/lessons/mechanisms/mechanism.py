@@ -21,6 +21,7 @@ from sandbox.world.game import Game
 
 Key = Sequence[tuple[Colour, str]]
 DIMMED = (120, 120, 132)
+READING_HEIGHT = 76
 LONGEST_FRAME = 0.25
 """Seconds. After a stall, a picture that is playing does not leap ahead."""
 
@@ -31,6 +32,8 @@ class Page:
     words: str
     key: Key = ()
     """What each colour on the page means."""
+    detail: str = ""
+    """The exact rule, and its symbols. It goes at the foot of the panel, since the picture comes first."""
 
 
 class Mechanism(Tool):
@@ -107,9 +110,14 @@ class Mechanism(Tool):
         if key:
             column.picture(lambda width: _key(key, width).height, lambda face: face.blit(_key(key, face.width)))
         self.build_controls(column)
-        # Last, since its length changes at each step, and controls should stay where they are.
+        # After the controls, which should stay where they are when its length changes.
         column.heading("At this step")
-        column.text(self.reading, "body", theme.TEXT)
+        reading = column.row(gap=0, top=True)
+        reading.space(READING_HEIGHT)
+        reading.text(self.reading, "body", theme.TEXT)
+        if self.page.detail:
+            column.heading("The rule, exactly")
+            column.text(self.page.detail, "body")
 
     def flock_in_hand(self) -> Ids:
         """The selected units that can move or, with none selected, the player's largest flock."""
@@ -153,7 +161,9 @@ class Scrubbed(Mechanism):
     last = 0
     steps_a_second = 1.0
     counted = "Step"
-    """The slider's label."""
+    """The slider's label. With none, there is no slider."""
+    first_number = 0
+    """What the slider calls position 0."""
     _owed = 0.0
 
     def go_to(self, position: int) -> None:
@@ -174,8 +184,10 @@ class Scrubbed(Mechanism):
 
     def build_steps(self, column: Column) -> None:
         super().build_steps(column)
-        tip = "Drag to go back and forth"
-        column.slider(self.counted, lambda: self.position, self.scrub, 0, lambda: self.last, tip, whole=True)
+        if self.counted:
+            first, tip = self.first_number, "Drag to go back and forth"
+            value, change = lambda: self.position + first, lambda number: self.scrub(number - first)
+            column.slider(self.counted, value, change, first, lambda: self.last + first, tip, whole=True)
 
 
 class Cautious(Scrubbed):

@@ -1,7 +1,9 @@
 """A copy of a flock that roams the most open ground of its map, alone, for as long as it is watched."""
 
+import copy
 import math
 from collections import Counter
+from typing import Self
 
 import numpy as np
 
@@ -38,6 +40,20 @@ class Roaming:
         self.game = Game(Scenario(source.terrain, world.roster, settings=settings, groups=(group,)))
         self.goal: Cell = group.at
         self._near = math.inf
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.game, twin._random = self.game.copy(), copy.deepcopy(self._random)
+        return twin
+
+    def carry(self, unit: int, x: float, y: float) -> None:
+        """Lift a unit to a point, if it could walk there. No order does this, as no real game allows it."""
+        world = self.game.world
+        record, regions = world.state.units[unit], world.ground.regions
+        if world.terrain.contains((math.floor(x), math.floor(y))):
+            region = regions[int(y), int(x)]
+            if record["flying"] or region == regions[int(record["y"]), int(record["x"])]:
+                record["x"], record["y"] = x, y
 
     def keep_going(self, points: Floats) -> None:
         """Give the flock, which is at these points, its next goal if it is near the last: ahead, and far off."""

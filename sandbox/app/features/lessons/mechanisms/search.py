@@ -32,27 +32,34 @@ PLAYING_SECONDS = 9.0
 
 CLOSE = Page(
     "Take the most promising cell",
-    "The search starts at the goal and works back to the flock. Each yellow cell shows its cost so far, plus a guess "
-    "of the rest: the walk to the flock if nothing were in the way. Step takes the lowest total, and adds its "
-    "neighbours.",
+    "A* finds the cheapest route. It starts at the goal and works back to the flock. Each cell of its yellow frontier "
+    "shows the cost so far, plus a guess of the rest. Step takes the lowest total, and adds its neighbours.",
     KEY,
+    "A* takes the cell with the lowest f = g + h. Here g is the cost so far: 1 a step, or 1.4 on a diagonal. The guess "
+    "h is the walk to the flock if nothing were in the way.\n\nIt works backwards so that every cell that it takes "
+    "knows its way to the goal, for any unit that stands there.",
 )
 BLIND = Page(
     "The frontier spreads until it arrives",
     "Press Run, or drag the slider. The guess draws the search towards the flock, and walls make it spill sideways. "
-    "The guess is never too high, so the first way to arrive is the cheapest. Here danger is ignored.",
+    "It stops on taking the flock's cell, and the white line is then the route. Here danger is ignored.",
     KEY,
+    "The guess is never more than the true cost. So when the flock's cell has the lowest total, no cell that is left "
+    "on the frontier can lead to a cheaper route.",
 )
 WARY = Page(
     "Danger bends the search",
-    "Now a step where the flock is outmatched costs seven times as much. Press Run: the frontier stalls in the red "
-    "and flows round it. A* always takes the lowest f = g + h, cost so far plus guess. Move SEW, or click a new goal.",
+    "Now a step on red ground, where enemies outmatch the flock, costs seven times as much. Press Run: the frontier "
+    "stalls there and flows round. Then lower SEW, to make the flock bolder, or click a new goal.",
     [*KEY, (DEAR, "Dear ground"), (SHORTEST, "Shortest route")],
+    "The search is the same, and only the prices differ: 0.37 a step on safe ground, and up to 2.72 on red. The guess "
+    "uses the lowest price, so it is still never too high. Red is dear, but it is not a wall.",
 )
 
 
 class Search(Cautious):
-    label, counted = "A* search", "Cells taken after the goal"
+    label, counted = "A* search", "Cells taken"
+    first_number = 1
     pages = (CLOSE, BLIND, WARY)
 
     def prepare(self) -> None:
@@ -79,7 +86,7 @@ class Search(Cautious):
         camera = self.app.view.camera
         if self.page is CLOSE:
             camera.zoom = camera.rect.height / CLOSE_ROWS
-            camera.look_at(np.add(self.expansion.goal, 0.5).tolist())
+            cells.look_within(camera, np.add(self.expansion.goal, 0.5))
         else:
             y, x = np.nonzero(self.expansion.taken <= self.last)
             cells.frame(camera, np.column_stack((x, y)), 3)
@@ -103,7 +110,7 @@ class Search(Cautious):
         camera, newest = self.app.view.camera, self.expansion.cells[self.position].tolist()
         rim = -3 * round(camera.zoom)
         if self.page is CLOSE and not camera.rect.inflate(rim, rim).collidepoint(cells.middle(camera, newest)):
-            camera.look_at(newest)
+            cells.look_within(camera, newest)
 
     def press(self, pointer: Pointer) -> None:
         self.goal = pointer.cell
@@ -120,7 +127,7 @@ class Search(Cautious):
         if step < len(expansion.cells) - 1:
             lowest = "the goal itself" if step == 0 else "the lowest on the frontier"
             return (
-                f"It took the white cell, {lowest}: {so_far:.1f} so far + {guess:.1f} guessed = {so_far + guess:.1f}."
+                f"It took the framed cell, {lowest}: {so_far:.1f} so far + {guess:.1f} guessed = {so_far + guess:.1f}."
             )
         words = f"It has reached the flock. The route is {self._measure(expansion.way_from(step))}."
         if self.page is WARY:

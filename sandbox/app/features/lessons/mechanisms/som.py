@@ -32,18 +32,24 @@ NODES = Page(
     "Every node is an army",
     "A self-organizing map, or SOM, learns which army answers which. Each circle is a node: a mix of unit types, drawn "
     "as a pie. They start at random, and know nothing. Step reads the next node, or point at one.",
+    detail="A node holds a share for each unit type, and the shares add up to 1. The nodes never move: training "
+    "changes what they hold.",
 )
 ROUND = Page(
     "One round of training",
     "Step goes through a round. An enemy is drawn at random. The node that does best against it wins. The nodes round "
     "the winner are picked. Each of those tries small random changes, and keeps any that does no worse against it.",
     KEY,
+    "No battle is played. A node is scored from the damage table: what it would do to the enemy, against what it "
+    "would take.\n\nA textbook SOM picks the node most like its input. This one picks the node that best beats it.",
 )
 TRAINING = Page(
     "Regions form",
     "Press Run. Since neighbours learn from the same enemies, they grow alike, and each kind of answer gets a region. "
     "The neighbourhood shrinks as training goes on, so late rounds leave other regions alone. The edges wrap round.",
     KEY,
+    "Each round is the four steps of the page before. The left edge is next to the right, and the top to the bottom, "
+    "so a region that runs off one side goes on at the other.",
 )
 ASKING = Page(
     "Ask the trained map",
@@ -89,6 +95,7 @@ class Som(Scrubbed):
             TRAINING.title: ("Round", len(self.rounds), len(self.rounds) / PLAYING_SECONDS),
             ASKING.title: ("Enemy", len(self.questions) - 1, 0.5),
         }[self.page.title]
+        self.first_number = int(self.page is not TRAINING)
         self.go_to(0)
 
     def moment(self) -> tuple[Floats, Round | None, int]:
@@ -106,7 +113,6 @@ class Som(Scrubbed):
 
     def build_controls(self, column: Column) -> None:
         column.button("Other random start", self._start_afresh, "Train again from other random mixes and enemies")
-        column.text("A node is scored by the damage table: what it does to the enemy, against what it takes.")
 
     def _spoken(self, counts: Floats) -> str:
         return figures.spoken(figures.to_group(self.roster.names, counts))
