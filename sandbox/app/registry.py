@@ -12,6 +12,7 @@ from sandbox.app.features.counters.recruits import Recruits
 from sandbox.app.features.counters.tab import CounterTab
 from sandbox.app.features.counters.trial import Arena, Trial
 from sandbox.app.features.editor.editor import Editor
+from sandbox.app.features.editor.marking import Marking
 from sandbox.app.features.editor.panel import EditorPanel
 from sandbox.app.features.editor.saving import Saving
 from sandbox.app.features.files.gallery import Gallery
@@ -101,6 +102,7 @@ PARTS: list[type[Part]] = [
     Charts,
     Sight,
     EditorPanel,
+    Marking,
     Sources,
     # The toolbar, from the left, and parts that have only keys
     Playback,

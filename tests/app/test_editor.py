@@ -1,3 +1,4 @@
+import csv
 import errno
 import os
 import random
@@ -218,6 +219,16 @@ def test_height_speed_and_cover_are_painted_saved_and_erased_each_by_itself(edit
     assert (terrain.elevation == saved.terrain.elevation).all()
 
 
+def test_a_stroke_of_height_goes_one_level_from_the_ground_under_it(editing):
+    editing.press("Height")
+    for left, right, button in ((10, 16, 1), (14, 20, 1), (19, 24, 3)):
+        editing.drag(editing.at(left, 3), editing.at(right, 3), button)
+    assert edited(editing).terrain.elevation[3, 8:27].tolist() == [0] + [1] * 4 + [2] * 5 + [0] * 4 + [-1] * 4 + [0]
+    editing.press("Set a level")
+    editing.drag(editing.at(9, 3), editing.at(25, 3))
+    assert (edited(editing).terrain.elevation[3, 8:27] == 1).all()
+
+
 def test_a_task_is_set_with_the_mouse_and_opens_locked(editing, player, tmp_path):
     editing.press("Armies"), editing.press("Orders")
     for cell in ((44, 16), (30, 3), (4, 16)):
@@ -226,10 +237,10 @@ def test_a_task_is_set_with_the_mouse_and_opens_locked(editing, player, tmp_path
     slide(editing, "Sets off after", 30)
     editing.press("Task"), editing.press("Destroy")
     assert edited(editing).victory == Victory(destroy=("theirs",))
-    editing.press("Limit losses"), editing.press("Reach")
+    editing.press("Word them for me"), editing.press("Limit losses"), editing.press("Reach")
     editing.click(editing.at(20, 28))
     slide(editing, "Time limit", 60)
-    for label in ("Star for losses", "Star for time", "Word them for me", "Locked", "Save", "Save"):
+    for label in ("Star for losses", "Star for time", "Locked", "Save", "Save"):
         editing.press(label)
     saved = load_scenario(tmp_path / "Field.toml")
     assert saved.victory == Victory(reach=(20, 28), max_losses=1, star_losses=0, star_seconds=30)
@@ -249,6 +260,13 @@ def test_a_task_is_set_with_the_mouse_and_opens_locked(editing, player, tmp_path
     pupil.click(pupil.at(20, 28))
     pupil.wait(20)
     assert pupil.app.session.game.outcome.stars == 3
-    pupil.press("Edit"), pupil.press("Edit an unlocked copy")
+    pupil.key("ctrl+r"), pupil.press("Save"), pupil.wait(0)
+    (tmp_path / "torn.replay").write_text("{")
+    pupil.press("Edit"), pupil.press("Mark replays…"), pupil.type("torn.replay"), pupil.press("Open"), pupil.wait(0)
+    assert "Of 2: won 1, damaged 1." in pupil.words()
+    pupil.press("Save as CSV…"), pupil.press("Save")
+    marks = list(csv.DictReader((tmp_path / "marks.csv").read_text().splitlines()))
+    assert [(mark["outcome"], mark["stars"]) for mark in marks] == [("won", "3"), ("damaged", "")]
+    pupil.press("Edit an unlocked copy")
     assert pupil.app.part(Editor).document.path is None
     assert not edited(pupil).rules.locked

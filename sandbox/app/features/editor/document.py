@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.app.features.editor.inks import Ink
+from sandbox.app.features.play.goal import instructions_for
 from sandbox.content import shipped
 from sandbox.content.placement import Mask, nearest_open_cell
 from sandbox.content.scenario import Flag, Group, Scenario, ScriptedOrder, Victory
@@ -81,7 +82,11 @@ class Document:
         self.path, self._saved, self.own_roster = path, self.scenario, False
 
     def change(self, **fields: Any) -> None:
+        """Instructions that were worded from the goal go on following it."""
+        worded = self.scenario.hint and self.scenario.hint == instructions_for(self.scenario)
         self.scenario = replace(self.scenario, **fields)
+        if worded and "hint" not in fields:
+            self.scenario = replace(self.scenario, hint=instructions_for(self.scenario))
 
     def change_rules(self, **rules: Any) -> None:
         self.change(rules=replace(self.scenario.rules, **rules))

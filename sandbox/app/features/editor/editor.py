@@ -141,8 +141,10 @@ class Editor(Tool):
     def hint(self) -> str:
         place, terrain = "", self.document.scenario.terrain
         if (hover := self.app.hover) and terrain.contains(hover.cell):
-            level = terrain.elevation[hover.cell[::-1]]
+            level, speed, cover = (grid[hover.cell[::-1]] for grid in (terrain.elevation, terrain.speed, terrain.cover))
             place = " · {}, {}".format(*hover.cell) + f", level {level}" * bool(level)
+            if terrain.passable[hover.cell[::-1]]:
+                place += f", {speed:.0%} speed" * bool(speed != 1) + ", cover" * bool(cover)
         return self.preview.trouble or self.mode.hint + place
 
     def press(self, pointer: Pointer) -> None:

@@ -48,6 +48,7 @@ class GroupPanel:
             row = column.row()
             for name in names:
                 row.setting(FlockSettings.declarations()[name], *self._bound(name))
+        column.setting(FlockSettings.declarations()["judgement"], *self._bound("judgement"))
         column.heading("Orders")
         column.text(self._orders, "body", theme.TEXT)
         ordered = column.when(lambda: editor.document.orders_of(self.group))

@@ -18,6 +18,7 @@ PLAIN = {"tiles": Tile.GROUND, "elevation": 0, "speed": 1.0, "cover": False}
 class Ink:
     layer: str
     value: Any
+    """For every cell, or a grid with one for each."""
 
     @property
     def needs_terrain_effects(self) -> bool:

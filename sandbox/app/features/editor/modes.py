@@ -15,7 +15,7 @@ from sandbox.app.kit.theme import px
 from sandbox.app.shell.parts import Pointer
 from sandbox.app.view import sprites
 from sandbox.content.scenario import Group, Victory
-from sandbox.content.terrain import Tile
+from sandbox.content.terrain import MAX_LEVEL, Tile
 
 if TYPE_CHECKING:
     from sandbox.app.features.editor.editor import Editor
@@ -30,6 +30,8 @@ class Palette:
         default_factory=lambda: {"tiles": Tile.WALL, "elevation": 1, "speed": 0.5, "cover": True}
     )
     """What is painted on each layer."""
+    raising: bool = True
+    """Whether a stroke of height goes one level up from the ground under it, rather than to the level in hand."""
     width: int = 3
     team: int = 0
     kind: int = 0
@@ -61,9 +63,23 @@ class Painting(Mode):
     wide = False
     """Whether it uses the brush's width."""
 
+    how: str
+
+    @property
+    def _raises(self) -> bool:
+        return self.palette.layer == "elevation" and self.palette.raising
+
+    @property
+    def hint(self) -> str:  # type: ignore[override]
+        return f"{self.how} · The right button {'lowers' if self._raises else 'erases'}"
+
     def _ink(self, pointer: Pointer) -> Ink:
-        layer = self.palette.layer
-        return Ink(layer, (PLAIN if pointer.button == pygame.BUTTON_RIGHT else self.palette.values)[layer])
+        layer, right = self.palette.layer, pointer.button == pygame.BUTTON_RIGHT
+        if self._raises:
+            # From the ground as it was before the stroke, which may cross itself.
+            levels = self.editor.document.committed.terrain.elevation + (-1 if right else 1)
+            return Ink(layer, levels.clip(-MAX_LEVEL, MAX_LEVEL))
+        return Ink(layer, (PLAIN if right else self.palette.values)[layer])
 
     @property
     def _shape(self) -> tuple[int, ...]:
@@ -79,7 +95,7 @@ class Painting(Mode):
 
 
 class Brush(Painting):
-    label, hint, wide = "Brush", "Drag to paint · The right button erases", True
+    label, how, wide = "Freehand", "Drag to paint", True
 
     def drag(self, pointer: Pointer) -> None:
         cells = strokes.line(self._shape, self.last, pointer.cell, self.palette.width)
@@ -88,7 +104,7 @@ class Brush(Painting):
 
 
 class Line(Painting):
-    label, hint, wide = "Line", "Drag from one end to the other · The right button erases", True
+    label, how, wide = "Line", "Drag from one end to the other", True
 
     def drag(self, pointer: Pointer) -> None:
         self.editor.document.abandon()
@@ -97,7 +113,7 @@ class Line(Painting):
 
 
 class Rectangle(Painting):
-    label, hint = "Rectangle", "Drag from corner to corner · The right button erases"
+    label, how = "Rectangle", "Drag from corner to corner"
 
     def drag(self, pointer: Pointer) -> None:
         self.editor.document.abandon()
@@ -105,7 +121,7 @@ class Rectangle(Painting):
 
 
 class Fill(Painting):
-    label, hint = "Fill", "Click to fill an area of one kind · The right button erases"
+    label, how = "Fill", "Click to fill an area of one kind"
 
     def press(self, pointer: Pointer) -> None:
         document, ink = self.editor.document, self._ink(pointer)

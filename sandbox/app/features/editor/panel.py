@@ -124,7 +124,10 @@ class EditorPanel(Section):
         tiles, _, take = of("tiles")
         tiles.tiles(self._terrains, lambda index, _: take(Tile(index)), TERRAIN_SIDE)
         heights, level, set_level = of("elevation")
-        heights.slider(
+        ways = {True: "Raise or lower", False: "Set a level"}
+        tips = {True: "One level up with each stroke, or down with the right button", False: "Flatten to one level"}
+        heights.choice(ways, lambda: palette.raising, partial(setattr, palette, "raising"), tips)
+        heights.when(lambda: not palette.raising).slider(
             "Level",
             level,
             set_level,
@@ -133,6 +136,7 @@ class EditorPanel(Section):
             INK_TIPS["elevation"],
             whole=True,
         )
+        heights.text(INK_TIPS["elevation"] + ".")
         speeds, speed, set_speed = of("speed")
         marks = {TILE_SPEEDS[Tile.MARSH]: "marsh", 1.0: "grass", TILE_SPEEDS[Tile.ROAD]: "road"}
         speeds.slider("Share of full speed", speed, set_speed, 0.1, 2, INK_TIPS["speed"], marks=marks)

@@ -74,6 +74,7 @@ class TaskPanel:
         column.heading("Instructions")
         tip = "Shown over the map until the player's first order"
         column.entry(lambda: self.document.scenario.hint, lambda hint: self.document.change(hint=hint), tip)
+        column.text(lambda: self.document.scenario.hint)
         row = column.row()
         row.switch(
             "Locked",
@@ -102,9 +103,9 @@ class TaskPanel:
         def value() -> float | None:
             return getattr(self.aim, name)
 
-        row = column.row()
-        row.space(36)
+        row = column.row(gap=0)
         row.switch(label, lambda: value() is not None, switch, tip)
+        row.space(36)
         shown = row.when(lambda: value() is not None)
         shown.slider(lead, lambda: value() or 0, change, int(timed), top, tip, unit="s" * timed, whole=True)
 
