@@ -9,7 +9,7 @@ from sandbox import Attack, Move, load_scenario, start_game
 from sandbox.content import shipped
 
 MARGIN = 0.85
-"""The idea must still win, and going straight must still fail, with the side that it favours at this share of its HP."""
+"""A share of HP. The idea must win with the army this weak, and going straight must fail with the enemy this weak."""
 CHALLENGES = [name for name in shipped.names("scenario") if name.startswith("challenge_")]
 
 
