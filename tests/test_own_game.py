@@ -4,31 +4,35 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 import sandbox
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "own_game.py"
 
 
-def test_the_example_counters_knights_with_pikes_and_walks_round_the_tower(monkeypatch):
-    monkeypatch.setattr("sandbox.world.world.World.__init__", None)  # so that making a world fails
-    game = runpy.run_path(EXAMPLE)
-    assert game["proposal"].group == {"pikeman": 6}
-    for sew, safe in ((1, False), (game["settings"].sew, True)):
-        trail = game["march"](game["costs"](sew))
-        x, y = trail.astype(int).T
-        assert game["level"].passable[y, x].all()
-        assert np.linalg.norm(trail[-1] - game["goal"], axis=1).max() < 6
-        assert (np.linalg.norm(trail - game["tower"] - 0.5, axis=2).min() > 7) == safe
-        assert np.median([pdist(frame).min() for frame in trail]) > 0.3
+def test_the_examples_caravan_loses_few_when_cautious():
+    example, lost = runpy.run_path(EXAMPLE), {}
+    for name in ("bold", "cautious"):
+        game = example["Caravan"](cautious=name == "cautious")
+        for _ in range(1200):
+            game.update(0.1)
+        assert not len(game.crowd.ids)
+        lost[name] = example["CARAVAN"] - game.saved
+    assert lost["cautious"] <= 2 < 20 < lost["bold"]
 
 
-def test_the_example_is_short_and_loads_no_pygame():
-    assert len(EXAMPLE.read_text().splitlines()) < 80
-    program = f"import runpy, sys; runpy.run_path({str(EXAMPLE)!r}); print(*sys.modules)"
-    output = subprocess.check_output([sys.executable, "-c", program], cwd=EXAMPLE.parents[1], text=True)
-    assert {"pygame", "sandbox.tactics"} & set(output.split()) == {"sandbox.tactics"}
+def test_the_example_draws_its_frames_until_it_is_closed():
+    program = f"""
+import runpy, pygame
+frames = []
+def flip():
+    frames.append(pygame.surfarray.array3d(pygame.display.get_surface()))
+    pygame.event.post(pygame.Event(pygame.QUIT if len(frames) > 9 else pygame.KEYDOWN, key=pygame.K_c))
+pygame.display.flip = flip
+runpy.run_path({str(EXAMPLE)!r}, run_name="__main__")
+print(len(frames), (frames[1] != frames[-1]).any())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split()[-2:] == ["10", "True"]
 
 
 def test_following_a_flow_field_costs_what_the_cheapest_route_does():

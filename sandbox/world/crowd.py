@@ -39,6 +39,8 @@ from sandbox.world.world import World
 _ROSTER = Roster("crowd", (UnitType("agent", 1, "none", 1, 1, radius=MAX_RADIUS),))
 _MIN_SPEED, _MIN_RADIUS = 0.01, 0.01
 _MAX_STEP_SECONDS = 3600
+_STILL = 0.01
+"""Of an agent's speed. Neighbours at rest against a wall can keep pressing each other by less, which is not walking."""
 _FREE, _MAX_FACTOR = 0.01, 1e9
 """Of the least cost above 0: what a cell that costs nothing counts as, and the most that any does."""
 _MIN_MARGIN = 1.5
@@ -95,7 +97,9 @@ class Crowd:
     def velocities(self) -> Floats:
         """A row (x, y) for each id, in cells a second. It is NaN for an agent that was removed."""
         if "velocities" not in self._shown:
-            self._show("velocities", (self._places() - self._agents["before"]) * TICKS_PER_SECOND, np.nan)
+            velocities = (self._places() - self._agents["before"]) * TICKS_PER_SECOND
+            velocities[np.abs(velocities).sum(axis=1) < _STILL * self._world.state.units["speed"]] = 0
+            self._show("velocities", velocities, np.nan)
         return self._shown["velocities"]
 
     @property
