@@ -77,8 +77,8 @@ LESSONS = (
             *pages_of(Flocking, MEADOW),
             side_by_side(
                 "Why it matters",
-                "The same six units attack two towers twice: in A each goes at its own speed, and in B they flock. "
-                "Which will win? Press Run.",
+                "Six blue units attack the two towers at the top right, twice over: in A each goes at its own speed, "
+                "and in B they flock. Which will win? Press Run.",
                 "e1_map1",
                 "Flocking",
                 "Stragglers fight one at a time, while a flock arrives and fights as one.",

@@ -60,24 +60,25 @@ SEPARATION = Page(
     "is, the harder it is pushed. Then set Separation to 0 and press Run: the flock packs tight.",
     [(SEEN, "Neighbours that it sees"), (TERMS["separation"], "Separation")],
     "Each neighbour in view pushes straight away from itself. The pushes add up to v_sep, which is never longer "
-    "than 1. Its sideways part counts most, so a unit steps aside rather than stops.",
+    "than 1. Its sideways part counts most, so a unit steps aside rather than stops. The arrow is v_sep times the "
+    "slider's weight.",
 )
 COHESION = Page(
     "Cohesion: keep together",
     "The second pull is towards the centre of the whole flock, seen or not. Drag the white dart away: the pull grows "
     "with the distance. Then set Cohesion to 0 and press Run: the flock drifts apart.",
     [(TERMS["cohesion"], "Cohesion, and the flock's centre")],
-    "This is v_coh, about 1 long at the flock's edge. It counts more across the line of march than along it, so its "
-    "arrow points a little to one side of the centre.\n\nA unit in a narrow gap, or far off the route, is not drawn "
-    "sideways: it just follows the route.",
+    "The arrow is the slider's weight times v_coh, which is about 1 long at the flock's edge. It counts more across "
+    "the line of march than along it, so it may point to one side of the centre.\n\nA unit in a narrow gap, or far "
+    "off the route, is not drawn sideways: it just follows the route.",
 )
 ROUTE = Page(
     "Route: keep going",
     "The third pull is along the flock's route, which is planned once for them all. It is equally strong for every "
     "unit. The stronger it is, the less the other two pulls count.",
     [(TERMS["route"], "The route, and its pull")],
-    "This is v_ref, always 1 long. It does the work of alignment in Reynolds's boids, since all units follow the same "
-    "route.",
+    "The arrow is the slider's weight times v_ref, which is always 1 long. It does the work of alignment in "
+    "Reynolds's boids, since all units follow the same route.",
 )
 TOGETHER = Page(
     "The three pulls add up",

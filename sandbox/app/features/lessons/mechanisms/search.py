@@ -35,9 +35,9 @@ CLOSE = Page(
     "A* finds the cheapest route. It starts at the goal and works back to the flock. Each cell of its yellow frontier "
     "shows the cost so far, plus a guess of the rest. Step takes the lowest total, and adds its neighbours.",
     KEY,
-    "A* takes the cell with the lowest f = g + h. Here g is the cost so far: 1 a step, or 1.4 on a diagonal. The guess "
-    "h is the walk to the flock if nothing were in the way.\n\nIt works backwards so that every cell that it takes "
-    "knows its way to the goal, for any unit that stands there.",
+    "A* takes a cell with the lowest f = g + h. Here g is the cost so far: on plain ground 1 a step, or 1.4 on a "
+    "diagonal. The guess h is the walk to the flock if nothing were in the way.\n\nIt works backwards so that every "
+    "cell that it takes knows its way to the goal, for any unit that stands there.",
 )
 BLIND = Page(
     "The frontier spreads until it arrives",
