@@ -3,6 +3,7 @@
 What happens is found without the forecast's code: the order is scripted, and the scenario's own victory rule judges it.
 """
 
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,8 @@ from sandbox.tactics.regions import label_regions
 from sandbox.world.game import ticks_in
 from sandbox.world.orders import Attack, Move
 
-ORDERS, MIN_OPEN, MAX_ERROR = 100, 30, 0.10
+ORDERS, MIN_OPEN, MAX_ERROR = 100, 0.3, 0.10
+"""At least that share of the orders must have open odds."""
 OPEN_ODDS = (0.2, 0.8)
 REAL_GAMES, REAL_SEED = 100, 1000
 PILOT_GAMES = 8
@@ -85,16 +87,17 @@ def measure(number: int) -> tuple[float, float]:
     return prospect.chance, share_won(scenario, REAL_SEED, REAL_GAMES)
 
 
-def main() -> None:
-    chances, real = np.array(list(each_result(measure, [(number,) for number in range(ORDERS)]))).T
+def main(orders: int = ORDERS) -> None:
+    chances, real = np.array(list(each_result(measure, [(number,) for number in range(orders)]))).T
     errors, is_open = np.abs(chances - real), (OPEN_ODDS[0] <= real) & (real <= OPEN_ODDS[1])
-    met = errors.mean() <= MAX_ERROR and is_open.sum() >= MIN_OPEN
+    met = errors.mean() <= MAX_ERROR and is_open.mean() >= MIN_OPEN
     print(
-        f"Forecast of {ORDERS} orders: off by {100 * errors.mean():.1f} points on average, "
+        f"Forecast of {orders} orders: off by {100 * errors.mean():.1f} points on average, "
         f"by {100 * errors[is_open].mean():.1f} on the {is_open.sum()} with odds of 20% to 80%, "
-        f"and by {100 * errors.max():.0f} at worst; at most {100 * MAX_ERROR:g}: {'met' if met else 'MISSED'}"
+        f"and by {100 * errors.max():.0f} at worst; at most {100 * MAX_ERROR:g}: {'met' if met else 'MISSED'}. "
+        f"The best constant answer is off by {100 * np.abs(real - np.median(real)).mean():.1f}."
     )
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))
