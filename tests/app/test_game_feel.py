@@ -146,6 +146,7 @@ def test_a_locked_game_allows_no_removing_no_change_of_side_and_no_change_of_rul
     for key in ("delete", "t"):
         p.key(key)
     p.press("Fog of war")
+    p.press("Flock"), p.press("In the scenario"), p.press("Edit"), p.press("Balanced"), p.wait(0)
     assert p.app.session is session and not session.game.log and session.team == 0 and "locked" in p.app.hud.hint()[0]
 
 

@@ -168,6 +168,8 @@ class Sources(Section):
     def _change(self, make: Callable[[], Scenario], own_roster: bool = False, from_disk: bool = False) -> None:
         """Play what `make` gives. Unsaved edits are carried along, or asked about if the files replace them."""
         document, seed, tab = self.document, self.session.game.seed, self.app.tab
+        if not from_disk and self.app.part(Editor).barred and not self.app.may_meddle():
+            return
 
         def show(game: Game) -> None:
             editor = self.app.part(Editor)

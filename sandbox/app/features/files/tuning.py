@@ -47,6 +47,8 @@ class Tuning(Section):
     def _keep(self) -> None:
         editor, session = self.app.part(Editor), self.session
         document, world = editor.document, session.world
+        if editor.barred and not self.app.may_meddle():
+            return
         names = {world.groups[index].name for index in set(world.units["group"][session.subjects].tolist())}
         usual = document.scenario.settings.changed({"falloff": world.settings.falloff})
         tuned = {name: value for name, value in vars(session.settings).items() if value != getattr(usual, name)}

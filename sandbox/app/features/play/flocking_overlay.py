@@ -84,6 +84,7 @@ class FlockingOverlay(Overlay):
         on_dials = not len(which) and camera.zoom < px(ROOM)
         which = self._in_view(view) if on_dials else self._explained(view)
         which = which[world.units["mode"][crowd.ids[which]] == TRAVELLING]
+        which = which[_pulls(view, which).any(axis=(0, 2))]
         if on_dials and len(which):
             self._draw_dials(surface, view, which[:: math.ceil(len(which) / MAX_DIALS)])
         else:

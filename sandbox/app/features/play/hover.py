@@ -42,8 +42,8 @@ class Hover(Part):
                 yield self._judgement(odds, "")
             weapons = [strike(max(kind.attacks, key=lambda weapon: weapon.damage))] if kind.attacks else []
             footing = [] if kind.flying else self._footing((int(seen.x[0]), int(seen.y[0])))
-            if weapons or footing:
-                yield Remark(" · ".join(weapons + footing), minor=True)
+            if words := weapons + [f"ground: {', '.join(footing)}"] * bool(footing):
+                yield Remark(" · ".join(words), minor=True)
         else:
             name = Tile(self.session.terrain.tiles[hover.cell[::-1]]).name.title()
             yield Remark(" · ".join([name, *self._footing(hover.cell)]))

@@ -39,8 +39,6 @@ LEGEND_RAMP = [
     (*rgb, min(255, 70 + 2 * alpha)) for *rgb, alpha in RAMP[np.linspace(0, 2 * LEVELS, 9).astype(int)].tolist()
 ]
 
-EVEN_FIGHTS = 2
-"""The end of the scale under the battle judgement."""
 
 
 def _is_relative(survey: Survey) -> bool:
@@ -94,7 +92,7 @@ class InfluenceOverlay(Overlay):
             wash = self._washes.get(view)
             if not _is_relative(survey) and not (wash and wash.state[0] is survey):
                 self._widen_scale(survey)
-            top = EVEN_FIGHTS * survey.even_strength if _is_relative(survey) else self._top
+            top = survey.even_strength if _is_relative(survey) else self._top
             if not wash or wash.state != (survey, view.camera.state, self.fills, top):
                 wash = self._washes[view] = _Wash(view, survey, wash, top, self.fills)
             wash.draw(surface, view.camera)
@@ -111,8 +109,8 @@ class InfluenceOverlay(Overlay):
         line = "outmatched" if len(view.session.movers) else "" if self.fills else "enemy's reach"
         keys = [(theme.SELECTED, line)] if line else []
         survey = view.session.preview.survey
-        top = f"{EVEN_FIGHTS}× an even fight" if survey and _is_relative(survey) else _brief(self._top)
-        return Legend(LEGEND_RAMP, ("friends", f"enemy {top}"), keys) if self.fills else Legend(keys=keys)
+        top = "an even fight" if survey and _is_relative(survey) else f"enemy {_brief(self._top)}"
+        return Legend(LEGEND_RAMP, ("friends", top), keys) if self.fills else Legend(keys=keys)
 
     def remarks(self, hover: Pointer) -> Iterable[Remark]:
         survey = self.session.preview.survey
