@@ -40,5 +40,7 @@ def refitted(scenario: Scenario, terrain: Terrain, roster: Roster, new_armies: b
     known = {name.casefold() for name in roster.names}
     if new_armies or any(name.casefold() not in known for group in scenario.groups for name in group.units):
         rules = replace(NEW_RULES, terrain_effects=scenario.rules.terrain_effects)
-        return replace(populated(terrain, roster), title=scenario.title, source=scenario.source, rules=rules)
+        fresh = populated(terrain, roster)
+        settings = fresh.settings.changed({"judgement": scenario.settings.judgement})
+        return replace(fresh, title=scenario.title, source=scenario.source, rules=rules, settings=settings)
     return checked_scenario(replace(scenario, terrain=terrain, roster=roster))

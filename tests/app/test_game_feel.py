@@ -198,13 +198,23 @@ def test_an_attack_that_is_given_up_says_why(player):
 
 
 def test_aoe2s_roster_opens_by_a_drop_and_fights(player, shared):
-    p = player(field(gap=20))
+    p = player(field(gap=20, settings={"judgement": "battle"}))
     p.post(pygame.DROPFILE, file=str(shared / "rosters" / "aoe2.csv"))
     p.wait(0), p.key("ctrl+a")
     world = p.app.session.world
     before, enemy = sum(world.survivors().values()), world.living(1)[0]
     p.click(p.app.view.camera.to_screen(p.app.session.positions()[enemy]), 3), p.frame(120)
     assert "pikeman" in world.roster.names and sum(world.survivors().values()) < before
+    assert p.app.session.scenario.settings.judgement == "battle"
+
+
+def test_under_fog_a_target_that_was_never_seen_is_ringed_where_it_started(player):
+    order = {"time": 0, "group": "them", "to": [66, 35]}
+    p = player(field(rules={"line_of_sight": True}, victory={"destroy": ["them"]}, order=[order]))
+    p.wait(10)
+    assert p.app.session.world.units["y"][4] > 33
+    ringed = pygame.mask.from_threshold(p.app.screen.subsurface(p.app.view.rect), theme.ACCENT, (3, 3, 3))
+    assert pygame.Vector2(ringed.centroid()) + p.app.view.rect.topleft == pytest.approx(p.at(66, 20), abs=4)
 
 
 def test_the_chokepoint_overlay_gives_the_gap_the_walk_and_the_symmetry(player):

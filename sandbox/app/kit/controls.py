@@ -134,7 +134,7 @@ class Slider(Canvas):
         width, y = surface.width, px(TRACK_Y)
         reading = f"{theme.figure(self.value())} {self.unit}".strip()
         marks, names = now(self.marks), self._names(width)
-        if self.value() in marks and self.value() not in names:
+        if marks.get(self.value(), reading) != reading and self.value() not in names:
             reading += f" ({marks[self.value()]})"
         track = Rect(px(KNOB) // 2, y - px(3), width - px(KNOB), px(6))
         knob = self.x_of(self.value(), width)

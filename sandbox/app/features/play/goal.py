@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pygame import Surface, Vector2
 
 from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import Colour, px
+from sandbox.app.session.session import Session
 from sandbox.app.shell.parts import Bar
 from sandbox.app.view.map_view import MapView
 from sandbox.content.scenario import Scenario, Victory
@@ -84,6 +86,17 @@ def star(side: int, colour: Colour) -> Surface:
     return pygame.transform.smoothscale(large, (side, side))
 
 
+def _whereabouts(session: Session, scenario: Scenario, name: str) -> NDArray[np.float64]:
+    """Where a group's units are. Under fog: where they were last seen, or else where the group started."""
+    members = session.world.group(name)
+    if not session.fog or not len(members):
+        return session.positions()[members]
+    known = session.world.view(session.team).of(members)
+    if not len(known.ids):
+        return np.array([group.at for group in scenario.groups if group.name == name]).reshape(-1, 2) + 0.5
+    return np.where(known.visible[:, None], session.positions()[known.ids], known.positions)
+
+
 def draw_goal(surface: Surface, view: MapView, scenario: Scenario) -> None:
     """A ring as wide as the army must gather in, or one round each enemy that has to fall."""
     aim, world, camera = scenario.victory or Victory(), view.session.world, view.camera
@@ -95,9 +108,8 @@ def draw_goal(surface: Surface, view: MapView, scenario: Scenario) -> None:
             shapes.tag(surface, "Goal", centre - (0, radius + px(3)), theme.GOOD, "label")
     if not aim.destroy:
         return
-    shown, positions = view.session.shown_units(), view.session.positions()
     for name in aim.destroy:
-        points = positions[np.intersect1d(world.group(name), shown)]
+        points = _whereabouts(view.session, scenario, name)
         together = len(points) and np.hypot(*(points - points.mean(axis=0)).T).max() <= TOGETHER
         for ringed in [points] if together else points[:MAX_RINGS, None]:
             middle = ringed.mean(axis=0)

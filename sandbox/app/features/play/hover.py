@@ -58,7 +58,7 @@ class Hover(Part):
         if odds.chance is not None:
             why = f"{min(max(odds.chance, 0.01 * (odds.chance > 0)), 0.99):.0%} to win"
         elif self.session.settings.influence:
-            why = f"{'weaker' if odds.fights else 'stronger'} at this SEW"
+            why = f"the enemy is {'weaker' if odds.fights else 'stronger'} at this SEW"
         else:
             why = "it does not weigh danger" if odds.fights else "it cannot be hurt"
         return Remark(f"{verb}{whom}: {why}", theme.GOOD if odds.fights else theme.BAD)

@@ -40,7 +40,6 @@ LEGEND_RAMP = [
 ]
 
 
-
 def _is_relative(survey: Survey) -> bool:
     """Whether ζ is weighed against the selection, so that a colour can mean the same odds for any selection."""
     return survey.settings.judgement == "battle" and survey.even_strength > 0

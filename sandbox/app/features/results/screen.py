@@ -88,7 +88,7 @@ class ResultScreen(Part):
             "Next": partial(self.app.open, following) if following else gallery.show,
             "Close": None,
         }
-        if following and record.outcome.winner == record.team:
+        if record.outcome.winner == record.team:
             answers = {"Next": None} | answers
         self.app.dialogs.show(Dialog(self.session.title, partial(self._build, record), answers, width=560))
 
