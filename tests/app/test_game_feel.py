@@ -214,7 +214,7 @@ def test_under_fog_a_target_that_was_never_seen_is_ringed_where_it_started(playe
     p.wait(10)
     assert p.app.session.world.units["y"][4] > 33
     ringed = pygame.mask.from_threshold(p.app.screen.subsurface(p.app.view.rect), theme.ACCENT, (3, 3, 3))
-    assert pygame.Vector2(ringed.centroid()) + p.app.view.rect.topleft == pytest.approx(p.at(66, 20), abs=4)
+    assert np.add(ringed.centroid(), p.app.view.rect.topleft) == pytest.approx(p.at(66, 20), abs=4)
 
 
 def test_the_chokepoint_overlay_gives_the_gap_the_walk_and_the_symmetry(player):

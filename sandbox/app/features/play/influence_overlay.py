@@ -18,9 +18,9 @@ from sandbox.tactics.influence import cell_costs
 from sandbox.world.survey import Survey
 
 STOPS = {
-    -1.0: (20, 50, 200, 140),
-    -0.5: (40, 110, 255, 90),
-    -0.15: (120, 180, 255, 42),
+    -1.0: (20, 50, 200, 100),
+    -0.5: (40, 110, 255, 66),
+    -0.15: (120, 180, 255, 36),
     0.0: (230, 230, 230, 0),
     0.15: (255, 205, 110, 48),
     0.5: (255, 112, 40, 98),
@@ -108,7 +108,7 @@ class InfluenceOverlay(Overlay):
         line = "outmatched" if len(view.session.movers) else "" if self.fills else "enemy's reach"
         keys = [(theme.SELECTED, line)] if line else []
         survey = view.session.preview.survey
-        top = "an even fight" if survey and _is_relative(survey) else f"enemy {_brief(self._top)}"
+        top = "enemy as strong as you" if survey and _is_relative(survey) else f"enemy {_brief(self._top)}"
         return Legend(LEGEND_RAMP, ("friends", top), keys) if self.fills else Legend(keys=keys)
 
     def remarks(self, hover: Pointer) -> Iterable[Remark]:
