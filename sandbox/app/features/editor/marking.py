@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from sandbox.app.features.editor.editor import TAB, Editor
-from sandbox.app.features.play.goal import minutes
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.session.jobs import Job
@@ -20,7 +19,7 @@ from sandbox.world.replay import SUFFIX
 
 MAX_ROWS = 100
 """In the dialog. The file has them all."""
-WIDTHS = {"File": 180, "Outcome": 120, "Losses": 50, "Time": 50, "Stars": 40, "Note": 0}
+WIDTHS = {"File": 180, "Outcome": 120, "Losses": 50, "Time": 60, "Stars": 40, "Note": 0}
 
 
 class Marking(Section):
@@ -60,7 +59,7 @@ def _build_table(marks: list[Mark], column: Column) -> None:
     for heading, width in WIDTHS.items():
         row.text(heading, "bold", theme.ACCENT, wrap=False, width=width)
     for mark in marks[:MAX_ROWS]:
-        figures = ("", "", "") if mark.time is None else (str(mark.losses), minutes(mark.time), str(mark.stars))
+        figures = ("", "", "") if mark.time is None else (str(mark.losses), f"{mark.time:g} s", str(mark.stars))
         row, colour = column.row(), theme.BAD if mark.stars is None else theme.TEXT
         for words, width in zip(
             (Path(mark.file).name, mark.outcome, *figures, mark.note), WIDTHS.values(), strict=True
