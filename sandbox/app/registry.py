@@ -10,7 +10,7 @@ from sandbox.app.features.counters.plans import Plans
 from sandbox.app.features.counters.question import Question
 from sandbox.app.features.counters.recruits import Recruits
 from sandbox.app.features.counters.tab import CounterTab
-from sandbox.app.features.counters.trial import Arena, Trial
+from sandbox.app.features.counters.trial import Trial
 from sandbox.app.features.editor.editor import Editor
 from sandbox.app.features.editor.marking import Marking
 from sandbox.app.features.editor.panel import EditorPanel
@@ -27,6 +27,7 @@ from sandbox.app.features.lab.recordings import Recordings
 from sandbox.app.features.lab.timeline import Timeline
 from sandbox.app.features.lessons.guide import Tour
 from sandbox.app.features.play.alerts import Alerts
+from sandbox.app.features.play.arena import Arena
 from sandbox.app.features.play.command import CommandTool
 from sandbox.app.features.play.flock_settings import FlockSettingsSection
 from sandbox.app.features.play.flocking_overlay import FlockingOverlay
@@ -54,6 +55,7 @@ from sandbox.app.features.suitability.overlay import SuitabilityOverlay
 from sandbox.app.features.suitability.panel import GroundSummary, GroundTab
 from sandbox.app.features.suitability.scoreboard import Scoreboard
 from sandbox.app.features.suitability.sight import Sight
+from sandbox.app.features.suitability.spots import Spots
 from sandbox.app.features.suitability.tools import FacingTool, PositionsTool
 from sandbox.app.shell.parts import Part
 
@@ -100,6 +102,7 @@ PARTS: list[type[Part]] = [
     GroundTab,
     Nets,
     Charts,
+    Spots,
     Sight,
     EditorPanel,
     Marking,

@@ -71,9 +71,9 @@ def suitability(
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Train a suitability net on the kills and deaths of team 0.
+    """Train a suitability net on the kills and deaths of team 0 or, with inputs=group, on whole drills.
 
-    The settings are inputs (paper, sight or battle), samples, rounds, nets, trials and mirror.
+    The settings are inputs (paper, sight, battle or group), samples, rounds, nets, trials, mirror and invented.
     """
     from dataclasses import asdict
 

@@ -8,7 +8,7 @@ from sandbox.advisers.counters import models
 from sandbox.app.features.counters.lattice import Lattice
 from sandbox.app.features.counters.model import CounterModel
 from sandbox.app.features.counters.question import Question
-from sandbox.app.features.counters.trial import Arena
+from sandbox.app.features.play.arena import Arena
 from sandbox.app.kit.tiles import Tiles
 from sandbox.app.kit.widgets import now
 from sandbox.content import load_roster

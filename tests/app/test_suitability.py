@@ -19,7 +19,7 @@ def chart_of(p):
 
 def test_the_overlay_is_the_nets_map_with_good_ground_lighter_and_the_card_explains_it(player):
     p = player("river_crossings")
-    p.key("i"), p.key("u")
+    p.key("i"), p.key("u"), p.press("Ground"), p.press("One unit")
     rated = sandbox.suitability_map(p.app.session.game)
     np.testing.assert_allclose(chart_of(p).whole.suitability, rated.suitability, rtol=1e-5)
 
@@ -37,7 +37,7 @@ def test_the_overlay_is_the_nets_map_with_good_ground_lighter_and_the_card_expla
 def test_on_a_large_map_the_part_in_view_is_rated_more_finely(player, monkeypatch):
     monkeypatch.setattr(charts, "MAX_CELLS", 900)
     p = player("river_crossings")
-    p.key("u"), p.move(p.at(40, 30)), p.wheel(10)
+    p.key("u"), p.press("Ground"), p.press("One unit"), p.move(p.at(40, 30)), p.wheel(10)
     chart, exact = chart_of(p), sandbox.suitability_map(p.app.session.game).suitability
     assert chart.whole.columns.step > 1 == chart.near.columns.step
     for rated in (chart.whole, chart.near):
@@ -46,6 +46,7 @@ def test_on_a_large_map_the_part_in_view_is_rated_more_finely(player, monkeypatc
 
 def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_click(player):
     p = player("welcome")
+    p.press("Ground"), p.press("One unit"), p.press("Play")
     p.key("ctrl+a"), p.press("Take up positions"), p.click(p.at(18, 24))
     p.wait(25)
     session = p.app.session
@@ -59,7 +60,7 @@ def test_take_up_positions_sends_each_selected_unit_to_its_own_spot_near_the_cli
 def test_training_changes_the_overlay_and_cancelling_does_not(player, monkeypatch):
     monkeypatch.setattr(nets, "LESSON", {"samples": 100, "nets": 1, "trials": 1})
     p = player("forest")
-    p.key("u"), p.press("Ground")
+    p.key("u"), p.press("Ground"), p.press("One unit")
     shipped, part = chart_of(p).whole.suitability, p.app.part(Nets)
     part.train()
     p.app.jobs.titled[0].cancel()
@@ -77,7 +78,7 @@ def test_a_damaged_net_of_ones_own_is_named_and_the_shipped_one_is_used(player):
     path.parent.mkdir(parents=True)
     path.write_text("not a net")
     p = player("forest")
-    p.key("u"), p.press("Ground")
+    p.key("u"), p.press("Ground"), p.press("One unit")
     assert chart_of(p) and "damaged" in p.words()
 
 

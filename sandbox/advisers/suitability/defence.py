@@ -71,6 +71,8 @@ class Defence:
         group = seen.only(np.isin(seen.ids, ids) & moves)
         if not len(group.ids):
             raise SandboxError("units must include one that can move: a building cannot choose its ground")
+        if enemies is not None and (world.units["team"][np.asarray(enemies, np.int64)] == teams[0]).any():
+            raise SandboxError("enemies must be of another team than units")
         chosen = seen.hostile if enemies is None else seen.hostile & np.isin(seen.ids, enemies)
         attackers = seen.only(chosen & moves & armed)
         caveat = "" if len(attackers.ids) else NO_ATTACKERS if seen.hostile.any() else NO_ENEMY
@@ -93,6 +95,10 @@ class Defence:
     @cached_property
     def ground(self) -> Ground:
         return ground_of(self.terrain, self.matchup.rules)
+
+    def local(self, cell: Cell) -> Cell:
+        """A cell of the whole map as one of `terrain`."""
+        return cell[0] - self.corner[0], cell[1] - self.corner[1]
 
     def drill(self, spot: Cell, seed: int) -> Game:
         """The attackers start a few cells from their origin, as with some rosters every drill would else be alike."""
@@ -165,7 +171,7 @@ def _strongest_body(units: View, worth: Floats) -> Cell:
 
 
 def _window(terrain: Terrain, centre: Cell, side: int | None) -> tuple[Terrain, Cell]:
-    if side is None or terrain.width * terrain.height <= side * side:
+    if side is None or max(terrain.width, terrain.height) <= side:
         return terrain, (0, 0)
     # It moves in steps, so that a marching group keeps the same one for a while.
     wanted = (np.array(centre) - side // 2) // _WINDOW_STEP * _WINDOW_STEP

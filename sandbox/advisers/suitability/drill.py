@@ -122,35 +122,15 @@ def stage_drill(
 
 def fight_out(world: World) -> tuple[Result, Records]:
     """Run a drill on until one side is dead, or nothing more happens. Gives its events too."""
-    bout, events = Bout(world), []
-    while not bout.over:
-        events.append(bout.advance(_LOOK))
-    return bout.result, join_events(events)
+    armies, batches, stirred = (world.group("defenders"), world.group("attackers")), [], 0.0
 
+    def health() -> list[float]:
+        units = world.units
+        return [float(((units["hp"][ids] + units["shield"][ids]) * units["alive"][ids]).sum()) for ids in armies]
 
-class Bout:
-    """A drill under way."""
-
-    def __init__(self, world: World) -> None:
-        self.world, self._stirred = world, 0.0
-        self._armies = world.group("defenders"), world.group("attackers")
-        self._full = self._health()
-
-    def _health(self) -> list[float]:
-        units = self.world.units
-        return [float(((units["hp"][ids] + units["shield"][ids]) * units["alive"][ids]).sum()) for ids in self._armies]
-
-    def advance(self, ticks: int) -> Records:
-        events = self.world.advance(ticks)
-        if len(events) or self.world.under_way()[self._armies[1]].any():
-            self._stirred = self.world.seconds
-        return events
-
-    @property
-    def over(self) -> bool:
-        return self.world.seconds >= min(_MAX_SECONDS, self._stirred + _LULL) or not all(self._health())
-
-    @property
-    def result(self) -> Result:
-        """So far."""
-        return Result(*(min(now / full, 1.0) for now, full in zip(self._health(), self._full, strict=True)))
+    full = health()
+    while world.seconds < min(_MAX_SECONDS, stirred + _LULL) and all(health()):
+        batches.append(world.advance(_LOOK))
+        if len(batches[-1]) or world.under_way()[armies[1]].any():
+            stirred = world.seconds
+    return Result(*(min(now / start, 1.0) for now, start in zip(health(), full, strict=True))), join_events(batches)

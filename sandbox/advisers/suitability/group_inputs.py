@@ -98,7 +98,7 @@ def _at(grid: NDArray[Any], points: Floats) -> NDArray[Any]:
     return grid[y, x]
 
 
-def _is_open(passable: Mask, points: Floats) -> Mask:
+def is_open(passable: Mask, points: Floats) -> Mask:
     x, y = points[..., 0], points[..., 1]
     return _at(passable, points) & (x >= 0) & (y >= 0) & (x < passable.shape[1]) & (y < passable.shape[0])
 
@@ -118,7 +118,7 @@ class _Lane(NamedTuple):
         nearest = np.abs(places[..., :1] - self.marks).argmin(axis=-1)
         ahead, right = (places[..., 0] - self.marks[nearest])[..., None, None], places[..., 1, None, None]
         points = self.points[nearest] + ahead * self.ways[nearest] + right * self.ways[nearest][..., ::-1] * (-1, 1)
-        free = _is_open(passable, points)
+        free = is_open(passable, points)
         return np.where(free[..., None], points, self.points[nearest]), free
 
 
@@ -191,7 +191,7 @@ def measure(defence: Defence, rehearsed: Rehearsals, cells: Integers) -> tuple[F
         slowness[:3].mean(axis=0),
         *width,
         width[1:].min(axis=0),
-        _is_open(passable, behind).cumprod(axis=0).mean(axis=0),
+        is_open(passable, behind).cumprod(axis=0).mean(axis=0),
         length(*(points[-2] - centre).T) / bands[-2],
         np.clip(walk - max(ours.reach, theirs.reach), 0, _MAX_WALK) / 10,
         *_room(passable, cells),

@@ -24,13 +24,17 @@ from sandbox.world.world import World
 
 UNFAMILIAR = "These armies are unlike any in the net's drills, so its chances are rough."
 SPOTS = 3
+IN_DOUBT = 0.5
+"""From this doubt up, the window shows no chance, and no spot is marked."""
 WINDOW = 256
 """Cells. The side of the part of a large map that is looked at during play."""
 _CELLS_AT_ONCE = 2048
 _STRANGE = 0.3
 """Of an input's range in training: so far outside it, the doubt is whole."""
-_APART = 9.0
+_APART = 12.0
 """Cells between two spots."""
+_ALSO_RAN = 0.25
+"""A spot whose lead is this much less than the best one's is not worth marking."""
 _TIRING, _LATE = 0.002, 0.03
 """What a spot loses of its lead for each cell of the walk there, and for each second that the enemy is there first."""
 _CAUTION = 8.0
@@ -59,6 +63,20 @@ def ask(defence: Defence, net: Net, rehearsed: Rehearsals, cells: Integers) -> A
     doubt = np.where(np.isinf(walk) | (inputs[:, column("Narrowest", 3)] == 0) | bool(defence.caveat), 1, strange)
     facing = settled(np.degrees(np.arctan2(towards[:, 1], towards[:, 0]))) % 360
     return Answers(settled(expit(odds)), np.clip(odds / net.steepness, -1, 1), doubt.clip(0, 1), facing, inputs)
+
+
+def doubt_at(defence: Defence, cell: Cell) -> str:
+    """Why the net is in doubt about a cell of the whole map."""
+    if defence.caveat:
+        return defence.caveat
+    walk, reach = (
+        _costs(defence.attack, np.array([defence.local(cell)]))[0],
+        figures_of(defence.matchup.roster).types["reach"],
+    )
+    if np.isinf(walk):
+        return "The enemy cannot walk here."
+    near = walk <= reach[np.append(defence.matchup.defenders.kinds, defence.matchup.attackers.kinds)].max()
+    return "The enemy is in range of it already." if near else "None of the net's drills was like this."
 
 
 def _costs(walks: Search, cells: Integers) -> Floats:
@@ -123,7 +141,10 @@ def _choose(
     matchup, speeds = defence.matchup, figures_of(defence.matchup.roster).types["speed"]
     march, attack = _costs(defence.march, cells), np.minimum(_costs(defence.attack, cells), 1e6)
     late = march / speeds[matchup.defenders.kinds].min() - attack / speeds[matchup.attackers.kinds].min() + _SETTLING
-    worth = settled(lead - doubt - _TIRING * march - _LATE * np.maximum(late, 0))
+    worth = settled(
+        np.where(doubt < IN_DOUBT, lead, -np.inf) - doubt / 2 - _TIRING * march - _LATE * np.maximum(late, 0)
+    )
+    worth[worth < worth.max() - _ALSO_RAN] = -np.inf
     chosen: list[int] = []
     while len(chosen) < count and np.isfinite(worth.max()):
         chosen.append(int(worth.argmax()))

@@ -26,6 +26,7 @@ _WITHIN = 20.0
 _HIDDEN = (48, 24)
 _WEIGHT_DECAY = 1.2
 _STEPS, _BATCH = 4000, 200
+_GLIMPSE_EFFORT = 0.05
 
 
 def gather_site(scenario: Scenario, seed: int, invented: float) -> Samples:
@@ -92,6 +93,11 @@ def as_chances(network: Network, bounds: Floats, steepness: float) -> Net:
     return Net("group", Network((*network.layers[:-1], steepness * network.layers[-1])), bounds, {}, steepness)
 
 
+def fit_glimpse(inputs: Floats, leads: Floats, model: Net) -> Net:
+    """A quick net from a few drills of one pair of armies. They are too few to set its bounds, so it has `model`'s."""
+    return as_chances(fit_leads(inputs, leads, 0, effort=_GLIMPSE_EFFORT), model.bounds, model.steepness)
+
+
 def bounds_of(inputs: Floats) -> Floats:
     return np.array([inputs.min(axis=0), inputs.max(axis=0)])
 
@@ -116,6 +122,11 @@ def fit_group(
     return replace(
         as_chances(fit_leads(inputs, leads, seed, nets, effort), bounds_of(inputs), steepness), recipe=report
     )
+
+
+def score(net: Net, sites: Sequence[Samples]) -> dict[str, float]:
+    inputs, leads = pooled(sites)
+    return _scores(expit(net.network(inputs.clip(*net.bounds))), leads >= 0)
 
 
 def _scores(chances: Floats, held: Floats) -> dict[str, float]:

@@ -15,13 +15,24 @@ def validation_table(net: Net) -> Table:
     return Table("Validation", ("On games left out", "Net", "Constant guess"), rows)
 
 
+def trails_shipped(net: Net) -> bool:
+    """Whether the shipped net erred less on the drills that this one was tested on."""
+    try:
+        return bool(net.recipe["shipped"]["log_loss"] < net.recipe["validation"]["log_loss"])
+    except (KeyError, TypeError):
+        return False
+
+
 def summary(net: Net) -> str:
     found = net.recipe
     try:
         if net.inputs == "group":
-            return (
+            words = (
                 f"Learned from {found['games']:,} drills. It calls {found['validation']['accuracy']:.0%} of others "
-                f"right, against {found['ground_ignored']['accuracy']:.0%} going by the armies alone."
+                f"right, against {found['ground_ignored']['accuracy']:.0%} going by the armies alone"
+            )
+            return words + (
+                f", and the shipped net's {found['shipped']['accuracy']:.0%}." if "shipped" in found else "."
             )
         played = found["kills_per_death"]
         return (

@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count, islice
 from pathlib import Path
 
-from sandbox.advisers.suitability.nets import LABELS, Net, usable_inputs
+from sandbox.advisers.suitability.nets import LABELS, Net, shipped_net, usable_inputs
 from sandbox.content.scenario import Scenario
 from sandbox.lab.batch import each_result
 from sandbox.lab.running import prepared
 from sandbox.lab.suitability.drills import DRILLS_PER_GAME, has_flags, mirrored
 from sandbox.lab.suitability.fitting import fit, has_both, split_by_game, validate
 from sandbox.lab.suitability.games import Samples, Tally, defend, gather, kills_per_death
-from sandbox.lab.suitability.group_training import SPOTS_PER_SITE, fit_group, gather_site
+from sandbox.lab.suitability.group_training import SPOTS_PER_SITE, fit_group, gather_site, score
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.tactics.settings import SettingGroup, setting
@@ -123,7 +123,9 @@ def _train_for_groups(
     net = fit_group(training, validation, recipe.seed, recipe.nets, min(recipe.samples / 5000, 1.0))
     watch("Fitting nets", 1.0)
     sizes = {"training_samples": len(training) * SPOTS_PER_SITE, "validation_samples": len(validation) * SPOTS_PER_SITE}
-    return replace(net, recipe={**net.recipe, "games": len(sites) * SPOTS_PER_SITE, **sizes})
+    # A net for one map has to beat the shipped one there. A general one is meant to take its place.
+    rival = {} if recipe.invented else {"shipped": score(shipped_net("group"), validation)}
+    return replace(net, recipe={**net.recipe, "games": len(sites) * SPOTS_PER_SITE, **sizes, **rival})
 
 
 def _inputs_for(stages: Sequence[Scenario], wanted: str) -> str:

@@ -1,18 +1,15 @@
 """Putting a proposal to the test: many battles in the background, or one on screen."""
 
 import numpy as np
-from pygame import Surface
 
 from sandbox.advisers.counters.battles import Result, battle_scenario, fight
 from sandbox.advisers.counters.figures import spoken
 from sandbox.app.features.counters.question import Question
-from sandbox.app.kit import cards, theme
+from sandbox.app.features.play.arena import Arena
+from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
-from sandbox.app.kit.theme import px
 from sandbox.app.session.jobs import Job
-from sandbox.app.session.session import Session
-from sandbox.app.shell.parts import Part, Pointer, Tool
-from sandbox.app.view.map_view import MapView
+from sandbox.app.shell.parts import Part
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.game import Game
 
@@ -23,53 +20,10 @@ LARGEST_BATTLE = 5000
 """Units."""
 
 
-class Arena(Tool):
-    """One test battle, in place of the map."""
-
-    covers_map = True
-    _seed = -1
-
-    def begin(self) -> None:
-        if self.app.tool is self:
-            self.app.use()
-
-    def show(self, ours: dict[str, int], theirs: dict[str, int]) -> None:
-        self._seed += 1
-        self._sides, self._then = (ours, theirs), self.app.time
-        game = Game(battle_scenario(self.session.world.roster, ours, theirs, self._seed), self._seed)
-        self.view = MapView(Session(game), self.app.view.rect)
-        self.view.health_bars = True
-        self.app.use(self)
-
-    def hint(self) -> str:
-        return "A test battle · Click or press Esc to go back to your game"
-
-    def press(self, pointer: Pointer) -> None:
-        self.app.use()
-
-    def update(self) -> None:
-        if self.app.tool is self:
-            battle = self.view.session
-            battle.speed, battle.paused = self.session.speed, bool(self.app.dialogs)
-            battle.advance(self.app.time - self._then, self.app.synchronous)
-            self._then = self.app.time
-
-    def draw(self, surface: Surface) -> None:
-        self.view.camera.move_to(self.app.view.rect)
-        self.view.draw(surface, self.app.shown_overlays, self.app.synchronous)
-        game, (ours, theirs) = self.view.session.game, self._sides
-        left = game.world.survivors()
-        words = f"{spoken(ours)} against {spoken(theirs)}: {left[0]} to {left[1]}"
-        if game.outcome:
-            words += {0: ". Won", 1: ". Lost", None: ". No winner"}[game.outcome.winner]
-            words += f" after {game.outcome.seconds:.0f} s."
-        card = cards.notice(words, "bold", theme.TEXT, self.view.rect.width - px(40))
-        surface.blit(card, card.get_rect(midtop=(self.view.rect.centerx, self.view.rect.top + px(8))))
-
-
 class Trial(Part):
     needs = (Arena, Question)
     _job: Job | None = None
+    _seed = -1
 
     def begin(self) -> None:
         if self._job:
@@ -107,7 +61,15 @@ class Trial(Part):
         self._job = self.app.jobs.start(f"Fighting {battles} battles", work, lambda _: self.app.say(self._report()))
 
     def _watch(self) -> None:
-        self.app.part(Arena).show(*self._sides())
+        ours, theirs = self._sides()
+        self._seed += 1
+
+        def caption(game: Game) -> str:
+            left = game.world.survivors()
+            return f"{spoken(ours)} against {spoken(theirs)}: {left[0]} to {left[1]}"
+
+        scenario = battle_scenario(self.session.world.roster, ours, theirs, self._seed)
+        self.app.part(Arena).show(Game(scenario, self._seed), caption)
 
     def _report(self) -> str:
         question, results = self.app.part(Question), list(self._results)

@@ -8,6 +8,7 @@ from sandbox.app.features.lessons.mechanisms.flocking import Flocking
 from sandbox.app.features.lessons.mechanisms.influence import Influence
 from sandbox.app.features.lessons.mechanisms.search import Search
 from sandbox.app.features.lessons.mechanisms.som import Som
+from sandbox.app.features.lessons.mechanisms.suitability import Suitability
 from sandbox.app.features.lessons.steps import Lesson, Step, fight, pages_of, side_by_side
 from sandbox.content.shipped import MAPS
 from sandbox.world.orders import Move, Place, Tune
@@ -15,8 +16,8 @@ from sandbox.world.orders import Move, Place, Tune
 if TYPE_CHECKING:
     from sandbox.app.shell.window import App
 
-MEADOW, TOWERS = (MAPS / "lessons" / f"{name}.toml" for name in ("meadow", "towers"))
-MECHANISMS = (Flocking, Influence, Search, Som)
+HILLS, MEADOW, TOWERS = (MAPS / "lessons" / f"{name}.toml" for name in ("hills", "meadow", "towers"))
+MECHANISMS = (Flocking, Influence, Search, Som, Suitability)
 
 
 def _selected(app: "App") -> str:
@@ -129,6 +130,22 @@ LESSONS = (
                 _answered,
                 overlays=(),
                 selected=False,
+            ),
+        ),
+    ),
+    Lesson(
+        "Suitability",
+        "How a net learns from practice battles where an army should stand.",
+        (
+            *pages_of(Suitability, HILLS),
+            Step(
+                "Hold it",
+                "The panel lists the best spots for your army. Choose one and press Test, to see whether its chance "
+                "is true. Then press Go and hold it.",
+                HILLS,
+                _once_ordered(Move, "They go there by a safe route, and keep their ground in the Defensive stance."),
+                tab="Ground",
+                overlays=("suitability",),
             ),
         ),
     ),

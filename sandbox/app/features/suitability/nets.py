@@ -11,12 +11,14 @@ from sandbox.app.session.jobs import Job
 from sandbox.app.shell.parts import Part
 from sandbox.content.scenario import CommanderSpec, Scenario
 from sandbox.lab.suitability.games import Samples
+from sandbox.lab.suitability.report import trails_shipped
 from sandbox.lab.suitability.training import train_suitability
 from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.network import Network
 
 LESSON = {"samples": 2000, "nets": 2, "trials": 3}
+GROUP_LESSON = {"samples": 1500, "nets": 2}
 """A shorter recipe than the command's, as somebody is waiting."""
 
 
@@ -31,17 +33,17 @@ class Nets(Part):
 
     def begin(self) -> None:
         scenario = self.session.scenario
-        usable, defence = usable_inputs(scenario.rules), defence_of(scenario)
+        usable, defence = ("group", *usable_inputs(scenario.rules)), defence_of(scenario)
         wanted = inputs_of(DefenderSettings().changed(defence.settings).method, scenario.rules) if defence else ""
         subject = (scenario.terrain, scenario.roster, scenario.flags, usable)
         if subject != self._subject:
-            self._subject, self.own = subject, True
-            """Whether to use the user's own training on this map, if there is one."""
+            self._subject, self.usable = subject, usable
+            self._own: bool | None = None
             self._loaded: dict[tuple[str, bool], Net | str | None] = {}
             self.stop()
             self._suit_overlays(bool(defence))
         if not self.training:
-            self.inputs = wanted if wanted in usable else usable[0]
+            self.inputs = wanted if wanted in usable else usable[bool(scenario.flags)]
 
     def _suit_overlays(self, defended: bool) -> None:
         """A game about posts opens with their map in place of influence, and the next game has influence back."""
@@ -59,6 +61,14 @@ class Nets(Part):
         """The user's own net for this map."""
         found = self._load(own=True)
         return found if isinstance(found, Net) else None
+
+    @property
+    def own(self) -> bool:
+        """Whether to use the user's own training. Until they choose, it is used unless it did worse when trained."""
+        return bool(self.trained and not trails_shipped(self.trained)) if self._own is None else self._own
+
+    def use_own(self, own: bool) -> None:
+        self._own = own
 
     @property
     def net(self) -> Net | None:
@@ -99,7 +109,7 @@ class Nets(Part):
     def train(self) -> None:
         """Start from a net that knows nothing, and show each better one as the samples come in."""
         scenario, inputs = self.session.scenario, self.inputs
-        count = input_count(inputs)
+        count, recipe = input_count(inputs), GROUP_LESSON if inputs == "group" else LESSON
         self._pupil = Net(inputs, Network((np.zeros((count + 1, 1)),)), np.zeros((2, count)))
         self._marks, self.kills, self.deaths, self.games = np.zeros((0, 3)), 0, 0, 0
         self.app.overlays = (self.app.overlays - {"influence"}) | {"suitability"}
@@ -115,11 +125,14 @@ class Nets(Part):
                 self.kills, self.games = int(marks[:, 2].sum()), len(games)
                 self._pupil, self._marks, self.deaths = net or self._pupil, marks, len(marks) - self.kills
 
-            return train_suitability(scenario, jobs=1, watch=watch, pupil=show, inputs=inputs, **LESSON)
+            return train_suitability(scenario, jobs=1, watch=watch, pupil=show, inputs=inputs, **recipe)
 
         def done(net: Net) -> None:
-            self._job, self.own, self._loaded[inputs, True] = None, True, net
-            self.app.say("Trained. The overlay now shows the net that was learned on this map.", theme.GOOD)
+            self._job, self._own, self._loaded[inputs, True] = None, None, net
+            if self.own:
+                self.app.say("Trained. The overlay now shows the net that was learned on this map.", theme.GOOD)
+            else:
+                self.app.say("Trained, but the shipped net does better here. Choose Trained here to see yours.")
             net.save(own_net_path(scenario, inputs))
 
         self._job = self.app.jobs.start("Training on this map", work, done)

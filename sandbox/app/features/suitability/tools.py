@@ -8,20 +8,28 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
+from sandbox.advisers.suitability.group_maps import IN_DOUBT, take_up
 from sandbox.advisers.suitability.posts import Post, area_for, best_posts
+from sandbox.advisers.suitability.rated import GroupMap
 from sandbox.advisers.suitability.situation import Situation
+from sandbox.app.features.suitability.charts import Charts
 from sandbox.app.features.suitability.nets import Nets
+from sandbox.app.features.suitability.spots import Spots
 from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Pointer, Tool
+from sandbox.content.terrain import Cell
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.lookouts import ANGLES
-from sandbox.world.orders import Move, Stop
+from sandbox.tactics.steering import flock_radius
+from sandbox.world.orders import Move, Stop, Tune
 
 SHOWN_SECONDS = 5.0
 MIN_DRAG = 8
 AT_POST = 0.5
+SNAP = 4
+"""Cells from a click within which a group takes the best spot."""
 
 
 class _OrderTool(Tool):
@@ -43,7 +51,7 @@ class _OrderTool(Tool):
 
 
 class PositionsTool(_OrderTool):
-    needs = (Nets,)
+    needs = (Nets, Spots)
 
     def actions(self) -> Iterable[Action]:
         yield Action("P", "Take up positions near the next click", self.toggle, "Order")
@@ -53,13 +61,59 @@ class PositionsTool(_OrderTool):
         self._given = 0.0
         self._gathering: dict[int, int] = {}
         """The units on their way to posts, each with the flock that its order made of it."""
+        self._marches: list[tuple[Move, float]] = []
+        """The orders of groups on their way to spots, each with the SEW that its group had before."""
+
+    @property
+    def _as_group(self) -> bool:
+        return self.app.part(Nets).inputs == "group"
+
+    def toggle(self) -> None:
+        super().toggle()
+        if self.app.tool is self and self._as_group:
+            self.app.part(Charts).show()
+
+    def send(self, cell: Cell, facing: float | None) -> None:
+        session = self.session
+        order, sew = take_up(session.subjects, cell, facing), session.settings.sew
+        # A group that is sent on while marching still gets its first SEW back.
+        sew = next((before for earlier, before in self._marches if earlier.units == order.units), sew)
+        session.order(order)
+        self._marches = [*(each for each in self._marches if each[0].units != order.units), (order, sew)]
+        self.app.say("Taking up positions: Defensive, by a safe route")
+
+    def _end_marches(self) -> None:
+        """A group's caution was for the way there, so it ends when the group arrives or is sent elsewhere."""
+        world = self.session.world
+        for order, sew in list(self._marches):
+            units = np.intersect1d(order.units, world.living())
+            flock = world.flock_of(units) if len(units) else None
+            if not flock or order not in flock.tasks:
+                self._marches.remove((order, sew))
+                if flock and flock.settings.sew == order.settings["sew"]:
+                    self.session.order(Tune(world.members(flock.id), {"sew": sew}))
+
+    def _spot_near(self, cell: Cell) -> tuple[Cell, float | None]:
+        """A marked spot or the best cell, and the way to face there. If the net cannot tell, just the cell."""
+        chart = self.app.part(Spots).chart
+        if not (chart and isinstance(rated := chart.near, GroupMap)):
+            return cell, None
+        if marked := [spot for spot in chart.spots if math.dist(spot.at, cell) <= SNAP]:
+            return marked[0].at, marked[0].facing
+        distances = np.hypot(np.array(rated.columns) - cell[0], np.array(rated.rows)[:, None] - cell[1])
+        worth = np.where((distances <= SNAP) & (rated.doubt < IN_DOUBT), rated.lead - 0.005 * distances, -np.inf)
+        y, x = divmod(int(worth.argmax()), len(rated.columns))
+        if np.isinf(worth[y, x]):
+            return cell, None
+        return (rated.columns[x], rated.rows[y]), round(float(rated.facing[y, x]))
 
     def update(self) -> None:
         """Once all stand at their posts they become one flock again, since they fight far better as one."""
         super().update()
         world = self.session.world
         if self.session.game.ahead:  # Rewound: an order now would wipe out what followed.
-            self._gathering = {}
+            self._gathering, self._marches = {}, []
+        self._end_marches()
         self._gathering = {
             unit: flock
             for unit, flock in self._gathering.items()
@@ -72,11 +126,16 @@ class PositionsTool(_OrderTool):
                 self.session.order(Stop(tuple(self._gathering)))
 
     def hint(self) -> str:
+        if self._as_group:
+            return "Click the ground to hold: the group takes the best spot near it · Right-click or Esc cancels"
         return "Click the ground to hold: each unit takes the best spot in the square · Right-click or Esc cancels"
 
     def press(self, pointer: Pointer) -> None:
         self.app.use()
         if pointer.button == pygame.BUTTON_RIGHT:
+            return
+        if self._as_group:
+            self.send(*self._spot_near(pointer.cell))
             return
         session, nets, units = self.session, self.app.part(Nets), self.session.movers.tolist()
         if not (net := nets.net):
@@ -98,7 +157,16 @@ class PositionsTool(_OrderTool):
         self.app.jobs.start("", lambda _: best_posts(situation, units, area, net), send)
 
     def draw(self, surface: Surface) -> None:
-        if hover := self.app.hover:
+        hover, camera = self.app.hover, self.app.view.camera
+        if hover and self._as_group:
+            cell, facing = self._spot_near(hover.cell)
+            at = Vector2(camera.to_screen((cell[0] + 0.5, cell[1] + 0.5)))
+            radius = max(flock_radius(len(self.session.movers)) * camera.zoom, px(12))
+            shapes.ring(surface, theme.ACCENT, at, radius)
+            if facing is not None:
+                ahead = Vector2(1, 0).rotate(facing)
+                shapes.arrow(surface, theme.ACCENT, at + ahead * radius, at + ahead * (radius + px(20)), px(2))
+        elif hover:
             area = area_for(self.session.terrain, len(self.session.movers), hover.cell)
             (left, top), (right, bottom) = area.min(axis=0).tolist(), (area.max(axis=0) + 1).tolist()
             square = self.app.view.camera.area(Rect(left, top, right - left, bottom - top))
