@@ -157,6 +157,11 @@ class Game:
         twin.decisions = list(self.decisions)
         return twin
 
+    def catch_up_with(self, twin: Self) -> None:
+        """Take on the state of a copy, which must not be used again. Whoever holds this game or its world sees it."""
+        vars(self.world).update(vars(twin.world))
+        vars(self).update(vars(twin), world=self.world)
+
     def as_known_to(self, team: int) -> Self:
         """A copy that holds only what a team knows: no enemy that it has not seen, and no plans of the enemy's."""
         twin = self.copy()

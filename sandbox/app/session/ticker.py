@@ -71,8 +71,6 @@ class Ticker:
         if not wait([future], LONGEST_WAIT if fresh else 0).done:
             return None
         self._coming = None
-        run, world = future.result(), self.game.world
-        # In place, since the window's parts hold on to the game and its world.
-        vars(world).update(vars(twin.world))
-        vars(self.game).update(vars(twin), world=world)
+        run = future.result()
+        self.game.catch_up_with(twin)
         return run

@@ -119,6 +119,8 @@ class Compare(Tool):
 
     def hint(self) -> str:
         scenario = self.session.scenario
+        if not self.sides:
+            return "Setting up both games…"
         if not (self._orders or scenario.orders or scenario.commanders):
             return "Both sides repeat your orders, and you have given none. Press Esc, give one, and come back."
         return "Space pauses · Wheel zooms · Esc goes back to your game"

@@ -9,6 +9,8 @@ from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Part
 
 COLUMNS = 3
+LINE_LETTERS = 46
+"""About how much of a meaning fits on a line."""
 
 
 def topics(actions: Iterable[Action]) -> dict[str, list[Action]]:
@@ -36,8 +38,10 @@ class Help(Part):
     def _build(self, sheet: Column) -> None:
         row = sheet.row(gap=16, top=True)
         columns = [row.column(gap=2) for _ in range(COLUMNS)]
-        for topic, actions in topics(self.app.actions).items():
-            column = min(columns, key=lambda column: len(column.children))
+        grouped = topics(self.app.actions)
+        lines = [1 + sum(1 + len(action.meaning) // LINE_LETTERS for action in each) for each in grouped.values()]
+        for index, (topic, actions) in enumerate(grouped.items()):
+            column = columns[int(COLUMNS * (sum(lines[:index]) + lines[index] / 2) / sum(lines))]
             column.heading(topic)
             for action in actions:
                 line = column.row(top=True)
