@@ -51,8 +51,14 @@ def meeting(roster: Roster, seed: int) -> dict[str, Any]:
 
 
 def would_win(scenario: dict[str, Any], seed: int) -> bool:
+    """A fight that runs out of time, as when fliers chase a rout, goes to the side with more of its HP left."""
     ordered = scenario | {"order": [{"time": 0, "group": "us", "attack": "foe"}]}
-    return sandbox.start_game(sandbox.load_scenario(ordered), seed).play().winner == 0
+    game = sandbox.start_game(sandbox.load_scenario(ordered), seed)
+    before = game.world.units.copy()
+    game.play()
+    ours, theirs = np.bincount(before["team"], game.world.units["hp"]) / np.bincount(before["team"], before["hp"])
+    rates = game.world.figures.matchups["rate"][np.ix_(*(before["kind"][before["team"] == team] for team in (0, 1)))]
+    return bool(ours > theirs and rates.any(axis=0).all())
 
 
 def takes_on(scenario: dict[str, Any], seed: int, judgement: str) -> bool:

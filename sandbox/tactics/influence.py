@@ -45,7 +45,7 @@ def register_falloff(name: str, falloff: Falloff) -> None:
 @dataclass(frozen=True)
 class CautionSettings(SettingGroup):
     sew: float = setting(8.0, "SEW", "Synergy effect weight: low is aggressive, high is cautious", low=0.01, high=1e6)
-    influence: bool = setting(True, "Influence", "Weigh danger. Off, take the shortest route and fight what is met")
+    influence: bool = setting(True, "Avoid danger", "Weigh danger. Off, take the shortest route and fight what is met")
 
 
 @dataclass(frozen=True)

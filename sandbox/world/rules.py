@@ -12,7 +12,7 @@ RULES_VERSION = 2
 MELEE_RANGE = 3.0
 """Cells. A weapon that reaches no further, and throws nothing, is not ranged."""
 BY_BATTLE = 2
-_STEEPNESS = 10
+_STEEPNESS = 9
 """Fitted to real battles: see `benchmarks/judgement.py`."""
 
 
