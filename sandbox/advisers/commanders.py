@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from os import PathLike
 
 from sandbox.content.scenario import CommanderSpec, Scenario
+from sandbox.content.scenario_file import load_scenario
+from sandbox.tactics import arguments
 from sandbox.tactics.errors import unknown
 from sandbox.tactics.progress import Watcher
 from sandbox.world.game import Commander, Game
@@ -41,6 +44,8 @@ def train_for(scenario: Scenario, watch: Watcher) -> None:
             import_module("sandbox.advisers.counters.opponent").train(spec, scenario, watch)
 
 
-def start_game(scenario: Scenario, seed: int = 0) -> Game:
-    """A game at time 0."""
+def start_game(scenario: Scenario | str | PathLike[str], seed: int = 0) -> Game:
+    """A game at time 0, of a scenario or of its name or path."""
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    seed = arguments.seed(seed)
     return Game(scenario, seed, [make_commander(spec, scenario, seed) for spec in scenario.commanders])
