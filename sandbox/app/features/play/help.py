@@ -37,7 +37,7 @@ class Help(Part):
 
     def _build(self, sheet: Column) -> None:
         row = sheet.row(gap=16, top=True)
-        columns = [row.column(gap=2) for _ in range(COLUMNS)]
+        columns = [row.column(gap=1) for _ in range(COLUMNS)]
         grouped = topics(self.app.actions)
         lines = [1 + sum(1 + len(action.meaning) // LINE_LETTERS for action in each) for each in grouped.values()]
         for index, (topic, actions) in enumerate(grouped.items()):
