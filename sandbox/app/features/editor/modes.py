@@ -230,12 +230,20 @@ class Orders(Handling):
 
 
 class Goal(Handling):
-    label, hint = "Goal", "Click the place to reach, or each enemy group to destroy"
+    label = "Goal"
+
+    @property
+    def hint(self) -> str:  # type: ignore[override]
+        if not (aim := self.editor.document.scenario.victory):
+            return "Click the place to reach, or each enemy group to destroy"
+        if aim.reach or aim.destroy:
+            return "Click to move the goal" if aim.reach else "Click an enemy group to ring it, or to leave it out"
+        return "To make the enemy attack, give it orders under Armies"
 
     def press(self, pointer: Pointer) -> None:
         document, piece = self.editor.document, self.under(pointer)
         aim = document.scenario.victory or Victory()
-        if isinstance(piece, Group) and piece.team and not aim.reach:
+        if isinstance(piece, Group) and piece.team and not (aim.reach or aim.hold or aim.score):
             others = tuple(name for name in aim.destroy if name != piece.name)
             document.set_goal(destroy=others if piece.name in aim.destroy else (*others, piece.name))
         elif aim.reach or not document.scenario.victory:

@@ -60,7 +60,7 @@ COST = Page(
     "the stronger, and seven times as dear where it is outmatched. The red spills past the line, as a safety margin.",
     [(CHEAP, "Cheap: 0.37 a step"), (DEAR, "Dear: 2.72 a step"), (theme.SELECTED, "As strong as the flock")],
     "A step costs exp((ζ − c_F) / scale), held between 1/e and e. The scale is small beside most strengths, so nearly "
-    "every cell is at one limit or the other.",
+    "every cell is at one limit or the other. Where the ground's speed counts, slow ground costs more again.",
 )
 SEW_FACTORS = (0.25, 0.5, 0.75, 1, 1.5, 2, 4)
 """Step goes through these multiples of the flock's own SEW."""
@@ -169,8 +169,10 @@ class Influence(Cautious):
         danger = survey.danger[self.session.terrain.passable]
         cheap, dear = (danger <= -NEARLY).mean(), (danger >= NEARLY).mean()
         margin = " It is in the margin." if survey.danger[y, x] > 0 and zeta < survey.strength else ""
+        price, paid = math.exp(survey.danger[y, x]), survey.cost[y, x]
+        ground = f", or {paid:.2f} on that ground" if paid < math.inf and abs(paid - price) > 0.01 else ""
         return (
-            f"{compared}. A step there costs {math.exp(survey.danger[y, x]):.2f}.{margin}\n"
+            f"{compared}. A step there costs {price:.2f}{ground}.{margin}\n"
             f"Of the open ground, {cheap:.0%} is cheap, {dear:.0%} is dear, and {1 - cheap - dear:.0%} lies between."
         )
 
