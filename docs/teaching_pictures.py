@@ -12,20 +12,23 @@ from sandbox.app.features.lessons.guide import Tour
 from sandbox.app.features.lessons.mechanisms.mechanism import Scrubbed
 from sandbox.app.session.loading import load_game
 from sandbox.app.shell.window import App
-from sandbox.app.shot import SETTLING_FRAMES, unseen_app
+from sandbox.app.shot import unseen_app
 
 FOLDER, SIZE = Path(__file__).parent / "teaching", (1120, 630)
+FRAMES = 40
+"""Before each picture. Drills are played a few to a frame."""
 PAGES = {
     "flocking": ("The three pulls add up", None),
     "influence": ("What the router sees", None),
     "search": ("Danger bends the search", 0.85),
     "som": ("Regions form", 0.5),
+    "suitability": ("The map forms", 0.6),
 }
 """The title of each lesson's page, and the share of its steps to take."""
 
 
 def settle(app: App) -> None:
-    for _ in range(SETTLING_FRAMES):
+    for _ in range(FRAMES):
         app.frame((), 0)
 
 
