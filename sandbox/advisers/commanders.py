@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from os import PathLike
 
+from sandbox.content.playable import Playable, opened
 from sandbox.content.scenario import CommanderSpec, Scenario
-from sandbox.content.scenario_file import load_scenario
-from sandbox.tactics import arguments
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import unknown
 from sandbox.tactics.progress import Watcher
 from sandbox.world.game import Commander, Game
@@ -24,7 +23,7 @@ COMMANDERS: dict[str, Maker | str] = {
 
 def register_commander(kind: str, maker: Maker) -> None:
     """Make `maker(spec, scenario, seed)` a `kind` that a scenario's `[[commander]]` may name."""
-    COMMANDERS[kind.casefold()] = maker
+    COMMANDERS[check.text("kind", kind).casefold()] = check.function("maker", maker)
 
 
 def make_commander(spec: CommanderSpec, scenario: Scenario, seed: int) -> Commander:
@@ -44,8 +43,7 @@ def train_for(scenario: Scenario, watch: Watcher) -> None:
             import_module("sandbox.advisers.counters.opponent").train(spec, scenario, watch)
 
 
-def start_game(scenario: Scenario | str | PathLike[str], seed: int = 0) -> Game:
-    """A game at time 0, of a scenario or of its name or path."""
-    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
-    seed = arguments.seed(seed)
+def start_game(scenario: Playable, seed: int = 0) -> Game:
+    """A game at time 0, from a scenario, or its name, path or dict."""
+    scenario, seed = opened(scenario), check.seed(seed)
     return Game(scenario, seed, [make_commander(spec, scenario, seed) for spec in scenario.commanders])

@@ -1,7 +1,10 @@
 """Opening any scenario or map as something to play."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sandbox.content import shipped
 from sandbox.content.files import within
@@ -14,7 +17,21 @@ from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.scenario_file import DEFAULT_ROSTER, load_scenario
 from sandbox.content.skirmish import skirmish
 from sandbox.content.terrain import Terrain
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError
+
+Playable = Scenario | str | Path | Mapping[str, Any]
+
+
+def opened(scenario: Playable) -> Scenario:
+    """The `scenario` argument of a public function."""
+    if isinstance(scenario, Scenario):
+        return scenario
+    if isinstance(scenario, Mapping):
+        return load_scenario(scenario)
+    if not isinstance(scenario, str | os.PathLike):
+        raise check.refusal("scenario", "a name, a path, a dict or a scenario from load_scenario", scenario)
+    return open_scenario(check.path("scenario", scenario))
 
 
 def open_scenario(name: str | Path, blocked: str = "") -> Scenario:

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Discriminator, Field, Tag
 
 from sandbox.content.validation import Amount, Count, Positive
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import unknown
 
 LAYERS = ("land", "air")
@@ -159,8 +160,9 @@ class Roster:
 
     def kind(self, name: str) -> int:
         """The index of a unit type, whatever the letter case."""
+        wanted = check.text("a unit's name", name).casefold()
         for index, unit in enumerate(self.units):
-            if unit.name.casefold() == name.casefold():
+            if unit.name.casefold() == wanted:
                 return index
         raise unknown("unit", name, self.names)
 
@@ -177,4 +179,6 @@ class Roster:
         return self.influence_scale or median(strengths) / _MEDIAN_STRENGTHS_PER_SCALE
 
     def multiplier(self, attack_type: str, armor_type: str) -> float:
-        return self.damage.get(attack_type, {}).get(armor_type, 1.0)
+        return self.damage.get(check.text("attack_type", attack_type), {}).get(
+            check.text("armor_type", armor_type), 1.0
+        )

@@ -1,15 +1,13 @@
 """Playing a scenario without a window."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from sandbox.advisers.commanders import start_game
-from sandbox.content import open_scenario
+from sandbox.content.playable import Playable, opened
 from sandbox.content.scenario import Scenario
 from sandbox.lab.batch import checked_jobs, each_result
 from sandbox.lab.changes import edited, with_commanders_ready
@@ -18,7 +16,6 @@ from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.world.game import Game
 
 MAX_GAMES = 1_000_000
-Playable = Scenario | str | Path
 
 
 @dataclass(frozen=True)
@@ -55,14 +52,6 @@ def play(scenario: Scenario, seed: int) -> Result:
     game = start_game(scenario, seed)
     game.play()
     return result_of(game)
-
-
-def opened(scenario: Playable) -> Scenario:
-    if isinstance(scenario, Scenario):
-        return scenario
-    if not isinstance(scenario, str | os.PathLike):
-        raise check.refusal("scenario", "a name, a path or a scenario from load_scenario", scenario)
-    return open_scenario(check.path("scenario", scenario))
 
 
 def prepared(scenario: Playable, settings: Mapping[str, object] | None = None, watch: Watcher = unwatched) -> Scenario:

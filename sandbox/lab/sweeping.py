@@ -44,7 +44,11 @@ def sweep(
     Rows come seed by seed. With `output`, each is written as it comes, and those already there are not played again.
     """
     seeds, jobs, watch = seeds_from(seed, games), checked_jobs(jobs), check.function("watch", watch)
-    path = None if output is None or output == "" else _checked_output(check.path("output", output))
+    path = (
+        None
+        if output is None or (isinstance(output, str) and not output)
+        else _checked_output(check.path("output", output))
+    )
     scheduler = None if scheduler is None else check.text("scheduler", scheduler)
     plan = Plan.of(ready := opened(scenario), vary)
     if (total := len(seeds) * len(plan.conditions)) > MAX_GAMES:

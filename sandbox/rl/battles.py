@@ -36,7 +36,7 @@ def random_battle(
     Unit types are drawn from `types`, or all that can move and fight. The two armies are the same as far as their
     numbers allow. With `micro` the enemy fights as our own flocks do.
     """
-    chance = np.random.default_rng(check.seed(seed))
+    chance = np.random.default_rng(seed := check.seed(seed))
     ours, theirs = check.whole("units", units, 1, _MAX_UNITS), check.whole("enemies", enemies, 1, _MAX_UNITS)
     if not isinstance(roster, Roster):
         roster = _shipped(roster) if isinstance(roster, str) and roster.isidentifier() else load_roster(roster)

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sandbox.advisers.commanders import start_game
-from sandbox.content.playable import open_scenario
+from sandbox.content.playable import Playable, opened
 from sandbox.content.scenario import TEAMS, Scenario
-from sandbox.content.scenario_file import load_scenario
 from sandbox.rl.baselines import BASELINES
 from sandbox.rl.cast import Cast, possible_agents, team_sizes
 from sandbox.rl.observing import FIRST_ATTACK, MOVES, NO_OP, Observer, Values
@@ -37,7 +36,7 @@ _HEADINGS = ((0, 0), (0, 0), *MOVES)
 
 
 def parallel_env(
-    scenario: str | Path | Mapping[str, Any] | Scenario | Callable[[int], Scenario],
+    scenario: Playable | Callable[[int], Playable],
     team: int | Iterable[int] = 0,
     *,
     reward: str = "shaped",
@@ -52,8 +51,8 @@ def parallel_env(
     `scenario` may be a function that makes one from each episode's seed, as `random_battle` does. An agent observes at
     most `nearest` allies and as many enemies, the ground for `ground` cells each way, and there ζ too if `influence`.
     """
-    fixed = None if callable(scenario) else _opened(scenario)
-    make = (lambda seed: _opened(scenario(seed))) if callable(scenario) else (lambda seed: fixed)
+    fixed = None if callable(scenario) else opened(scenario)
+    make = (lambda seed: opened(scenario(seed))) if callable(scenario) else (lambda seed: fixed)
     teams = sorted({check.whole("team", each, 0, TEAMS - 1) for each in check.several("team", team)})
     if not teams:
         raise check.refusal("team", "a team, or several", team)
@@ -66,12 +65,6 @@ def parallel_env(
         (*sizes, check.switch("influence", influence)),
         None if render_mode is None else check.choice("render_mode", render_mode, ["rgb_array"]),
     )
-
-
-def _opened(scenario: Any) -> Scenario:
-    if isinstance(scenario, Scenario):
-        return scenario
-    return load_scenario(scenario) if isinstance(scenario, Mapping) else open_scenario(check.path("scenario", scenario))
 
 
 class Environment(ParallelEnv[str, Observation, int]):

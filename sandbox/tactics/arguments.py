@@ -13,7 +13,7 @@ sandbox.tactics.errors.SandboxError: positions must be rows of (x, y), not an ar
 import math
 import os
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set, ValuesView
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeVar
@@ -130,7 +130,7 @@ def several(name: str, value: object) -> list[Any]:
     plain = _scalar(value)
     if isinstance(plain, Mapping):
         raise refusal(name, "a list", value)
-    if isinstance(plain, str | bytes) or not isinstance(plain, Iterable):
+    if isinstance(plain, str | bytes) or not isinstance(plain, Iterable) or not getattr(plain, "ndim", 1):
         return [plain]
     return [_scalar(each) for each in plain]
 
@@ -141,7 +141,7 @@ def array(name: str, value: object, wanted: str = "numbers") -> NDArray[Any]:
         return value
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise SandboxError(f"{name} has masked values; choose what they stand for with .filled()")
-    listed = list(value) if isinstance(value, Iterable) and hasattr(value, "__next__") else value
+    listed = list(value) if isinstance(value, Iterator | ValuesView) else value
     try:
         result = np.asarray(sorted(listed) if isinstance(listed, Set) else listed)
         if result.dtype == object and all(isinstance(each, Real) for each in result.flat):

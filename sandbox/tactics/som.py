@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sandbox.tactics import arguments as check
 from sandbox.tactics.arrays import Floats
 from sandbox.tactics.compiling import kernel
 from sandbox.tactics.errors import SandboxError
@@ -25,6 +26,7 @@ from sandbox.tactics.objectives import Objective, rate
 from sandbox.tactics.portable import settled
 from sandbox.tactics.settings import SettingGroup, Value, setting
 
+_MAX_COUNT = 10**9
 MAX_STEPS = 10
 """Steps of the (1+1)-EA that the best node gets in an iteration."""
 MUTATION_VARIANCE = 0.05
@@ -52,11 +54,12 @@ class Som:
 
     def answer(self, enemy: ArrayLike, size: int | None = None) -> NDArray[np.int64]:
         """The best node's group, by lookup alone. It has as many units as the enemy unless `size` is given."""
-        counts = np.asarray(enemy, dtype=float)
+        counts = check.amounts("enemy", enemy, None, 0, _MAX_COUNT)
         types = self.mixes.shape[-1]
         if counts.shape != (types,):
             raise SandboxError(f"the enemy must have a count for each of the {types} unit types")
-        groups = apportion(self.mixes.reshape(-1, types), round(counts.sum()) if size is None else size)
+        size = round(counts.sum()) if size is None else check.whole("size", size, 0, _MAX_COUNT)
+        groups = apportion(self.mixes.reshape(-1, types), size)
         return groups[rate(self.objective, groups, counts).argmin()].astype(np.int64)
 
 
@@ -73,10 +76,10 @@ class Round(NamedTuple):
 
 def train_som(objective: Objective, enemies: ArrayLike, *, seed: int = 0, **settings: Value) -> Som:
     """Train a map on `enemies`, a row of unit counts each. The settings are `side`, `iterations` and `units`."""
-    patterns = np.asarray(enemies, dtype=float)
-    if patterns.ndim != 2 or not patterns.size or not ((patterns >= 0).all() and patterns.any(axis=1).all()):
-        raise SandboxError("enemies must be rows of unit counts, none negative, with at least one unit in each row")
-    chosen = SomSettings().changed(settings)
+    objective, patterns = check.function("objective", objective), check.amounts("enemies", enemies, None, 0, _MAX_COUNT)
+    if patterns.ndim != 2 or not patterns.size or not (patterns.sum(axis=1) > 1e-9).all():
+        raise SandboxError("enemies must be rows of unit counts, with at least one unit in each row")
+    chosen, seed = SomSettings().changed(settings), check.seed(seed)
     return Som(trained(organise(objective, patterns[None], chosen, np.random.default_rng(seed)))[0], objective)
 
 

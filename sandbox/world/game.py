@@ -98,7 +98,8 @@ class Game:
 
     def advance(self, ticks: int = 1, stop_at_death: bool = False) -> Records:
         """Run on, past the outcome if need be, and return the events."""
-        return self._run(self.world.tick + arguments.whole("ticks", ticks), stop_at_death, False)
+        until = self.world.tick + arguments.whole("ticks", ticks)
+        return self._run(until, arguments.switch("stop_at_death", stop_at_death), False)
 
     def _run(self, until: int, stop_at_death: bool, stop_at_outcome: bool) -> Records:
         world, batches, last = self.world, [], ticks_in(self.scenario.seconds)

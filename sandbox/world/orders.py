@@ -4,7 +4,6 @@ An order takes its arguments as programs have them (lists, numpy arrays, masks, 
 copies. What depends on the world, such as whether a unit exists, is checked when the order is carried out.
 """
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -21,6 +20,7 @@ Units: TypeAlias = int | np.integer[Any] | Iterable[int] | NDArray[Any]
 """One id, several, or a mask over all ids."""
 Point: TypeAlias = Iterable[float] | NDArray[Any]
 Changes: TypeAlias = Mapping[str, Any] | None
+_MAX_ID = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -125,9 +125,9 @@ class Place(_Order):
         facing: float = 0.0,
         health: float = 1.0,
     ) -> None:
-        self._keep(team=team, at=at, name=name, settings=settings, facing=facing or 0.0, health=health)
-        counts = {kind: _whole(f"the count of {kind}", count) for kind, count in _table("units", units).items()}
-        object.__setattr__(self, "units", counts)
+        facing = 0.0 if facing is None else facing
+        self._keep(team=team, at=at, name=name, settings=settings, facing=facing, health=health)
+        object.__setattr__(self, "units", arguments.counts("units", units))
 
 
 @dataclass(frozen=True, init=False)
@@ -153,9 +153,11 @@ class Act(_Order):
     def __init__(self, units: Units, headings: ArrayLike = (0, 0), targets: ArrayLike = -1) -> None:
         self._keep(units=units)
         ways = arguments.points("headings", headings, len(self.units))
-        enemies = _ids("targets", arguments.amounts("targets", targets, len(self.units), -1))
+        enemies = _ids("targets", targets, least=-1)
+        if len(enemies) not in (1, len(self.units)):
+            raise arguments.refusal("targets", "one id, or one for each unit", targets)
         object.__setattr__(self, "headings", tuple(map(tuple, ways.tolist())))
-        object.__setattr__(self, "targets", enemies)
+        object.__setattr__(self, "targets", enemies * len(self.units) if len(enemies) == 1 else enemies)
 
 
 Order = Move | Attack | Act | Stop | Tune | Configure | Place | Remove
@@ -166,60 +168,27 @@ def each_order(given: object, kinds: Any = Order) -> Iterator[Any]:
     """The orders in what a program or a commander gave: one, several, or None."""
     if isinstance(given, kinds):
         yield given
-    elif isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
+    elif isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) and getattr(given, "ndim", 1):
         for each in given:
             yield from each_order(each, kinds)
     elif given is not None:
         raise SandboxError(f"order must be an order, such as Move(units, to), or a list of them, not {given!r:.60}")
 
 
-def _numbers(value: object) -> NDArray[Any] | None:
-    """A flat array of finite numbers, or None."""
-    try:
-        array = np.asarray(list(value) if isinstance(value, Iterable) and not hasattr(value, "dtype") else value)
-    except ValueError:
-        return None
-    fits = array.ndim <= 1 and array.dtype.kind in "biuf" and bool(np.isfinite(array).all())
-    return array.ravel() if fits else None
-
-
-def _ids(name: str, value: object) -> tuple[int, ...]:
-    array = _numbers(value)
-    if array is None or (array.dtype.kind == "f" and (array % 1).any()):
-        raise SandboxError(f"{name} must be unit ids, or a mask over all units, not {value!r:.60}")
-    return tuple(map(int, (np.flatnonzero(array) if array.dtype == bool else array).tolist()))
-
-
-def _cell(name: str, value: object) -> Cell:
-    array = _numbers(value)
-    if array is None or len(array) != 2:
-        raise SandboxError(f"{name} must be a cell (x, y), not {value!r:.60}")
-    return math.floor(array[0].item()), math.floor(array[1].item())
-
-
-def _number(name: str, value: object) -> float:
-    array = _numbers(value)
-    if array is None or len(array) != 1:
-        raise SandboxError(f"{name} must be a number, not {value!r:.60}")
-    return float(array[0])
-
-
-def _whole(name: str, value: object) -> int:
-    if not (number := _number(name, value)).is_integer():
-        raise SandboxError(f"{name} must be a whole number, not {value!r:.60}")
-    return int(number)
+def _ids(name: str, value: Any, least: int = 0) -> tuple[int, ...]:
+    if type(value) in (list, tuple) and all(type(each) is int and least <= each <= _MAX_ID for each in value):
+        return tuple(value)  # The usual case, spared numpy's overhead.
+    if least < 0:
+        return tuple(arguments.whole(name, each, least, _MAX_ID) for each in arguments.several(name, value))
+    return tuple(arguments.ids(name, value).tolist())
 
 
 def _switch(name: str, value: object) -> bool:
-    if not isinstance(value, int | np.integer | np.bool_ | None):
-        raise SandboxError(f"{name} must be True or False, not {value!r:.60}")
-    return bool(value)
+    return value is not None and arguments.switch(name, value)
 
 
 def _table(name: str, value: object) -> dict[str, Any]:
-    if not isinstance(value, Mapping | None):
-        raise SandboxError(f"{name} must be a dict, not {value!r:.60}")
-    table = {str(key): each.item() if isinstance(each, np.generic) else each for key, each in (value or {}).items()}
+    table = arguments.mapping(name, value)
     for key, each in table.items():
         if not isinstance(each, bool | int | float | str):
             raise SandboxError(f"{name}: {key} must be a number, a word, True or False, not {each!r:.60}")
@@ -229,13 +198,13 @@ def _table(name: str, value: object) -> dict[str, Any]:
 _CONVERTERS: dict[str, Any] = {
     "units": _ids,
     "targets": _ids,
-    "to": _cell,
-    "at": _cell,
+    "to": arguments.cell,
+    "at": arguments.cell,
     "queue": _switch,
     "run": _switch,
     "settings": _table,
-    "facing": lambda name, value: None if value is None else _number(name, value),
-    "team": _whole,
-    "name": lambda name, value: str(value),
-    "health": _number,
+    "facing": lambda name, value: None if value is None else arguments.number(name, value),
+    "team": arguments.whole,
+    "name": arguments.text,
+    "health": arguments.number,
 }

@@ -220,7 +220,7 @@ class World:
     def living(self, team: int | None = None) -> Integers:
         """Ids."""
         alive = self.units["alive"]
-        return np.flatnonzero(alive if team is None else alive & (self.units["team"] == team))
+        return np.flatnonzero(alive if team is None else alive & (self.units["team"] == _team(team)))
 
     def members(self, flock: int) -> Integers:
         return np.flatnonzero(self.units["alive"] & (self.units["flock"] == flock))
@@ -241,7 +241,7 @@ class World:
 
     def view(self, team: int) -> View:
         """What a team knows of the living units."""
-        return view_of(self, team)
+        return view_of(self, _team(team))
 
     def witnessed(self, team: int, events: Records) -> Records:
         """Those of some recent events that a team saw."""
@@ -290,6 +290,10 @@ class World:
             start, goal = np.array([party["x"], party["y"]]), np.array([party["goal_x"], party["goal_y"]])
             return np.linspace(start, goal, int(np.abs(goal - start).max()) + 2)
         return np.zeros((0, 2)) if party["field"] == NOBODY else route_of(self.state.store, party["field"])
+
+
+def _team(value: int) -> int:
+    return value if type(value) is int and 0 <= value < TEAMS else arguments.whole("team", value, 0, TEAMS - 1)
 
 
 def _read_only(array: Records) -> Records:

@@ -67,6 +67,7 @@ class Counters:
         watch: Watcher = unwatched,
         show: Viewer | None = None,
     ) -> None:
+        watch, show = arguments.function("watch", watch), None if show is None else arguments.function("show", show)
         self.roster = roster if isinstance(roster, Roster) else load_roster(roster)
         self.objective, self.lattices, self.stale = load_or_train(self.roster, model, watch, show)
         self._fitted = isinstance(self.objective, BattleObjective)
@@ -92,10 +93,10 @@ class Counters:
         """
         theirs = self._enemy(enemy)
         level = self._level(tech_level)
-        stock = np.full(len(theirs), np.inf) if have is None else figures.to_counts(self.roster, have)
+        stock = np.full(len(theirs), np.inf) if have is None else figures.to_counts(self.roster, have, "have")
         if have is None or tech_level is not None:
             stock[~np.isin(np.arange(len(stock)), self.levels[level])] = 0
-        if ground_only:
+        if arguments.switch("ground_only", ground_only):
             stock[[unit.flying for unit in self.roster.units]] = 0
         stock[~self._useful(theirs)] = 0
         if size is None and budget is None:
@@ -108,7 +109,7 @@ class Counters:
         if choice.group.any():
             reason = reasons.explain(self.roster, self.objective, choice.group, theirs)
         elif stock.any():
-            reason = f"A budget of {budget:g} buys nothing that can hit this enemy."
+            reason = f"A budget of {float(budget or 0):g} buys nothing that can hit this enemy."
         else:
             reason = "Nothing available can hit this enemy."
         group = figures.to_group(self.roster.names, choice.group)
@@ -148,10 +149,10 @@ class Counters:
 
     def share(self, army: Group, enemies: Sequence[Group]) -> list[dict[str, int]]:
         """A part of `army` for each enemy. Units that could hit nothing where they would go are left out."""
-        if not enemies:
+        theirs = np.array([self._side(enemy, "enemies") for enemy in arguments.several("enemies", enemies)])
+        if not len(theirs):
             return []
-        theirs = np.array([self._enemy(enemy) for enemy in enemies])
-        ours = figures.to_counts(self.roster, army) * self._useful(theirs.sum(axis=0))
+        ours = figures.to_counts(self.roster, army, "army") * self._useful(theirs.sum(axis=0))
         groups = share(self._chooser, ours, theirs, concentrate=self._fitted)
         useful = np.array([self._useful(enemy) for enemy in theirs])
         return [figures.to_group(self.roster.names, group) for group in groups * useful]
@@ -163,8 +164,8 @@ class Counters:
         return self._side(enemy, "enemy")
 
     def _side(self, group: Group, whose: str) -> Floats:
-        counts = figures.to_counts(self.roster, group)
-        figures.whole(f"the {whose}'s size", int(counts.sum()), least=1)
+        counts = figures.to_counts(self.roster, group, whose)
+        arguments.whole(f"the {whose}'s size", int(counts.sum()), 1, MAX_UNITS)
         return counts
 
     def _useful(self, enemy: Floats) -> NDArray[np.bool_]:
@@ -172,18 +173,17 @@ class Counters:
 
     def _level(self, wanted: int | None) -> int:
         lowest, highest = min(self.levels), max(self.levels)
-        if wanted is not None and not lowest <= wanted <= highest:
+        if wanted is not None and not lowest <= (wanted := arguments.whole("tech_level", wanted)) <= highest:
             raise SandboxError(
                 f"tech level {wanted} is not in this roster, which has {', '.join(map(str, self.levels))}"
             )
         return max(level for level in self.levels if wanted is None or level <= wanted)
 
     def _limits(self, stock: Floats, size: int | None, budget: float | None) -> Limits:
-        most = MAX_UNITS if size is None else figures.whole("the size", size, least=1)
+        most = MAX_UNITS if size is None else arguments.whole("size", size, 1, MAX_UNITS)
         if budget is None:
             return Limits(stock, self._costs, most)
-        if not 0 <= budget < math.inf:
-            raise SandboxError(f"the budget must be a number of 0 or more, not {budget!r}")
+        budget = arguments.number("budget", budget, 0)
         endless = np.flatnonzero(np.isinf(stock) & (self._costs == 0))
         if size is None and endless.size:
             raise SandboxError(f"{self.roster.names[endless[0]]} costs nothing; give it a cost, or give a size as well")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.scenario import MAX_UNITS
 from sandbox.tactics import arguments
 from sandbox.tactics.arrays import Floats
-from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.lanchester import Matchups
 from sandbox.tactics.objectives import PaperObjective
 from sandbox.world.figures import Figures, figures_of
@@ -22,22 +20,16 @@ TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#8896ab", "#a3723f", "#56b4e9"
 """For pictures of a lattice, in the order of the types that can be recruited."""
 
 
-def to_counts(roster: Roster, group: Mapping[str, int]) -> Floats:
+def to_counts(roster: Roster, group: Mapping[str, int], argument: str = "group") -> Floats:
     counts = np.zeros(len(roster.units))
-    for name, count in arguments.mapping("a group", group).items():
-        counts[roster.kind(name)] += whole(f"the count of {name}", count, least=0)
+    for name, count in arguments.mapping(argument, group).items():
+        counts[roster.kind(name)] += arguments.whole(f"the count of {name}", count, 0, MAX_UNITS)
     return counts
 
 
 def to_group(names: Sequence[str], counts: NDArray[Any]) -> dict[str, int]:
     """The most numerous type comes first."""
     return {names[kind]: int(counts[kind]) for kind in np.argsort(-counts, kind="stable") if counts[kind] > 0}
-
-
-def whole(what: str, number: object, least: int) -> int:
-    if not (isinstance(number, Real) and least <= float(number) <= MAX_UNITS and float(number).is_integer()):
-        raise SandboxError(f"{what} must be a whole number from {least} to {MAX_UNITS}, not {number!r}")
-    return int(float(number))
 
 
 def spoken(group: Mapping[str, int]) -> str:

@@ -18,6 +18,7 @@ from sandbox.content.files import within
 from sandbox.content.model_files import SHIPPED_MODELS, fingerprint, load_model, own_models, save_model
 from sandbox.content.roster import Roster
 from sandbox.content.roster_file import roster_to_data
+from sandbox.tactics import arguments as check
 from sandbox.tactics.arrays import Floats
 from sandbox.tactics.battle_objective import BattleObjective, FirstBattleObjective
 from sandbox.tactics.errors import SandboxError, unknown
@@ -37,9 +38,9 @@ _own_lattices: dict[str, dict[int, Floats]] = {}
 
 def register_objective(name: str, maker: Callable[[Roster], Objective]) -> None:
     """Make `maker(roster)` a model that can be named wherever "paper" can. Its SOM is trained on first use."""
-    if name.casefold() in MODELS:
+    if check.text("name", name).casefold() in MODELS:
         raise SandboxError(f"'{name}' is one of our models; choose another name")
-    OBJECTIVES[name.casefold()] = maker
+    OBJECTIVES[name.casefold()] = check.function("maker", maker)
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _is_stale(name: str, recipe: Mapping[str, Any]) -> bool:
 
 
 def load_or_train(roster: Roster, name: str | Objective, watch: Watcher, show: Viewer | None) -> Model:
-    if callable(name) or (name := name.casefold()) in OBJECTIVES:
+    if callable(name) or (name := check.text("model", name).casefold()) in OBJECTIVES:
         objective = name if callable(name) else OBJECTIVES[name](roster)
         key = _behaviour(roster, objective)
         if key not in _own_lattices:

@@ -52,7 +52,8 @@ def suitability_map(
     team, unit = check.whole("team", team, 0, TEAMS - 1), check.text("unit", unit)
     if not isinstance(net, Net):
         usual = usable_inputs(world.rules)[0] if units is None else "group"
-        net = load_net(check.path("net", net)) if net else shipped_net(usual)
+        unnamed = net is None or (isinstance(net, str) and not net)
+        net = shipped_net(usual) if unnamed else load_net(check.path("net", net))
     everywhere = range(world.terrain.width), range(world.terrain.height)
     if net.inputs == "group":
         if unit:

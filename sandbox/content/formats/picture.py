@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, PngImagePlugin
 
 from sandbox.content.terrain import Terrain, Tile, check_size
 from sandbox.tactics.errors import SandboxError
@@ -36,6 +35,8 @@ def _damage_reported() -> Iterator[None]:
 
 
 def parse(data: bytes) -> Terrain:
+    from PIL import Image, PngImagePlugin  # Here, so that reading a roster does not load it.
+
     with _damage_reported():
         image: Image.Image = PngImagePlugin.PngImageFile(io.BytesIO(data))
     check_size(*image.size)

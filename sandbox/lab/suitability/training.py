@@ -7,12 +7,13 @@ from pathlib import Path
 
 from sandbox.advisers.suitability.nets import LABELS, Net, shipped_net, usable_inputs
 from sandbox.content.scenario import Scenario
-from sandbox.lab.batch import each_result
+from sandbox.lab.batch import checked_jobs, each_result
 from sandbox.lab.running import prepared
 from sandbox.lab.suitability.drills import DRILLS_PER_GAME, has_flags, mirrored
 from sandbox.lab.suitability.fitting import fit, has_both, split_by_game, validate
 from sandbox.lab.suitability.games import Samples, Tally, defend, gather, kills_per_death
 from sandbox.lab.suitability.group_training import SPOTS_PER_SITE, fit_group, gather_site, score
+from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.progress import Watcher, unwatched
 from sandbox.tactics.settings import SettingGroup, setting
@@ -52,6 +53,8 @@ def train_suitability(
     **settings: object,
 ) -> Net:
     """Train a net on one or more scenarios. `settings` are those of `Recipe`, and the net's `recipe` has its scores."""
+    jobs, watch = checked_jobs(jobs), check.function("watch", watch)
+    pupil = None if pupil is None else check.function("pupil", pupil)
     stages, recipe = [prepared(scenario) for scenario in scenarios], Recipe().changed(settings)
     inputs = _inputs_for(stages, recipe.inputs)
     names = [stage.source.stem if stage.source else stage.title for stage in stages]
