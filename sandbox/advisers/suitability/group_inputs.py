@@ -151,7 +151,7 @@ def _lay(defence: Defence, hits: Hits, lane: _Lane) -> _Laid:
 def measure(defence: Defence, rehearsed: Rehearsals, cells: Integers) -> tuple[Floats, Floats]:
     """[cell, input], and the direction (x, y) from which each cell would be attacked."""
     matchup, ground, passable = defence.matchup, defence.ground, defence.terrain.passable
-    rules, radius, centre = matchup.rules, min(group_radius(matchup.defenders), 6.0), cells + 0.5
+    rules, radius, centre = matchup.rules, min(group_radius(matchup.defenders), 6.0), cells.astype(np.float64) + 0.5
     ours = _side(matchup, matchup.defenders, matchup.attackers)
     theirs = _side(matchup, matchup.attackers, matchup.defenders)
     bands = BANDS * max(ours.reach / 12, theirs.reach / 12, 1.0)

@@ -102,7 +102,7 @@ def rate_for_group(defence: Defence, net: Net, columns: range, rows: range) -> G
     armies = np.s_[: column("Height of")]
     told = inputs[y[0], x[0], armies]
     beyond = np.abs(told - told.clip(*net.bounds[:, armies])) > _STRANGE / 2 * np.ptp(net.bounds, axis=0)[armies] + 1e-6
-    spots = _choose(defence, net, rehearsed, cells, lead[y, x], doubt[y, x], SPOTS)
+    spots = _choose(defence, net, rehearsed, cells, lead[y, x].astype(float), doubt[y, x].astype(float), SPOTS)
     caveat = defence.caveat or UNFAMILIAR * bool(beyond.any())
     return GroupMap(chance, facing, inputs, net, columns, rows, lead, doubt, spots, caveat)
 

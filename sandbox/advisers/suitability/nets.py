@@ -127,7 +127,9 @@ def shipped_net(inputs: str) -> Net:
 def own_net_path(scenario: Scenario, inputs: str) -> Path:
     """Where a user's training on this map is kept. An edited map or roster has another name, so no net goes stale."""
     terrain = scenario.terrain
-    grids = [terrain.tiles, *[terrain.speed, terrain.elevation, terrain.cover] * scenario.rules.terrain_effects]
+    grids = (terrain.tiles, terrain.speed, terrain.elevation, terrain.cover)[
+        : 4 if scenario.rules.terrain_effects else 1
+    ]
     ground = hashlib.sha256(b"".join(grid.tobytes() for grid in grids)).hexdigest()
     content = [ground, terrain.tiles.shape, lasting_description(scenario.roster)]
     return own_models() / f"{_KIND}-{inputs}-{fingerprint([*content, repr(scenario.flags)])}.npz"

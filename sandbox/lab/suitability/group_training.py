@@ -18,7 +18,7 @@ from sandbox.lab.suitability.fitting import pooled
 from sandbox.lab.suitability.games import Samples
 from sandbox.lab.suitability.inventions import invent_map, invent_roster
 from sandbox.lab.suitability.sites import draw_defence, draw_matchup, spots_about
-from sandbox.tactics.arrays import Floats
+from sandbox.tactics.arrays import Floats, Mask
 from sandbox.tactics.network import Network
 
 SPOTS_PER_SITE = 12
@@ -129,7 +129,7 @@ def score(net: Net, sites: Sequence[Samples]) -> dict[str, float]:
     return _scores(expit(net.network(inputs.clip(*net.bounds))), leads >= 0)
 
 
-def _scores(chances: Floats, held: Floats) -> dict[str, float]:
+def _scores(chances: Floats, held: Mask) -> dict[str, float]:
     from sklearn.metrics import log_loss, roc_auc_score
 
     return {

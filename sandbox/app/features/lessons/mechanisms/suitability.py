@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from pygame import Surface, Vector2
+from pygame import Rect, Surface, Vector2
 
 from sandbox.advisers.suitability.defence import Defence
 from sandbox.advisers.suitability.drill import Result, fight_out
@@ -55,18 +55,24 @@ DRILL = Page(
     "Where should an army stand? One way to know is to try. In a drill it holds one spot, and the enemy attacks. Press "
     "Run. Then click other ground, on a hill or below one, and run the same battle there.",
     MARKS,
+    detail="The army stands in the Defensive stance, and the enemy comes by its quickest way. The score is the lead: "
+    "the share of its HP that the army has left, less the enemy's. With a lead of 0 or more, the spot was held.",
 )
 INPUTS = Page(
     "What a net is told",
     "Trying every spot would take too long, so a neural net will learn to foretell a drill. It never sees the map, "
     "only figures such as the height along the enemy's way in. Step shows another spot, or point at one.",
     [(LOWER, "Lower than the spot"), (LEVEL, "Level with it"), (HIGHER, "Higher"), (pins.ATTACK, "The enemy's way")],
+    detail="A shot at lower ground does more harm, and one at higher ground less. The figures on the map are levels "
+    "above or below the spot. The net is also told how the two armies fare in five rehearsals on model ground.",
 )
 LEARNING = Page(
     "The map forms",
     "Press Run. Each drill, at a random spot, leaves a mark. The net is fitted to the drills so far, and then asked "
     "about every cell: that is the suitability map. Ground that is like a good spot lights up, though never tried.",
     [*MARKS, *SCALE],
+    detail="Fitting changes the net's weights until its answers are near the drills' leads. The colour is the chance "
+    "that such a lead holds: 1 / (1 + exp(−k · lead)). The paper's net learns from single kills and deaths instead.",
 )
 SHIPPED = Page(
     "A net for any map",
@@ -85,6 +91,7 @@ class Suitability(Scrubbed):
     label = "Suitability"
     pages = (DRILL, INPUTS, LEARNING, SHIPPED)
     _job: Job | None = None
+    _picture: tuple[object, tuple[Surface, Rect]] | None = None
 
     def prepare(self) -> None:
         session = self.session
