@@ -60,9 +60,10 @@ def looks(terrain: Terrain) -> NDArray[np.uint8]:
     grain = 2 if 10 * edges[::2].sum() < edges[1::2].sum() else 1
     walls = label_regions(blocked)
     quarters = (walls[:-1, :-1], walls[:-1, 1:], walls[1:, :-1], walls[1:, 1:])
-    filled, owner = sum((each > 0).astype(np.uint8) for each in quarters), reduce(np.maximum, quarters)
+    filled = sum((each > 0).astype(np.uint8) for each in quarters)
     corners, outline = (
-        np.bincount(owner[where], minlength=walls.max() + 1) for where in (filled & 1 > 0, filled & 3 > 0)
+        np.bincount(reduce(np.maximum, [each[where] for each in quarters]), minlength=walls.max() + 1)
+        for where in (filled & 1 > 0, filled & 3 > 0)
     )
     tiles = np.where((grain * corners > RAGGED * outline)[walls], np.uint8(ROCK), terrain.tiles)
     if terrain.own_cover is not None:

@@ -66,22 +66,22 @@ class Hover(Part):
     def explain(self, cell: Cell) -> Iterable[tuple[str, str]]:
         if (hover := self.app.hover) and (seen := self._pointed_at(hover)):
             yield from facts(self.session.world.roster.units[seen.kinds[0]])
-        rules, terrain = self.session.world.rules, self.session.terrain
-        if rules.terrain_effects and terrain.elevation[cell[::-1]]:
+        rules = self.session.world.rules
+        if self.session.world.ground.elevation[cell[::-1]]:
             yield "Shots at lower ground", f"+{rules.height_damage:.0%} damage, +{figure(rules.height_range)} range"
 
     def _footing(self, cell: Cell) -> list[str]:
         """What the ground does to a land unit that stands on it."""
-        rules, terrain, at = self.session.world.rules, self.session.terrain, cell[::-1]
-        if not terrain.passable[at]:
+        rules, ground, at = self.session.world.rules, self.session.world.ground, cell[::-1]
+        if not ground.terrain.passable[at]:
             return ["only fliers pass"]
-        speed = 1 + (terrain.speed[at] - 1) * rules.ground_speed
+        speed = ground.speed[at]
         effects = {
             f"{speed:.0%} speed": round(speed, 2) != 1,
-            f"height {terrain.elevation[at]}": terrain.elevation[at],
-            f"cover, {rules.cover:.0%} off shots": terrain.cover[at],
+            f"height {ground.elevation[at]}": ground.elevation[at],
+            f"cover, {rules.cover:.0%} off shots": ground.cover[at],
         }
-        return [words for words, holds in effects.items() if holds and rules.terrain_effects]
+        return [words for words, holds in effects.items() if holds]
 
     def _way(self) -> Iterable[Remark]:
         survey, course = self.session.preview.survey, self.session.preview.course
