@@ -36,4 +36,4 @@ class Sew(Section):
 
     def _marks(self) -> dict[float, str]:
         even = max(len(self.session.subjects), 1)
-        return {even: "even"} | {float(value): str(value) for value in PAPER_VALUES if value != even}
+        return {float(value): str(value) for value in PAPER_VALUES} | {even: "even"}
