@@ -13,6 +13,7 @@ from joblib import Parallel, delayed
 from scipy.spatial import cKDTree
 
 from sandbox.content import load_map, load_roster
+from sandbox.content.scenario import Rules
 from sandbox.content.settings import Settings
 from sandbox.tactics.regions import label_regions
 from sandbox.tactics.search import search
@@ -25,6 +26,11 @@ MAP_ENDINGS = (".map", ".gbm", ".mgm")
 LONGEST_WALK = 300
 """Cells. Goals are drawn from all the ground within this walk, which keeps the trial to a few minutes."""
 MISS = "{case}: {arrived} of {units} arrived; room for {room}; overlap {overlap:.2f}; {time_used:.0%} of the time"
+
+
+def map_files(paths: list[Path]) -> list[Path]:
+    files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    return [file for file in files if file.suffix.lower() in MAP_ENDINGS]
 
 
 def walks_from(passable: np.ndarray, cell: tuple[int, int], limit: float) -> np.ndarray:
@@ -46,7 +52,7 @@ def set_up(path: Path, seed: int) -> tuple[World, tuple[int, int], float]:
     walks = walks_from(terrain.passable, start, LONGEST_WALK)
     goal = random_cell(random, np.isfinite(walks))
     types = random.choice([unit.name for unit in roster.units if unit.speed], random.integers(2, 6), replace=False)
-    world = World(terrain, roster, Settings(flocking=seed % 4 != 3), seed)
+    world = World(terrain, roster, Settings(flocking=seed % 4 != 3), seed, Rules(terrain_effects=True))
     world.apply(Place(0, start, Counter(random.choice(types, count).tolist())))
     world.apply(Move(tuple(range(count)), goal))
     return world, goal, 2 * walks[goal[1], goal[0]] / world.units["top_speed"].min() + count
@@ -93,8 +99,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=-1)
     arguments = parser.parse_args()
-    files = [file for path in arguments.maps for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
-    maps = [file for file in files if file.suffix.lower() in MAP_ENDINGS]
+    maps = map_files(arguments.maps)
     seeds = range(arguments.seed, arguments.seed + arguments.orders)
     rows = Parallel(arguments.jobs)(delayed(trial)(maps[seed % len(maps)], seed) for seed in seeds)
 
