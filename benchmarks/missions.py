@@ -21,14 +21,35 @@ WALK = (70, 120)
 """Cells from the start to the goal."""
 CLEAR = 24
 """Cells from a post to the start or the goal, at least."""
-POST_STRENGTH = (0.15, 1.2)
+BERTH = 13
+"""Cells from a post within which a way is not clear."""
+POST_STRENGTH = (0.25, 1.5)
 """Of the flock's, by the paper's rule."""
 FIXED_SEWS = (4, 8, 16, 32, 64, 256)
 load_map = cache(sandbox.load_map)
 
 
 def mission(maps: list[Path], seed: int) -> dict[str, Any]:
-    random, types = np.random.default_rng(seed), soldiers(GLEST)
+    """Missions that no judgement could save are drawn again."""
+    random = np.random.default_rng(seed)
+    while not is_possible(scenario := draw(random, maps, bool(seed % 2)), seed):
+        pass
+    return scenario
+
+
+def is_possible(scenario: dict[str, Any], seed: int) -> bool:
+    """Whether there is a way clear of the posts, up to twice as long as the longest walk, and the task can be done."""
+    posts = [group for group in scenario["group"] if group["name"].startswith("post")]
+    rows, columns = np.indices(scenario["map"].passable.shape)
+    clear = np.all([np.hypot(columns - post["at"][0], rows - post["at"][1]) > BERTH for post in posts], axis=0)
+    x, y = scenario["victory"].get("reach", scenario["group"][-1]["at"])
+    if np.isinf(walks_from(scenario["map"].passable & clear, scenario["group"][0]["at"], 2 * WALK[1])[y, x]):
+        return False
+    return not play(scenario | {"group": [each for each in scenario["group"] if each not in posts]}, {}, seed)[0]
+
+
+def draw(random: np.random.Generator, maps: list[Path], tower: bool) -> dict[str, Any]:
+    types = soldiers(GLEST)
     while True:
         terrain = load_map(maps[random.integers(len(maps))])
         start = random_cell(random, terrain.passable)
@@ -38,7 +59,7 @@ def mission(maps: list[Path], seed: int) -> dict[str, Any]:
         goal = random_cell(random, far)
         way = np.array(sandbox.find_route(terrain.passable, start, goal).cells)
         way = way[np.minimum(*(np.hypot(*(way - end).T) for end in (start, goal))) >= CLEAR]
-        if len(way):
+        if len(way) and np.isfinite(walks).sum() > 1000:
             break
     count = int(random.integers(8, 17))
     ours = random_army(random, types, count, int(random.integers(2, 5)))
@@ -54,7 +75,7 @@ def mission(maps: list[Path], seed: int) -> dict[str, Any]:
         share = math.exp(random.uniform(*np.log(POST_STRENGTH)))
         groups.append(enemy(f"post{number}", random_cell(random, beside), share))
     order, victory = {"to": list(goal)}, {"reach": list(goal)}
-    if seed % 2:
+    if tower:
         groups += [{"name": "tower", "team": 1, "at": list(goal), "units": {"defense_tower": 1}}]
         groups += [enemy("guard", goal, 0.1)]
         order, victory = {"attack": "tower"}, {"destroy": ["tower"]}

@@ -23,6 +23,12 @@ _FORESIGHT = 30.0
 """Seconds. A meeting with a marching enemy is foreseen at most this far ahead."""
 _TRACK = (1.0, 2.0)
 """Of the time until that meeting: when the enemy's place is shunned."""
+_COSTLY = 0.25
+"""Of c_F: a fight with more than this costs units, even if it is won."""
+_SPARED = 0.75
+"""Of the danger of a lost fight: that of a costly one, to a flock that is sparing its strength."""
+_LETHAL = 1.0
+"""Under the battle judgement, how much more a dangerous cell costs for each c_F of influence on it."""
 _SLOW = 0.85
 """Of the speed on the route: ground that is slower than this is not kept station on."""
 
@@ -76,14 +82,27 @@ class Patch:
     @cached_property
     def danger(self) -> Map:
         """The exponent of each cell's cost, with the margin round every enemy that the flock avoids."""
+        exponent = self._danger_to(self.survey.strength)
+        if self.survey.sparing:
+            return np.maximum(exponent, _SPARED * (self._danger_to(_COSTLY * self.survey.strength) + 1) - 1)
+        return exponent
+
+    def has_fights_ahead(self, cells: Integers) -> bool:
+        """Whether a route, given from the patch's corner, leads through a costly fight and on to another."""
+        zeta = self.zeta[cells[:, 1], cells[:, 0]]
+        costly = zeta > _COSTLY * self.survey.strength
+        stretches = costly[0] + (costly[1:] & ~costly[:-1]).sum()
+        return bool(stretches + (zeta[-1] > 0) > 1)
+
+    def _danger_to(self, strength: float) -> Map:
         survey, others = self.survey, self.survey.others
-        exponent = danger(self.zeta, survey.strength, survey.scale).astype(np.float32, copy=False)
+        exponent = danger(self.zeta, strength, survey.scale).astype(np.float32, copy=False)
         # An enemy beyond the patch may still march into it. It is weighed alone.
         felt, inside = np.max([sources["weight"] for sources in survey.sources], axis=0), self.holds(self._cells)
         x, y = (self._cells[inside] - self.corner).T
         felt[inside] = self.zeta[y, x]
         armed = survey.figures.types["layer_damage"][:, survey.layers] > 0
-        outmatched = felt * survey.sources[0]["odds"] >= survey.strength
+        outmatched = felt * survey.sources[0]["odds"] >= strength
         if len(avoided := np.flatnonzero(others.hostile & outmatched & armed.any(axis=1)[others.kinds])):
             keep_out = survey.stamps.keep_out.reshape(-1, 2, 2, 2)[:, int(survey.ground.uneven), int(survey.by_battle)]
             cells, whose = self._places_to_shun(avoided)
@@ -119,6 +138,9 @@ class Patch:
         """What A* pays to enter each cell: exp(danger), over the ground's speed; more beside walls and in buildings."""
         survey, ground = self.survey, self.survey.ground
         cost = cost_of_danger(self.felt_danger) if survey.settings.influence else np.ones(self.shape)
+        if survey.by_battle and survey.settings.influence and survey.strength:
+            # The paper's cost is as high at the fringe of a lost fight as in its midst, so it would take short cuts.
+            cost *= 1 + _LETHAL * np.clip(self.zeta / survey.strength, 0, 2) * (self.danger > 0)
         if survey.flies:
             return cost
         cost *= BESIDE_WALLS[ground.clearance[self.box]]

@@ -6,7 +6,7 @@ when it is made; its grids may then be computed on another thread while the worl
 
 import math
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -81,6 +81,8 @@ class Survey:
         self.team = int(own["team"][0]) if len(own) else team
         self.flocking = settings.flocking and len(own) != 1
         self.by_battle = settings.judgement == "battle"
+        self.sparing = False
+        """Whether it also goes round the costly fights that it would win, as it has another one ahead."""
         self.flies = bool(len(own) and own["flying"].all())
         self.layers = sorted(set(own["flying"].astype(int).tolist())) or [0]
         self.margin = _MIN_MARGIN + (flock_radius(len(own)) if self.flocking else 0.0)
@@ -211,6 +213,12 @@ class Survey:
         """The same for the cheapest of several cells, which are all on the flock's own stretch of ground."""
         patch, found = self._search(goals, np.array([self.start]) if starts is None else starts, slack)
         cells = trace(found, (self.start[0] - patch.left, self.start[1] - patch.top))
+        if self.by_battle and self.settings.influence and not self.sparing and patch.has_fights_ahead(cells):
+            sparing = copy(self)
+            sparing.sparing = True
+            vars(sparing).pop("whole", None)
+            course = sparing.course_to_any(goals, starts, slack, reached)
+            return replace(course, found=course.found._replace(effort=course.found.effort + found.effort))
         obstacle, (built, owners, factors) = NOBODY, self.building_costs
         if len(built) and not self.flies:
             numbers = {cell: number for number, cell in enumerate(map(tuple, (built - patch.corner).tolist()))}

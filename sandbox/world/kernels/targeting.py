@@ -96,7 +96,9 @@ def _under_fire(state: State, tables: Tables, unit: Record, intent: int) -> int:
     if (party["moving"] and intent == FOLLOWING) or _holds_ground(state, tables, unit, enemy):
         return intent
     # A flock that has refused the fight leaves as one. In a fight, only those in danger step back.
-    distance = party["threat_distance"] if unit["fight"] == NOBODY else distance_between(unit, enemy)
+    distance = distance_between(unit, enemy)
+    if unit["fight"] == NOBODY:
+        distance = max(party["threat_distance"], distance - 2 * flock_radius(party["count"]))
     return BACKING_OUT if distance < threat_reach(state, tables, enemy, unit) + SAFE_GAP else WAITING
 
 
