@@ -22,11 +22,11 @@ import pygame
 from scipy.ndimage import uniform_filter
 
 from benchmarks.timing import print_row, timed
-from sandbox.app.launch import FRAMES_A_SECOND, LONGEST_FRAME, keep_frames_even
+from sandbox.app.launch import FRAMES_A_SECOND, LONGEST_FRAME, give_back_large_blocks, keep_frames_even
 from sandbox.app.shell.window import App
 from sandbox.app.shot import unseen_app
 from sandbox.content import load_roster
-from sandbox.content.scenario import Group, Scenario, ScriptedOrder
+from sandbox.content.scenario import Group, Rules, Scenario, ScriptedOrder
 from sandbox.content.terrain import Terrain, Tile
 from sandbox.world.game import Game
 from sandbox.world.records import TICKS_PER_SECOND
@@ -48,7 +48,7 @@ print(sum(times) / len(times), bare)
 """
 
 
-def battle(count: int, side: int) -> App:
+def battle(count: int, side: int, hilly: bool = False) -> App:
     """Flocks of 100 that attack their neighbours, in one corner of a wooded map. The last stands in the far corner."""
     flocks = count // sum(FLOCK.values())
     rows = math.isqrt(flocks // 2)
@@ -64,7 +64,10 @@ def battle(count: int, side: int) -> App:
     groups.append(Group("reserve", 0, (side - PLOT, side - PLOT), FLOCK))
     roster = load_roster("glest")
     roster = replace(roster, units=tuple(replace(unit, hp=unit.hp * TOUGHNESS) for unit in roster.units))
-    game = Game(Scenario(Terrain(tiles), roster, groups=tuple(groups), orders=tuple(orders)))
+    steps = np.arange(side, dtype=np.int16) // 40 % 3
+    terrain = Terrain(tiles).with_layers(elevation=np.minimum(steps, steps[:, None])) if hilly else Terrain(tiles)
+    rules = Rules(terrain_effects=hilly)
+    game = Game(Scenario(terrain, roster, rules=rules, groups=tuple(groups), orders=tuple(orders)))
     game.advance(80)
     app = unseen_app(game, SIZE)
     app.overlays = {"influence"}
@@ -111,7 +114,7 @@ def commanding(app: App) -> Iterator[list[pygame.Event]]:
 
 
 def roam() -> None:
-    """Order, pan and zoom all over a 2048x2048 map, and print the process's peak memory in bytes."""
+    """Order, pan and zoom all over a hilly 2048x2048 map, and print the process's peak memory in bytes."""
     process, sizes = psutil.Process(), []
 
     def watch() -> None:
@@ -120,7 +123,8 @@ def roam() -> None:
             time.sleep(0.002)
 
     threading.Thread(target=watch, daemon=True).start()
-    app = battle(200, 2048)
+    give_back_large_blocks()
+    app = battle(200, 2048, hilly=True)
     app.session.select(app.session.world.group("reserve"))
     app.view.camera.fit()
     for frame, events in zip(range(FRAMES // 3), commanding(app), strict=False):

@@ -1,7 +1,9 @@
 """Opening the window and keeping it running. Heavy imports wait until there is something on screen."""
 
+import ctypes
 import gc
 import os
+import platform
 import sys
 import time
 import traceback
@@ -21,6 +23,9 @@ THREAD_TURN = 0.001 if sys.platform == "win32" else 0.0005
 LAUNCH_ALLOCATIONS = 1_000_000
 """Between garbage collections while launching. Imports make many objects and little garbage."""
 _USUAL_THRESHOLDS = gc.get_threshold()
+LARGE_BLOCK = 12 * 2**20
+"""Bytes: more than a full-HD picture, and less than a grid of the largest map."""
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 BLIND_DRIVERS = ("dummy", "offscreen")
 NO_DISPLAY = (
     "there is no display to open a window on. Run it on a desktop, or over `ssh -X`. Without a display, "
@@ -49,6 +54,7 @@ def require_pygame_ce() -> None:
 
 def open_window(name: str, blocked: str = "", **choices: object) -> None:
     gc.set_threshold(LAUNCH_ALLOCATIONS)
+    give_back_large_blocks()
     require_pygame_ce()
     import pygame
 
@@ -88,6 +94,14 @@ def keep_frames_even() -> None:
     sys.setswitchinterval(THREAD_TURN)
     gc.freeze()
     gc.set_threshold(*_USUAL_THRESHOLDS)
+
+
+def give_back_large_blocks() -> None:
+    """Left alone, glibc keeps each thread's freed blocks of up to 32 MB, and a huge map's grids pile up there."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, LARGE_BLOCK)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2 * LARGE_BLOCK)
 
 
 def run(app: "App") -> None:

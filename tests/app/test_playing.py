@@ -211,7 +211,7 @@ def test_moving_sew_reroutes_a_flock_under_way(player):
     p.wait(1)
     before = crossing(world.routes(world.flock_of([0]).id)[0])
     p.click(p.control("SEW").move(-1, 0).midright)
-    p.click(p.at(70, 50))
+    p.click(p.at(60, 30))
     p.wait(1)
     cautious = crossing(world.routes(world.flock_of([0]).id)[0])
     p.click(p.control("SEW").move(1, 0).midleft)

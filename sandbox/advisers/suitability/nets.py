@@ -127,9 +127,8 @@ def shipped_net(inputs: str) -> Net:
 def own_net_path(scenario: Scenario, inputs: str) -> Path:
     """Where a user's training on this map is kept. An edited map or roster has another name, so no net goes stale."""
     terrain = scenario.terrain
-    grids = (terrain.tiles, terrain.speed, terrain.elevation, terrain.cover)[
-        : 4 if scenario.rules.terrain_effects else 1
-    ]
-    ground = hashlib.sha256(b"".join(grid.tobytes() for grid in grids)).hexdigest()
-    content = [ground, terrain.tiles.shape, lasting_description(scenario.roster)]
+    ground = hashlib.sha256(terrain.tiles.tobytes())
+    for grid in (terrain.speed, terrain.elevation, terrain.cover) if scenario.rules.terrain_effects else ():
+        ground.update(grid.tobytes())
+    content = [ground.hexdigest(), terrain.tiles.shape, lasting_description(scenario.roster)]
     return own_models() / f"{_KIND}-{inputs}-{fingerprint([*content, repr(scenario.flags)])}.npz"
