@@ -97,9 +97,8 @@ def test_a_shot_refuses_bad_options(cli, tmp_path, option, value, said):
 
 
 def test_the_window_loads_nothing_that_only_studies_need():
-    code = (
-        "import sys, sandbox.app.registry; print(*{'scipy.stats', 'sklearn', 'matplotlib'} & set(sys.modules), end='.')"
-    )
+    slow = {"scipy.stats", "scipy.optimize", "sklearn", "matplotlib"}
+    code = f"import sys, sandbox.app.registry; print(*{slow} & set(sys.modules), end='.')"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1] == "."
 
 

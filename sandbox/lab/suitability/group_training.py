@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import block_diag
-from scipy.optimize import minimize_scalar
+import scipy  # It loads `linalg` and `optimize` on first use, so the window's launch does not wait for them.
 from scipy.special import expit, log_expit
 
 from sandbox.advisers.suitability.group_inputs import column, measure
@@ -81,7 +80,7 @@ def fit_leads(inputs: Floats, leads: Floats, seed: int, nets: int = 1, effort: f
         fitted.append(Network.from_fitted(perceptron, scaler).layers)
     first, *middle, last = zip(*fitted, strict=True)
     joined = [
-        np.vstack([block_diag(*(each[:-1] for each in same)), np.hstack([each[-1] for each in same])])
+        np.vstack([scipy.linalg.block_diag(*(each[:-1] for each in same)), np.hstack([each[-1] for each in same])])
         for same in middle
     ]
     output = np.vstack([*(each[:-1] for each in last), sum(each[-1:] for each in last)]) / nets
@@ -110,7 +109,8 @@ def fit_group(
     (others, theirs), bounds = pooled(validation), bounds_of(inputs)
     expected, held = fit_leads(inputs, leads, seed, min(nets, 2), effort)(others.clip(*bounds)), theirs >= 0
     signs = np.where(held, 1, -1)
-    steepness = float(minimize_scalar(lambda k: -log_expit(k * signs * expected).mean(), bounds=(1, 20)).x)
+    best = scipy.optimize.minimize_scalar(lambda k: -log_expit(k * signs * expected).mean(), bounds=(1, 20))
+    steepness = float(best.x)
     by_armies = others[:, column("Rehearsed lead")]
     report = {
         "validation": _scores(expit(steepness * expected), held)
