@@ -23,7 +23,7 @@ THREAD_TURN = 0.001 if sys.platform == "win32" else 0.0005
 LAUNCH_ALLOCATIONS = 1_000_000
 """Between garbage collections while launching. Imports make many objects and little garbage."""
 _USUAL_THRESHOLDS = gc.get_threshold()
-LARGE_BLOCK = 12 * 2**20
+LARGE_BLOCK = 8 * 2**20
 """Bytes: more than a full-HD picture, and less than a grid of the largest map."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 BLIND_DRIVERS = ("dummy", "offscreen")
@@ -101,7 +101,7 @@ def give_back_large_blocks() -> None:
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, LARGE_BLOCK)
-        libc.mallopt(_M_TRIM_THRESHOLD, 2 * LARGE_BLOCK)
+        libc.mallopt(_M_TRIM_THRESHOLD, LARGE_BLOCK)
 
 
 def run(app: "App") -> None:
