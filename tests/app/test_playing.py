@@ -216,7 +216,7 @@ def test_moving_sew_reroutes_a_flock_under_way(player):
     cautious = crossing(world.routes(world.flock_of([0]).id)[0])
     p.click(p.control("SEW").move(1, 0).midleft)
     p.wait(1)
-    assert max(before, cautious) < 30 < crossing(world.routes(world.flock_of([0]).id)[0])
+    assert cautious + 10 < min(before, crossing(world.routes(world.flock_of([0]).id)[0]))
 
 
 def test_a_cell_is_explained_by_the_papers_equation(player):
@@ -339,3 +339,29 @@ def test_with_large_text_the_counter_group_scrolls_into_view(player):
     scrolled = p.app.chrome.panel.scroll
     p.control("Place group")
     assert p.app.chrome.panel.scroll == scrolled > 0
+
+
+def test_a_chosen_button_still_looks_chosen_after_another_click(player):
+    p = player()
+    for label in ("Play", "Auto"):
+        before = p.app.screen.subsurface(p.control(label)).copy()
+        p.press(label)
+        p.move((5, 5))
+        p.wait(1)
+        after = p.app.screen.subsurface(p.control(label))
+        assert pygame.image.tobytes(after, "RGB") == pygame.image.tobytes(before, "RGB")
+
+
+def test_sew_moved_either_way_from_the_start_takes_another_crossing(player):
+    p = player()
+    p.press("Select all")
+    p.move(p.at(66, 35))
+    p.wait(0.3)
+    rows = []
+    for place in (None, p.control("SEW").move(1, 0).midleft, p.control("SEW").move(-1, 0).midright):
+        if place:
+            p.click(place)
+        points = p.app.session.preview.course.points
+        rows.append(points[np.abs(points[:, 0] - 37).argmin(), 1])
+    middle, south, north = rows
+    assert north + 10 < middle < south - 10

@@ -153,9 +153,12 @@ class Button(Widget):
 
     def create(self, rect: Rect, container: UIContainer) -> UIElement:
         self._label = None
-        return UIButton(
-            rect, "", container.ui_manager, container, object_id=f"#{self.look}", command=lambda: self.press()
-        )
+        return UIButton(rect, "", container.ui_manager, container, object_id=f"#{self.look}", command=self._pressed)
+
+    def _pressed(self) -> None:
+        # A click leaves a chosen button looking unchosen. This makes `refresh` choose it again.
+        self.element.unselect()
+        self.press()
 
     def refresh(self) -> None:
         button = self.element

@@ -47,10 +47,14 @@ class Window:
         return pygame.transform.scale(coarse, area.size, picture), area
 
     def contour(self, values: NDArray[np.floating], level: float) -> NDArray[np.floating]:
-        """Marching squares over `grid[self.slices]`: pairs of window positions, as an (n, 2, 2) array."""
+        """Marching squares over `grid[self.slices]`: pairs of window positions, as an (n, 2, 2) array.
+
+        The line ends where the values are NaN, so that it does not run round every wall.
+        """
         above = values > level
         count = above[:-1, :-1].astype(np.int8) + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
-        rows, columns = np.nonzero((count > 0) & (count < 4))
+        known = ~np.isnan(values[:-1, :-1] + values[:-1, 1:] + values[1:, 1:] + values[1:, :-1])
+        rows, columns = np.nonzero((count > 0) & (count < 4) & known)
         corners = np.stack((columns, rows), axis=1)[:, None] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
         here = values[corners[..., 1], corners[..., 0]] - level
         there, onward = np.roll(here, -1, axis=1), np.roll(corners, -1, axis=1) - corners

@@ -57,6 +57,8 @@ class Hover(Part):
         verb = "Avoids" if not odds.fights else "Fights" if self.session.settings.stance == "auto" else "Does not fear"
         if odds.chance is not None:
             why = f"{min(max(odds.chance, 0.01 * (odds.chance > 0)), 0.99):.0%} to win"
+            if odds.fights != (odds.chance >= 0.5) and self.session.settings.influence:
+                why = f"{'bold' if odds.fights else 'cautious'} SEW, at {why}"
         elif self.session.settings.influence:
             why = f"the enemy is {'weaker' if odds.fights else 'stronger'} at this SEW"
         else:

@@ -117,7 +117,7 @@ class InfluenceOverlay(Overlay):
             return
         zeta = float(survey.zeta[hover.cell[::-1]])
         if zeta > 0 and len(survey.cells) and survey.strength:
-            ratio = zeta / survey.strength
+            ratio = zeta / (survey.even_strength if _is_relative(survey) else survey.strength)
             times = f"{ratio:.1f} times" if ratio > 1 else f"{ratio:.0%} of"
             yield Remark(f"The enemy here has {times} your strength", theme.BAD if ratio > 1 else theme.TEXT, True)
         elif zeta:

@@ -157,7 +157,7 @@ class SuitabilityOverlay(Overlay):
         if self._chart and (spots := self._chart.spots) and not self.app.part(Nets).training:
             chosen = self.app.part(Spots).chosen_of(spots)
             draw_attack(surface, view.camera, spots[chosen].attack)
-            draw_spots(surface, view.camera, spots, chosen)
+            draw_spots(surface, view.camera, spots, chosen, labelled=self.fills)
 
     def legend(self) -> Legend:
         if not (chart := self._chart):
@@ -199,7 +199,7 @@ def _draw_contour(surface: Surface, chart: Chart, camera: Camera) -> None:
     """Round the best ground, for when another overlay fills the map."""
     rated = chart.whole
     window = heat.Window(camera, rated.suitability.shape, rated.columns.step, _corner(rated))
-    shapes.stretches(surface, RAMP[-2], window.contour(np.nan_to_num(levels(chart, rated)[window.slices]), BEST), px(2))
+    shapes.stretches(surface, RAMP[-2], window.contour(levels(chart, rated)[window.slices], BEST), px(2))
 
 
 def _holds(rated: SuitabilityMap, cell: Cell) -> bool:

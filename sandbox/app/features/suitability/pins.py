@@ -38,7 +38,7 @@ def draw_pin(surface: Surface, at: Vector2, number: int, chosen: bool, radius: i
     theme.write(surface, str(number), "bold" if radius > px(7) else "tiny", theme.PANEL, center=at)
 
 
-def draw_spots(surface: Surface, camera: Camera, spots: Sequence[Spot], chosen: int) -> None:
+def draw_spots(surface: Surface, camera: Camera, spots: Sequence[Spot], chosen: int, labelled: bool = True) -> None:
     """A label goes above its pin or, if another is there, below."""
     taken: list[Rect] = []
     for index, spot in enumerate(spots):
@@ -49,7 +49,8 @@ def draw_spots(surface: Surface, camera: Camera, spots: Sequence[Spot], chosen: 
         room = theme.text(words, "small").get_rect().inflate(px(12), px(4)).move_to(midbottom=at - (0, gap))
         if room.clamp(camera.rect).collidelist(taken) >= 0 or room.top < camera.rect.top:
             room.top = round(at.y) + gap
-        taken.append(shapes.tag(surface, words, room.midbottom, theme.ACCENT if index == chosen else theme.TEXT))
+        if labelled:
+            taken.append(shapes.tag(surface, words, room.midbottom, theme.ACCENT if index == chosen else theme.TEXT))
         draw_pin(surface, at, index + 1, index == chosen, px(PIN_RADIUS))
 
 
