@@ -74,7 +74,7 @@ def save_replay(game: Game, path: Path) -> None:
     data["decisions"] = {}
     for team, tick, order in game.decisions:
         data["decisions"].setdefault(team, []).append(_to_table(tick, order))
-    data["falloffs"] = {name: list(map(vars, curves_of(name, game.scenario.roster))) for name in _own_falloffs(game)}
+    data["falloffs"] = {name: list(map(vars, curves_of(name, game.world))) for name in _own_falloffs(game)}
     DOCUMENT.save(path, data | {"scenario": scenario_to_data(game.scenario)})
 
 

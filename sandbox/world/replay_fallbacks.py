@@ -6,12 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from sandbox.content.roster import Roster
 from sandbox.content.validation import Amount, Number
 from sandbox.tactics.arrays import Floats
 from sandbox.tactics.errors import SandboxError
-from sandbox.tactics.influence import FALLOFFS, make_stamps, register_falloff
+from sandbox.tactics.influence import FALLOFFS, register_falloff
 from sandbox.world.orders import Order
+from sandbox.world.tables import stamps_of
 from sandbox.world.world import World
 
 
@@ -55,8 +55,8 @@ class RecordedFalloff:
         raise SandboxError("this falloff is known only for its replay's units; load the plug-in with --plugin")
 
 
-def curves_of(name: str, roster: Roster) -> list[Curve]:
-    """All that a game with this roster can ask of a falloff."""
+def curves_of(name: str, world: World) -> list[Curve]:
+    """All that this world can ask of a falloff."""
     curves: dict[tuple[float, float], Curve] = {}
 
     def sample(distances: Floats, weapon_range: float, sight: float) -> Floats:
@@ -65,9 +65,7 @@ def curves_of(name: str, roster: Roster) -> list[Curve]:
         curves[weapon_range, sight] = Curve(weapon_range, sight, tuple(distinct), tuple(shares[first]))
         return shares
 
-    make_stamps(
-        sample, [(reach, unit.sight) for unit in roster.units for reach in (0, *(a.range for a in unit.attacks))]
-    )
+    stamps_of(world.figures, sample, float(world.globals["height_range"]))
     return list(curves.values())
 
 
