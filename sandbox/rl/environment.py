@@ -31,7 +31,7 @@ except ImportError as error:
 
 Observation = dict[str, NDArray[Any]]
 Infos = dict[str, dict[str, Any]]
-_HEADINGS = ((0, 0), (0, 0), *MOVES)
+_HEADINGS = np.array([(0, 0), (0, 0), *MOVES], float)
 """By action, for those that are not attacks."""
 
 
@@ -214,7 +214,7 @@ class Environment(ParallelEnv[str, Observation, int]):
         return scenario if len(kept) == len(scenario.orders) else replace(scenario, orders=tuple(kept))
 
     def _act(self, actions: Mapping[str, Any]) -> None:
-        units, headings, targets, choices, count = [], [], [], self._choices, self._observer.actions
+        units, moves, targets, choices, count = [], [], [], self._choices, self._observer.actions
         for agent, action in check.instance("actions", actions, Mapping, "a dict of actions by agent").items():  # type: ignore[type-abstract]
             if agent not in choices:
                 if agent in self._names:
@@ -225,10 +225,10 @@ class Environment(ParallelEnv[str, Observation, int]):
             unit, mask, enemies = choices[agent]
             attacks = action >= FIRST_ATTACK
             units.append(unit)
-            headings.append(_HEADINGS[NO_OP if attacks or not mask[action] else action])
+            moves.append(NO_OP if attacks or not mask[action] else action)
             targets.append(enemies[action - FIRST_ATTACK] if attacks else NOBODY)
         if units:
-            self.game.order(Act(units, headings, targets))
+            self.game.order(Act(units, _HEADINGS.take(moves, axis=0), targets))
 
     def _advance(self, fallen: list[dict[str, int]]) -> Records:
         world = self.game.world

@@ -15,7 +15,7 @@ from sandbox.tactics.arrays import Records
 from sandbox.tactics.errors import SandboxError
 from sandbox.world.commanding import check_authority
 from sandbox.world.kernels.tick import STOP_AT_BEAT_OF_DEATH, STOP_AT_DEATH
-from sandbox.world.orders import Attack, Configure, Move, Order, Place, Remove, each_order
+from sandbox.world.orders import Act, Attack, Configure, Move, Order, Place, Remove, each_order
 from sandbox.world.records import BEAT_TICKS, TICKS_PER_SECOND
 from sandbox.world.running import join_events
 from sandbox.world.victory import Outcome, judge_aim, judge_survivors, judge_time_up
@@ -69,7 +69,8 @@ class Game:
 
     def order(self, order: Order | TakeOver | Iterable[Order]) -> None:
         """Carry out an order now, or several in turn, and log each. The game leaves any log that it was following."""
-        for each in [replace(each) for each in each_order(order, Order | TakeOver)]:
+        # The log keeps copies, since the caller may change an order's settings later. An `Act` has none.
+        for each in [each if isinstance(each, Act) else replace(each) for each in each_order(order, Order | TakeOver)]:
             self._obey(each)
             self.log.append((self.world.tick, each))
             self.ahead, self.recorded_end = [], None

@@ -176,7 +176,7 @@ def each_order(given: object, kinds: Any = Order) -> Iterator[Any]:
 
 
 def _ids(name: str, value: Any, least: int = 0) -> tuple[int, ...]:
-    if type(value) in (list, tuple) and all(type(each) is int and least <= each <= _MAX_ID for each in value):
+    if type(value) in (list, tuple) and {*map(type, value)} == {int} and least <= min(value) <= max(value) <= _MAX_ID:
         return tuple(value)  # The usual case, spared numpy's overhead.
     if least < 0:
         return tuple(arguments.whole(name, each, least, _MAX_ID) for each in arguments.several(name, value))
