@@ -1,8 +1,13 @@
-"""`find_route` beside pyastar2d and w9-pathfinding, corner to corner and over short hops, on the same random grids."""
+"""`find_route` beside pyastar2d and w9-pathfinding, corner to corner and over short hops, on the same random grids.
+
+python -m benchmarks.routes FILE.map.scen... times Moving AI's scenarios instead, and checks their optimal lengths.
+"""
 
 import math
+import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pyastar2d
@@ -10,11 +15,12 @@ from w9_pathfinding.envs import DiagonalMovement, Grid
 from w9_pathfinding.pf import AStar
 
 from benchmarks.timing import medians, print_row
-from sandbox import find_route
+from sandbox import find_route, load_map
 from sandbox.tactics.regions import Cell, label_regions, nearest_in_region
 
 GRIDS = 5
 HOPS = 200
+LENGTHS = ((0, 10), (10, 40), (40, 160), (160, 10_000))
 
 
 def rough_ground(side: int, seed: int) -> tuple[np.ndarray, Callable[[Cell], Cell]]:
@@ -32,7 +38,10 @@ def compare_hops(side: int, length: int) -> list[float]:
     starts, angles = random.uniform(length, side - length, (HOPS, 2)), random.uniform(0, math.tau, HOPS)
     goals = starts + length * np.column_stack([np.cos(angles), np.sin(angles)])
     pairs = [[snap(tuple(cell)) for cell in pair] for pair in np.stack([starts, goals], 1).astype(int).tolist()]
-    scaled = (cost * math.e * 1.0001).astype(np.float32)
+    return beside_pyastar2d(cost, (cost * math.e * 1.0001).astype(np.float32), pairs)
+
+
+def beside_pyastar2d(cost: np.ndarray, scaled: np.ndarray, pairs: list) -> list[float]:
     return medians(
         lambda: [find_route(cost, start, goal) for start, goal in pairs],
         lambda: [pyastar2d.astar_path(scaled, start[::-1], goal[::-1], allow_diagonal=True) for start, goal in pairs],
@@ -66,6 +75,22 @@ def compare(side: int, seed: int) -> list[float]:
     )
 
 
+def compare_scenarios(file: str) -> None:
+    """Both are given the grid as they would keep it: ours as costs, and pyastar2d's in single precision."""
+    cost = np.where(load_map(file.removesuffix(".scen")).passable, 1.0, np.inf)
+    single, rows = cost.astype(np.float32), np.loadtxt(file, skiprows=1, usecols=range(4, 9))
+    for least, most in LENGTHS:
+        if not len(band := rows[(rows[:, 4] > least) & (rows[:, 4] <= most)]):
+            continue
+        band = band[:: math.ceil(len(band) / 30)]
+        pairs = [((x, y), (to_x, to_y)) for x, y, to_x, to_y in band[:, :4].astype(int).tolist()]
+        if not np.allclose([find_route(cost, *pair).cost for pair in pairs], band[:, 4], atol=0.01):
+            raise SystemExit(f"find_route and {file} disagree about a route's length")
+        ours, peer = (1e6 * each / len(pairs) for each in beside_pyastar2d(cost, single, pairs))
+        work = f"find_route, {band[:, 4].min():.0f} to {band[:, 4].max():.0f} cells on {Path(file).stem}"
+        print_row(work, f"{ours:.0f} and {peer:.0f} µs", peer / ours, 1)
+
+
 def main() -> None:
     for side in (256, 512):
         ours, *peers = np.median([compare(side, seed) for seed in range(GRIDS)], axis=0)
@@ -82,4 +107,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:]:
+        compare_scenarios(name)
+    if not sys.argv[1:]:
+        main()
