@@ -90,6 +90,7 @@ ACTS = {
         (lambda p: (set_sew(p, 4), fight(p)), "[23] of 4 towers fell"),
     ],
     "Counter-groups": [(counter, "best node")],
+    "Suitability": [(lambda p: (p.frame(), p.press("Go and hold it")), "safe route")],
 }
 
 

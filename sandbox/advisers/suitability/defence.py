@@ -77,7 +77,9 @@ class Defence:
         attackers = seen.only(chosen & moves & armed)
         caveat = "" if len(attackers.ids) else NO_ATTACKERS if seen.hostile.any() else NO_ENEMY
         armies = _army(group, types["hp"]), _army(group if caveat else attackers, types["hp"])
-        matchup = Matchup(world.roster, fighting_rules(world.rules), world.settings.micro, *armies)
+        matchup = Matchup(
+            world.roster, fighting_rules(world.rules), world.settings.micro, *armies, world.settings.judgement
+        )
         foes = attackers if len(attackers.ids) else seen.only(seen.hostile) if seen.hostile.any() else group
         start, origin = (_strongest_body(each, types["worth"]) for each in (group, foes))
 

@@ -61,6 +61,8 @@ class Matchup:
     micro: bool
     defenders: Army
     attackers: Army
+    judgement: str = "paper"
+    """It decides whether defenders go out to answer fire."""
 
 
 def fighting_rules(rules: Rules) -> Rules:
@@ -113,7 +115,7 @@ def stage_drill(
         terrain,
         roster,
         seconds=_MAX_SECONDS,
-        settings=Settings(micro=matchup.micro),
+        settings=Settings(micro=matchup.micro, judgement=matchup.judgement),
         groups=tuple(groups),
         orders=(ScriptedOrder(0.0, "attackers", to, attack),),
         rules=matchup.rules,

@@ -13,6 +13,7 @@ from sandbox.advisers.suitability.group_inputs import column, measure
 from sandbox.advisers.suitability.nets import Net
 from sandbox.advisers.suitability.rehearsals import rehearse
 from sandbox.content.scenario import Scenario
+from sandbox.content.settings import JUDGEMENTS
 from sandbox.lab.suitability.fitting import pooled
 from sandbox.lab.suitability.games import Samples
 from sandbox.lab.suitability.inventions import invent_map, invent_roster
@@ -36,17 +37,15 @@ def gather_site(scenario: Scenario, seed: int, invented: float) -> Samples:
     random = np.random.default_rng([seed, 2 << 32])
     terrain = invent_map(random) if random.random() < invented else scenario.terrain
     roster = invent_roster(random) if random.random() < invented else scenario.roster
-    rules, micro = scenario.rules, scenario.settings.micro
+    rules, micro, judgement = scenario.rules, scenario.settings.micro, scenario.settings.judgement
     if random.random() < invented:
-        rules, micro = (
-            replace(rules, terrain_effects=random.random() < 0.93, line_of_sight=random.random() < 0.12),
-            random.random() < 0.9,
-        )
+        rules = replace(rules, terrain_effects=random.random() < 0.93, line_of_sight=random.random() < 0.12)
+        micro, judgement = random.random() < 0.9, str(random.choice(JUDGEMENTS))
         if random.random() < 0.15:
             rules = replace(rules, height_damage=random.uniform(0, 0.5), cover=random.uniform(0, 0.6))
     size = round(math.exp(np.clip(random.normal(math.log(11), 0.55), 0, math.log(36))))
     odds = math.exp(random.normal(0, 0.12 if random.random() < 0.75 else 0.6))
-    matchup = draw_matchup(roster, rules, random, size, odds, micro)
+    matchup = draw_matchup(roster, rules, random, size, odds, micro, judgement)
     defence, corner = draw_defence(terrain, matchup, random, int(random.choice([0] * 9 + [1, 2, 3])))
     cells = random.choice(spots_about(defence, _WITHIN), SPOTS_PER_SITE)
     results = [defence.try_spot((x, y), seed + number) for number, (x, y) in enumerate(cells.tolist())]

@@ -27,7 +27,13 @@ _TRIES = 40
 
 
 def draw_matchup(
-    roster: Roster, rules: Rules, random: Generator, size: int, odds: float, micro: bool = True
+    roster: Roster,
+    rules: Rules,
+    random: Generator,
+    size: int,
+    odds: float,
+    micro: bool = True,
+    judgement: str = "paper",
 ) -> Matchup:
     """`size` defenders of up to three types, and attackers about `odds` times as strong on a plain."""
     types, rates = figures_of(roster).types, figures_of(roster).matchups["rate"]
@@ -47,7 +53,7 @@ def draw_matchup(
 
     def matched(count: float) -> Matchup:
         attackers = army_of(other[: min(max(round(count), 1), _MAX_SIZE)], health[1])
-        return Matchup(roster, fighting_rules(rules), micro, army_of(own, health[0]), attackers)
+        return Matchup(roster, fighting_rules(rules), micro, army_of(own, health[0]), attackers, judgement)
 
     count = min(worth[own].sum() / worth[other].mean() * math.sqrt(health[0] / health[1]), _MAX_SIZE)
     # Worth knows nothing of range or the damage table, so trial battles correct it.
