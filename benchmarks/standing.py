@@ -10,6 +10,7 @@ from sandbox.advisers.suitability.defence import Defence
 from sandbox.cli.printing import print_table
 from sandbox.content.roster import Roster
 from sandbox.content.scenario import Rules
+from sandbox.content.settings import JUDGEMENTS
 from sandbox.content.terrain import Terrain
 from sandbox.lab.findings import Bench, Table
 from sandbox.lab.intervals import bootstrap
@@ -35,7 +36,8 @@ class Site(NamedTuple):
 
 def hilly_site(terrain: Terrain, roster: Roster, random: np.random.Generator) -> tuple[Defence, Integers]:
     """8 to 16 defenders, attackers that match them on a plain, and the cells within reach."""
-    matchup = draw_matchup(roster, Rules(terrain_effects=True), random, int(random.integers(8, 17)), 1.0)
+    size, judgement = int(random.integers(8, 17)), str(random.choice(JUDGEMENTS))
+    matchup = draw_matchup(roster, Rules(terrain_effects=True), random, size, 1.0, judgement=judgement)
     for _ in range(200):
         defence = draw_defence(terrain, matchup, random)[0]
         cells = spots_about(defence, WITHIN)

@@ -5,7 +5,7 @@ import pytest
 
 import sandbox
 from sandbox.advisers.suitability.defence import Defence
-from sandbox.advisers.suitability.group_maps import best_spots, take_up
+from sandbox.advisers.suitability.group_maps import best_spots, comes_under_fire, take_up
 from sandbox.advisers.suitability.nets import LABELS, load_net, shipped_net
 from sandbox.content.terrain import Terrain, Tile
 from sandbox.tactics.errors import SandboxError
@@ -62,6 +62,16 @@ def test_a_hill_under_an_enemy_tower_is_not_advised_and_the_way_to_a_spot_keeps_
     game = game_on(others=[towers | {"at": (30, 14), "units": {"defense_tower": 1}}], start=(6, 14), origin=(70, 1))
     game.order(take_up(game.world.group("us"), (50, 30)))
     assert not (game.advance(900)["type"] == HIT).any() and game.world.units["x"][:10].mean() > 48
+
+
+@pytest.mark.parametrize("spot", [0, 1, 2, (52, 3), (66, 45)])
+def test_in_the_first_scenario_nobody_is_hit_on_the_way_unless_that_was_foretold(spot):
+    game = sandbox.start_game("welcome")
+    army = game.world.group("army")
+    cell = spot if isinstance(spot, tuple) else sandbox.suitability_map(game, units=army).spots[spot].at
+    game.order(take_up(army, cell))
+    foretold = comes_under_fire(game.world.survey(army), cell)
+    assert foretold == (game.advance(1800)["type"] == HIT).any() == (cell == (66, 45))
 
 
 def test_a_reason_names_what_lies_below_the_hill():

@@ -58,6 +58,12 @@ def test_a_group_sent_to_a_spot_holds_it_and_gets_its_sew_back(p):
     assert (session.settings.stance, session.settings.sew) == ("defensive", sew)
 
 
+def test_a_route_is_called_safe_only_if_it_is(p):
+    for cell, words in (((22, 30), "by a safe route"), ((57, 16), "may come under fire")):
+        p.key("ctrl+a"), p.key("p"), p.frame(), p.click(p.at(*cell)), p.frame()
+        assert words in p.app.hud.notice[0]
+
+
 def test_a_spot_is_tested_and_watched_while_the_game_waits(p):
     p.press("Test"), p.frame()
     held = int(p.words().partition("Spot 1 held in ")[2].split()[0])

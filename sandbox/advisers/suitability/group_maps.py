@@ -17,9 +17,11 @@ from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.portable import length, settled
 from sandbox.tactics.search import Search, trace
+from sandbox.tactics.steering import flock_radius
 from sandbox.tactics.straightening import straighten
 from sandbox.world.figures import figures_of
 from sandbox.world.orders import Move
+from sandbox.world.survey import Survey
 from sandbox.world.world import World
 
 UNFAMILIAR = "These armies are unlike any in the net's drills, so its chances are rough."
@@ -122,6 +124,15 @@ def take_up(units: ArrayLike, at: Cell, facing: float | None = None) -> Move:
     """The order to hold a spot. A `defensive` flock does not fight on the march, so it goes round all danger."""
     ids = np.asarray(units, np.int64)
     return Move(ids, at, settings=HOLDING | {"influence": True, "sew": _CAUTION * len(ids)}, facing=facing)
+
+
+def comes_under_fire(survey: Survey, goal: Cell) -> bool:
+    """Whether the edge of a flock, on its way to a cell, would pass within range of a known enemy that can hit it."""
+    enemies, points = survey.others.only(survey.others.hostile), survey.course(goal).points
+    types = survey.figures.types[enemies.kinds]
+    armed = (types["layer_damage"][:, survey.layers] > 0).any(axis=1)
+    places, reaches = enemies.positions[armed], types["reach"][armed] + flock_radius(len(survey.cells))
+    return any((length(*(places - point).T) <= reaches).any() for point in points)
 
 
 def cells_about(defence: Defence, near: Cell, within: int) -> Integers:

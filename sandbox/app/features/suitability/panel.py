@@ -78,7 +78,8 @@ class GroundTab(Section):
 
     def _build_spots(self, column: Column) -> None:
         spots, tool = self.app.part(Spots), self.app.part(PositionsTool)
-        column.heading("Where to stand", "Each spot has the group's chance of holding it in the Defensive stance")
+        tip = "Each spot has the group's chance of holding it in the Defensive stance. A long walk there ranks it lower"
+        column.heading("Where to stand", tip)
         column.text(
             self._sides, "body", theme.TEXT, tip="Select some of your units, or of the enemy's, to ask about them"
         )

@@ -14,6 +14,8 @@ from sandbox.tactics.arrays import Floats
 
 ATTACK = pygame.Color("#ff5d5d")
 PIN_RADIUS, DASH = 10, 30
+BANNER = 40
+"""The top of the map, where hints and messages would hide a label."""
 
 
 def percent(chance: float) -> str:
@@ -47,7 +49,7 @@ def draw_spots(surface: Surface, camera: Camera, spots: Sequence[Spot], chosen: 
             continue
         words, gap = f"{percent(spot.chance)} · {spot.reason}", px(PIN_RADIUS + 3)
         room = theme.text(words, "small").get_rect().inflate(px(12), px(4)).move_to(midbottom=at - (0, gap))
-        if room.clamp(camera.rect).collidelist(taken) >= 0 or room.top < camera.rect.top:
+        if room.clamp(camera.rect).collidelist(taken) >= 0 or room.top < camera.rect.top + px(BANNER):
             room.top = round(at.y) + gap
         if labelled:
             taken.append(shapes.tag(surface, words, room.midbottom, theme.ACCENT if index == chosen else theme.TEXT))

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from sandbox.advisers.suitability.group_maps import IN_DOUBT, take_up
+from sandbox.advisers.suitability.group_maps import IN_DOUBT, comes_under_fire, take_up
 from sandbox.advisers.suitability.posts import Post, area_for, best_posts
 from sandbox.advisers.suitability.rated import GroupMap
 from sandbox.advisers.suitability.situation import Situation
@@ -80,7 +80,15 @@ class PositionsTool(_OrderTool):
         sew = next((before for earlier, before in self._marches if earlier.units == order.units), sew)
         session.order(order)
         self._marches = [*(each for each in self._marches if each[0].units != order.units), (order, sew)]
-        self.app.say("Taking up positions: Defensive, by a safe route")
+        survey = session.world.survey(order.units, session.settings.changed(order.settings))
+
+        def say(exposed: bool) -> None:
+            if exposed:
+                self.app.say("Taking up positions: Defensive. Even the safest route may come under fire", theme.ACCENT)
+            else:
+                self.app.say("Taking up positions: Defensive, by a safe route")
+
+        self.app.jobs.start("", lambda _: comes_under_fire(survey, cell), say)
 
     def _end_marches(self) -> None:
         """A group's caution was for the way there, so it ends when the group arrives or is sent elsewhere."""
