@@ -9,6 +9,7 @@ from numba.core.cgutils import unpack_tuple
 from numba.extending import intrinsic, overload
 
 from sandbox.tactics.kernel_cache import KernelCache
+from sandbox.tactics.lean_compilers import InnerCompiler, StepCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,7 +35,12 @@ def inner(function: Function) -> Function:
 
     Leaving out the Python wrapper and reference counting makes it quicker both to compile and to call.
     """
-    return cast(Function, _compile(function, no_cpython_wrapper=True, _nrt=False))
+    compiled = _compile(function, no_cpython_wrapper=True, _nrt=False, pipeline_class=InnerCompiler)
+    if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        # Otherwise it would be compiled again for each constant that is passed to it.
+        template = compiled.get_call_template
+        compiled.get_call_template = lambda kinds, named: template(tuple(map(numba.types.unliteral, kinds)), named)
+    return cast(Function, compiled)
 
 
 def step(function: Function) -> Function:
@@ -42,9 +48,14 @@ def step(function: Function) -> Function:
 
     A kernel that calls a step by its address does not contain it, so the two can be compiled side by side.
     """
-    compiled = _compile(function, _nrt=False)
+    compiled = _compile(function, _nrt=False, pipeline_class=StepCompiler)
     compiled._cache = KernelCache(function)
     return cast(Function, compiled)
+
+
+def is_compiled(function: Any) -> bool:
+    """Whether calling a kernel or a step would not have to wait for the compiler."""
+    return bool(numba.config.DISABLE_JIT or function.overloads or function._cache.filled)  # type: ignore[attr-defined]
 
 
 def address_of(function: Any, *arguments: Any) -> Any:

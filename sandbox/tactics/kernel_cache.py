@@ -71,6 +71,14 @@ class _Implementation(caching.CompileResultCacheImpl):
 class KernelCache(caching.FunctionCache):
     _impl_class = _Implementation  # type: ignore[assignment]
 
+    @property
+    def filled(self) -> bool:
+        """Whether any code has been kept for this function and this version of numba."""
+        try:
+            return bool(self._cache_file._load_index())
+        except Exception:  # As in `load_overload`.
+            return False
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(OSError):
             os.utime(self.cache_path)

@@ -1,0 +1,44 @@
+"""numba's compiler, less the work that functions which allocate nothing do not need."""
+
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+_NEEDLESS_PASSES = {
+    "inline_closure_likes",  # For closures and comprehensions.
+    "nopython_rewrites",  # For arithmetic on whole arrays.
+    "ir_legalization",  # Marks where each variable may be freed.
+}
+
+
+class StepCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [each for each in pipeline.passes if each[0].name() not in _NEEDLESS_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _ForLinking(JITCodeLibrary):
+    """Code that is neither optimised nor made into machine code, since each kernel that links it does both."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class InnerCompiler(StepCompiler):
+    """For functions that Python never calls."""
+
+    def compile_extra(self, func: Any) -> Any:
+        state = self.state
+        state.library = _ForLinking(state.targetctx.codegen(), func.__qualname__)
+        state.flags.no_compile = True
+        result = super().compile_extra(func)
+        # numba wants a built-in function as the way in from Python. This one raises a KeyError with these words.
+        refuse = ("{Only kernels can call " + func.__name__ + "}").format
+        state.targetctx.insert_user_function(refuse, result.fndesc, [result.library])
+        return result._replace(entry_point=refuse)
