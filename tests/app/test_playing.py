@@ -365,3 +365,14 @@ def test_sew_moved_either_way_from_the_start_takes_another_crossing(player):
         rows.append(points[np.abs(points[:, 0] - 37).argmin(), 1])
     middle, south, north = rows
     assert north + 10 < middle < south - 10
+
+
+def test_units_in_the_minimaps_corner_can_be_seen_and_boxed(player):
+    terrain = Terrain(np.zeros((40, 64), np.uint8))
+    groups = (Group("us", 0, (4, 36), {"swordman": 3}), Group("them", 1, (60, 4), {"swordman": 1}))
+    p = player(Scenario(terrain, load_roster("glest"), groups=groups))
+    p.drag(p.at(1, 38), p.at(8, 32))
+    assert len(p.app.session.selected) == 3 and not p.app.hud.minimap.rect
+    p.move(p.at(30, 20))
+    p.wheel(3)
+    assert p.app.hud.minimap.rect

@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 import pygame
-from pygame import Rect, Surface
+from pygame import FRect, Rect, Surface
 
 from sandbox.app.kit import cards, shapes, theme
 from sandbox.app.kit.theme import Colour, px
@@ -79,7 +79,7 @@ class Hud:
         view, covered = self.app.view, self.app.tool.covers_map
         area = view.rect.inflate(-2 * px(MARGIN), -2 * px(MARGIN))
         self.minimap.rect = Rect()
-        if not covered and (view.rect.width >= px(ROOMY_WIDTH) or view.camera.zoom > view.camera.whole_zoom):
+        if not covered and self._wants_minimap(area.bottomleft):
             self.minimap.draw(surface, view, area.bottomleft)
             self._draw_pings(surface)
         words, colour = self.hint()
@@ -91,6 +91,15 @@ class Hud:
             surface.blit(card, rect)
         if not covered and (hover := self.app.hover):
             self._draw_card(surface, area, hover)
+
+    def _wants_minimap(self, corner: Position) -> bool:
+        """With the whole map in view it adds little, so it gives way to any unit that it would hide."""
+        view, camera = self.app.view, self.app.view.camera
+        if not view.rect.inflate(2, 2).contains(camera.area(Rect((0, 0), camera.size))):
+            return True
+        place = self.minimap.place(view, corner).inflate(px(24), px(24))
+        hidden = FRect(camera.to_map(place.topleft), pygame.Vector2(place.size) / camera.zoom)
+        return view.rect.width >= px(ROOMY_WIDTH) and not within(view.crowd.points, hidden).any()
 
     def ping(self, point: tuple[float, float]) -> None:
         """Draw the eye to a place on the minimap."""

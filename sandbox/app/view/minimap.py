@@ -29,10 +29,14 @@ class Minimap:
     def to_map(self, position: Position) -> tuple[float, float]:
         return self._camera.to_map(position)
 
-    def draw(self, surface: Surface, view: "MapView", bottom_left: Position) -> None:
+    @staticmethod
+    def place(view: "MapView", bottom_left: Position) -> Rect:
         fitted = Rect((0, 0), view.camera.size).fit(0, 0, min(px(ROOM[0]), view.rect.width // 6), px(ROOM[1]))
-        self.rect = Rect(0, 0, max(fitted.width, 2), max(fitted.height, 2))
-        self.rect.bottomleft = (bottom_left[0] + px(3), bottom_left[1] - px(3))
+        rect = Rect(0, 0, max(fitted.width, 2), max(fitted.height, 2))
+        return rect.move_to(bottomleft=(bottom_left[0] + px(3), bottom_left[1] - px(3)))
+
+    def draw(self, surface: Surface, view: "MapView", bottom_left: Position) -> None:
+        self.rect = self.place(view, bottom_left)
         self._camera = Camera(view.camera.size, self.rect)
         if self._land_of != (land_of := (view.ground.overview, self.rect.size)):
             self._land_of, self._land = land_of, pygame.transform.smoothscale(*land_of)

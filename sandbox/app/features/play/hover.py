@@ -8,7 +8,7 @@ from sandbox.app.features.play.unit_facts import facts, strike
 from sandbox.app.kit import theme
 from sandbox.app.kit.theme import figure, px
 from sandbox.app.shell.parts import Part, Pointer, Remark
-from sandbox.app.view import routes
+from sandbox.app.view import painter, routes
 from sandbox.content.terrain import Cell, Tile
 from sandbox.world.records import NOBODY
 from sandbox.world.survey import Odds
@@ -45,9 +45,12 @@ class Hover(Part):
             if words := weapons + [f"ground: {', '.join(footing)}"] * bool(footing):
                 yield Remark(" · ".join(words), minor=True)
         else:
-            name = Tile(self.session.terrain.tiles[hover.cell[::-1]]).name.title()
+            look = painter.looks(self.app.view.ground.terrain)[hover.cell[::-1]]
+            name = "Rock" if look == painter.ROCK else Tile(look).name.title()
             yield Remark(" · ".join([name, *self._footing(hover.cell)]))
             yield from self._way()
+            if self._is_high(hover.cell):
+                yield Remark(f"Shots downhill do {self.session.world.rules.height_damage:.0%} more", minor=True)
             if threat := self.session.preview.threat:
                 name = theme.spoken(self.session.world.roster.names[threat.kind]).lower()
                 yield self._judgement(threat.odds, f" the {name}")
@@ -69,8 +72,12 @@ class Hover(Part):
         if (hover := self.app.hover) and (seen := self._pointed_at(hover)):
             yield from facts(self.session.world.roster.units[seen.kinds[0]])
         rules = self.session.world.rules
-        if self.session.world.ground.elevation[cell[::-1]]:
+        if self._is_high(cell):
             yield "Shots at lower ground", f"+{rules.height_damage:.0%} damage, +{figure(rules.height_range)} range"
+
+    def _is_high(self, cell: Cell) -> bool:
+        ground, at = self.session.world.ground, cell[::-1]
+        return bool(ground.elevation[at] > 0 and ground.terrain.passable[at])
 
     def _footing(self, cell: Cell) -> list[str]:
         """What the ground does to a land unit that stands on it."""

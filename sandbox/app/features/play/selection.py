@@ -8,16 +8,19 @@ import pygame
 
 from sandbox.app.features.play.command import CommandTool
 from sandbox.app.features.play.unit_facts import describe
-from sandbox.app.kit import theme
+from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.kit.theme import figure, px
 from sandbox.app.kit.tiles import Tile
 from sandbox.app.session.session import NO_UNITS, Ids
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Section
-from sandbox.app.view import sprites
+from sandbox.app.view import routes, sprites
+from sandbox.app.view.units import FEW
 
 TILE = 38
+SPECK = 16
+"""The radius, in pixels, up to which a flock is hard to find."""
 
 
 class Selection(Section):
@@ -58,6 +61,17 @@ class Selection(Section):
         session.select(self._stored[digit])
         if len(before) and np.array_equal(before, session.selected):
             self.app.view.camera.look_at(session.positions()[before].mean(axis=0))
+
+    def draw_on_map(self, surface: pygame.Surface) -> None:
+        """From afar a small army is a speck, so each of the player's flocks is ringed."""
+        session, view = self.session, self.app.view
+        if view.units.scale or not 0 < len(army := session.army) <= FEW:
+            return
+        for flock in routes.flocks_of(session, army):
+            places = view.camera.all_to_screen(session.points_of(session.world.members(flock.id)))
+            centre = places.mean(axis=0)
+            if (radius := float(np.hypot(*(places - centre).T).max())) <= px(SPECK):
+                shapes.ring(surface, theme.TEAM_COLOURS[session.team], centre.tolist(), radius + px(9))
 
     def build(self, column: Column) -> None:
         row = column.row(gap=0)

@@ -114,7 +114,7 @@ class ResultScreen(Part):
             row.text(str(number), "body", colour, width=24)
             row.text(_headline(each)[0], "bold", _headline(each)[1])
             sew = f"SEW {figure(each.sew)}" if each.sew else "No flock"
-            lost, took = each.lost.get(each.team, 0), clock(ticks_in(each.outcome.seconds))
+            lost, took = each.lost.get(each.team, 0), clock(ticks_in(round(each.outcome.seconds)))
             for words in (sew, f"{lost:,} lost", took, f"Seed {each.seed}"):
                 row.text(words, "body", colour, wrap=False)
 

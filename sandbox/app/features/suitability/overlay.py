@@ -157,7 +157,9 @@ class SuitabilityOverlay(Overlay):
         if self._chart and (spots := self._chart.spots) and not self.app.part(Nets).training:
             chosen = self.app.part(Spots).chosen_of(spots)
             draw_attack(surface, view.camera, spots[chosen].attack)
-            draw_spots(surface, view.camera, spots, chosen, labelled=self.fills)
+            # Among the marks of several overlays, words would bury the map. The Ground tab still has them.
+            labelled = self.fills and len(self.app.shown_overlays) <= 2
+            draw_spots(surface, view.camera, spots, chosen, labelled)
 
     def legend(self) -> Legend:
         if not (chart := self._chart):
