@@ -42,23 +42,24 @@ def passes(game, sew, place):
 @pytest.mark.parametrize(
     ("name", "ways"),
     [
-        ("river_crossings", {1: (55, 36), 12: (57, 9), 64: (52, 64)}),
-        ("canyon", {2: (60, 36), 24: (55, 60)}),
-        ("islands", {1: (56, 42), 36: (64, 70)}),
-        ("walled_town", {2: (40, 44), 30: (62, 18), 120: (72, 70)}),
+        ("river_crossings", {1: (55, 36), 6: (57, 9), 64: (52, 64)}),
+        ("canyon", {2: (60, 36), 48: (55, 60)}),
+        ("islands", {1: (56, 42), 12: (64, 15)}),
+        ("walled_town", {2: (40, 44), 30: (72, 70)}),
     ],
 )
 def test_sew_chooses_among_the_ways(name, ways):
     game = start_game(load_scenario(name))
+    assert game.scenario.settings.sew in ways
     for sew in ways:
         assert [other for other, place in ways.items() if passes(game, sew, place)] == [sew]
 
 
 def test_the_route_through_the_forest_flips_as_the_patrol_crosses():
     game, north, south = start_game(load_scenario("forest")), (24, 12), (76, 69)
-    assert passes(game, 4, north)
+    assert passes(game, game.scenario.settings.sew, north)
     game.advance(20 * 50)
-    assert passes(game, 4, south)
+    assert passes(game, game.scenario.settings.sew, south)
 
 
 @pytest.mark.parametrize("name", shipped.names("map"))
