@@ -1,6 +1,5 @@
 """Rosters to and from TOML, and from a spreadsheet."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -50,11 +49,11 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> Roster:
 
 
 def is_roster_sheet(path: Path) -> bool:
-    """Whether a file is a spreadsheet of unit types, and not of a sweep's results."""
+    """Whether a file is a spreadsheet other than a sweep's rows, and so is best read as unit types."""
     if path.suffix.lower() not in sheet.SUFFIXES:
         return False
     with within(path), path.open(encoding="utf-8-sig", errors="replace") as file:
-        return bool(re.search(r"""(^|[,;\t|])[ "]*name[ "]*($|[,;\t|])""", file.read(_HEAD), re.I | re.M))
+        return "state_hash" not in file.read(_HEAD).casefold()
 
 
 def roster_from_data(

@@ -51,6 +51,8 @@ def parse(text: str) -> tuple[Table, list[str]]:
             _add(units.setdefault(name, {}), values)
             if any(attack.values()):
                 attacks.setdefault(name, []).append(_nested(attack))
+    if not units:
+        raise SandboxError("there are no unit types; add a row for each under the header")
     tables = {name: _nested(values) | {"attack": attacks.get(name, [])} for name, values in units.items()}
     return _nested(top) | {"unit": tables}, notices
 

@@ -57,8 +57,9 @@ def european(delimiter):
         SHEET.replace("\n", "\r"),
         SHEET.replace("1200", '"1,200"').replace("Ogre,,", ",,"),
         SHEET.replace("Ogre,,,", "ogre,1200,-,").replace("name,hp", " Name , HP "),
+        SHEET.replace("armor.melee", '"armor.\nmelee"').replace("big slow", '"big\nslow"'),
     ],
-    ids=["plain", "semicolons", "tabs", "quoted", "title", "cr", "merged", "repeats"],
+    ids=["plain", "semicolons", "tabs", "quoted", "title", "cr", "merged", "repeats", "wrapped"],
 )
 def test_a_spreadsheet_gives_the_units_of_its_tables_however_it_was_saved(tmp_path, text):
     roster = load_roster(written(tmp_path, text))
@@ -75,13 +76,15 @@ def test_what_a_spreadsheet_has_besides_units_is_left_out_with_a_notice(tmp_path
         "Line 2 is not a un",
         "Line 4 is not a un",
     ]
-    assert not is_roster_sheet(written(tmp_path, "sew,seed,winner\n1,0,0\n"))
+    assert not is_roster_sheet(written(tmp_path, "game,seed,state_hash,name\n1,0,0,odd\n"))
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("name;hp;speed;sight\nman;1.200;1;3", "line 2: hp: '1.200' may be 1.2 or 1200"),
+        (SHEET.replace("name", "unit"), "no line has a column named 'name'"),
+        (SHEET.splitlines()[0], "add a row for each"),
         (SHEET.replace("4.5", "fast"), "line 4: speed: should be a number"),
         (SHEET.replace("4.5", "4,5"), "line 4"),
         (SHEET.replace("Ogre,,", "Ogre,90,"), "line 3: hp is 90, but 1200"),

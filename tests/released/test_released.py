@@ -28,6 +28,12 @@ from sandbox.world.replay import save_replay
 FILES = Path(__file__).parent / "files"
 
 
+@pytest.fixture(autouse=True)
+def saved_models(private_folders):
+    """The user's models are in their place. Without them, each game with an opponent would first train one."""
+    shutil.copytree(FILES / "models", own_models())
+
+
 def toml(name):
     return tomllib.loads((FILES / name).read_text(encoding="utf-8"))
 
@@ -116,7 +122,6 @@ def test_preferences():
 
 @pytest.mark.parametrize("name", ["paper", "battle"])
 def test_a_counter_model_is_found_and_answers(name):
-    shutil.copytree(FILES / "models", own_models())
     roster, [saved] = sandbox.load_roster(FILES / "roster.toml"), own_models().glob(f"{name}-*")
     assert models.find(roster, name) == saved
     lattices = models.load(saved, roster, name).lattices
@@ -134,6 +139,5 @@ def test_a_counter_model_is_found_and_answers(name):
     ids=["paper", "battle"],
 )
 def test_a_net_is_found_and_gives_the_answers_that_it_gave(inputs, scenario, answers):
-    shutil.copytree(FILES / "models", own_models())
     net = load_net(own_net_path(sandbox.load_scenario(scenario), inputs), inputs)
     assert net.network(net.bounds) == pytest.approx(answers)

@@ -11,12 +11,16 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from sandbox.tactics.errors import SandboxError
 
 SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = ",;\t|"
+_HEADER_LINES = 50
+"""Headings with line breaks in them may spread the header row over this many lines."""
+_BREAKS = re.compile(r"\s*[\n\t\xa0]\s*")
+"""A cell shows each of these as a space, so nobody knows that a name holds one."""
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _NUMBERS = {
     mark: re.compile(rf"[+-]?(?=[{mark}]?\d)([1-9]\d{{0,2}}([{other}]\d{{3}})+|\d*)([{mark}]\d*)?([eE][+-]?\d+)?")
@@ -78,17 +82,18 @@ def _readings(text: str) -> dict[str, float]:
 
 
 def _header(text: str, known: str) -> tuple[int, str, list[str]]:
-    """The line number, delimiter and cells of the fullest line in which a cell is `known`."""
+    """The last line's number, the delimiter and the cells of the fullest row in which a cell is `known`."""
+    lines = io.StringIO(text).readlines()
     found = [
-        (number, delimiter, cells)
-        for number, line in enumerate(io.StringIO(text), 1)
+        (above + last, delimiter, cells)
+        for above, line in enumerate(lines)
         if known in line.casefold()
         for delimiter in _DELIMITERS
-        for cells in _lines(line, delimiter).values()
+        for last, cells in islice(_lines("".join(lines[above : above + _HEADER_LINES]), delimiter).items(), 1)
         if known in map(str.casefold, cells)
     ]
     if not found:
-        raise SandboxError(f"no line has a column named '{known}'; add a header row")
+        raise SandboxError(f"no line has a column named '{known}'; add a header row, or give a column that heading")
     return max(found, key=lambda each: sum(map(bool, each[2])))
 
 
@@ -97,7 +102,7 @@ def _lines(text: str, delimiter: str) -> dict[int, list[str]]:
     lines = {}
     try:
         for cells in reader:
-            lines[reader.line_num] = [cell.strip() for cell in cells]
+            lines[reader.line_num] = [_BREAKS.sub(" ", cell).strip() for cell in cells]
     except csv.Error as error:
         raise SandboxError(f"line {reader.line_num} is not CSV: {error}") from None
     return {number: cells for number, cells in lines.items() if any(cells)}
