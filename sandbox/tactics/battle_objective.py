@@ -1,4 +1,4 @@
-"""The battle objective: a net that has watched simulated battles predicts how one would end."""
+"""The battle objective: two nets that have watched simulated battles predict how one would end."""
 
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
@@ -10,8 +10,8 @@ from sandbox.tactics.lanchester import Matchups
 from sandbox.tactics.network import Network
 from sandbox.tactics.portable import settled
 
-LARGEST_SIDE = 40
-"""Units. Larger battles are judged by a scale model, since the net has seen none."""
+LARGEST_SIDE, LARGEST_MATCH = 100, 40
+"""Units on the larger side and on the smaller. Larger battles are judged by a scale model, since the nets have seen none."""
 WORST_ODDS = 30.0
 """The same for a side that is outnumbered by more than this."""
 LEAST_HEALTH = 0.05
@@ -20,8 +20,12 @@ CONFIDENT = 0.9
 """A chance above this is a win to count on."""
 STAND_OFF = 0.5
 """Added to the score of a group that cannot hit every enemy: however many it kills, it cannot win."""
-FURTHER_TYPE = 0.1
+FURTHER_TYPE = 0.04
 """What a further type must gain to be worth adding to a group. Less than this is within the net's error."""
+NOT_WINNING = 3.0
+"""When a group is chosen, a chance of not winning counts this many times as much as the same share of HP."""
+UNCALIBRATED = np.array([0.0, 0.0, 1.0, 0.0])
+_ODDS_PER_LEAD = 8.0
 
 Figure = TypeVar("Figure", float, Floats)
 
@@ -41,8 +45,10 @@ class BattleObjective:
     matchups: Matchups
     network: Network
     """Gives the share of its HP that the side described first keeps."""
+    verdict: Network
+    """Gives the log-odds that it wins. The shares cannot tell that: a rout may still run out of time."""
     calibration: Floats
-    """The log-odds of winning are these weights times (our share kept, theirs, 1)."""
+    """The true log-odds of winning are these weights times (our share kept, theirs, the verdict, 1)."""
 
     def __call__(self, ours: Floats, theirs: Floats) -> Floats:
         return self._score(ours, theirs, self.odds(ours, theirs))
@@ -51,22 +57,24 @@ class BattleObjective:
         """The score, with a preference for sure wins and for simple groups."""
         odds = self.odds(ours, theirs)
         simplicity = FURTHER_TYPE * (np.count_nonzero(ours, axis=1) - 1).clip(0)
-        return self._score(ours, theirs, odds) + (1 - odds.chance) / 2 + simplicity
+        return self._score(ours, theirs, odds) + NOT_WINNING * (1 - odds.chance) + simplicity
 
     def odds(self, ours: Floats, theirs: Floats, health: float = 1.0, enemy_health: float = 1.0) -> Odds[Floats]:
         """A row of counts for each pairing. Counts need not be whole."""
-        present, kept = ours.any(axis=1), np.zeros((2, len(ours)))
+        present, answers = ours.any(axis=1), np.zeros((3, len(ours)))
         healths = np.maximum([[health], [enemy_health]], LEAST_HEALTH).repeat(present.sum(), axis=1)
-        kept[:, present] = self._kept(*familiar(ours[present], theirs[present]), healths).clip(0, 1)
-        # What follows from who can hit whom is not left to the net.
+        answers[:, present] = self.answers(ours[present], theirs[present], healths)
+        # What follows from who can hit whom is not left to the nets.
         their_safe, our_safe = self.matchups.out_of_reach(ours, theirs), self.matchups.out_of_reach(theirs, ours)
-        kept[0, present & (our_safe == (ours > 0)).all(axis=1)] = 1
-        kept[1, (their_safe == (theirs > 0)).all(axis=1)] = 1
-        log_odds = self.calibration[0] * kept[0] + self.calibration[1] * kept[1] + self.calibration[2]
-        return Odds(settled(1 / (1 + np.exp(-log_odds))) * ~their_safe.any(axis=1), kept[0], kept[1])
+        answers[0, present & (our_safe == (ours > 0)).all(axis=1)] = 1
+        answers[1, (their_safe == (theirs > 0)).all(axis=1)] = 1
+        log_odds = (self.calibration[:-1] @ answers + self.calibration[-1]).clip(-30, 30)
+        return Odds(settled(1 / (1 + np.exp(-log_odds))) * ~their_safe.any(axis=1), answers[0], answers[1])
 
-    def _kept(self, ours: Floats, theirs: Floats, health: Floats) -> Floats:
-        return self.network(self.matchups.inputs(ours, theirs, health)).reshape(2, -1)
+    def answers(self, ours: Floats, theirs: Floats, health: Floats) -> Floats:
+        """Rows of what the nets say: our share kept, theirs, and the verdict."""
+        inputs = self.matchups.inputs(*familiar(ours, theirs), health)
+        return np.vstack([self.network(inputs).reshape(2, -1).clip(0, 1), self.verdict(inputs[: len(ours)])])
 
     def _score(self, ours: Floats, theirs: Floats, odds: Odds[Floats]) -> Floats:
         stand_off = self.matchups.out_of_reach(ours, theirs).any(axis=1) & ours.any(axis=1)
@@ -77,19 +85,21 @@ class FirstBattleObjective(BattleObjective):
     """For a net that was saved without a rules version. It gives only the score, and has seen no wounds."""
 
     def __init__(self, matchups: Matchups, network: Network) -> None:
-        super().__init__(matchups, network, np.array([8.0, -8.0, 0.0]))
+        super().__init__(matchups, network, network, UNCALIBRATED)
 
-    def _kept(self, ours: Floats, theirs: Floats, health: Floats) -> Floats:
+    def answers(self, ours: Floats, theirs: Floats, health: Floats) -> Floats:
         # A side's strength is its numbers squared times its health, so the wounded count by the root of theirs.
         our_share, their_share = np.sqrt(health)[..., None]
-        scores = self.network(self.matchups.first_inputs(ours * our_share, theirs * their_share)).reshape(2, -1)
-        return (scores[::-1] - scores) / 2
+        sides = familiar(ours * our_share, theirs * their_share, LARGEST_MATCH)
+        scores = self.network(self.matchups.first_inputs(*sides)).reshape(2, -1)
+        lead = (scores[1] - scores[0]) / 2
+        return np.array([lead.clip(0, 1), (-lead).clip(0, 1), _ODDS_PER_LEAD * lead])
 
 
-def familiar(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
+def familiar(ours: Floats, theirs: Floats, largest: int = LARGEST_SIDE) -> tuple[Floats, Floats]:
     """The same mixes, in numbers like those that the net has seen."""
     sizes = np.array([ours.sum(axis=1), theirs.sum(axis=1)])
     scaled = np.minimum(sizes, WORST_ODDS * sizes.min(axis=0))
-    scaled *= np.minimum(1, LARGEST_SIDE / scaled.max(axis=0))
+    scaled *= np.minimum(largest / scaled.max(axis=0), LARGEST_MATCH / scaled.min(axis=0)).clip(max=1)
     our_factor, their_factor = (scaled / sizes)[..., None]
     return ours * our_factor, theirs * their_factor

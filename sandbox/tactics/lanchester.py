@@ -5,6 +5,7 @@ They are what the battle objective's net is told, so that few battles teach it m
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,10 @@ KITING_RANGE = 1.5
 """Cells by which a shooter must outrange its target to keep away from it."""
 MAX_HEAD_START = 0.3
 """Of the time limit. Even a kiting unit runs out of room."""
+STEPS = np.append(0, np.geomspace(0.015, 1, 14))
+"""The moments between which attrition is worked out, as shares of the time limit. Most battles are over early."""
+_WIPED_OUT = 0.02
+"""Units."""
 _TINY = 1e-12
 
 
@@ -111,6 +116,32 @@ class Matchups:
             *rest,
         )
 
+    def attrition(self, sides: Floats, health: Floats) -> Floats:
+        """Lanchester's equations, type by type. The second half of the rows are the enemies of the first half.
+
+        Gives the share of each side that stands early, midway and at the end, and the share of the steps after it fell.
+        """
+        half, rates, reach = len(sides) // 2, self.kills_per_second, self.range.max(axis=1)
+        longest = np.tile(((sides > 0) * reach).max(axis=1).reshape(2, -1).max(axis=0), 2)
+        enemy_pace = np.roll(sides @ self.speed / sides.sum(axis=1), half)
+        in_range = (longest[:, None] - reach) / np.maximum(self.speed + enemy_pace[:, None] / 2, 0.1)
+        # A target that cannot hit back runs, and the faster it is the longer it takes to catch.
+        running = np.maximum(self.speed / np.maximum(self.speed[:, None], 0.1) - 0.5, 0) * (rates.T == 0)
+        # Fire is shared among targets in proportion to how quickly it kills them, so the rate counts twice.
+        direct = rates * rates / (1 + running / 2)
+        splashed, alive, standing = direct * self.splash, sides, []
+        for start, end in pairwise(STEPS * self.time_limit):
+            targets = np.roll(alive, half, axis=0)
+            others = np.maximum(targets.sum(axis=1, keepdims=True) - 1, 0)
+            # A wounded unit hits as hard as a whole one.
+            shooters = alive + 0.3 * np.minimum(alive, 1) * (alive > _WIPED_OUT)
+            fire = shooters * np.maximum(end - np.maximum(in_range, start), 0) / (targets @ rates.T + 1e-9)
+            kills = targets * (fire @ direct + others / (others + 4) * (fire @ splashed))
+            alive = np.maximum(alive - np.roll(kills, half, axis=0) / health[:, None], 0)
+            standing.append(alive.sum(axis=1))
+        counts = np.array(standing)
+        return np.column_stack([*counts[[5, 9, -1]] / sides.sum(axis=1), (counts < _WIPED_OUT).mean(axis=0)])
+
     def out_of_reach(self, attackers: Floats, targets: Floats) -> NDArray[np.bool_]:
         """The types among the targets that no attacker can hit."""
         return (targets > 0) & (attackers @ self.kills_per_second == 0)
@@ -126,6 +157,8 @@ class Matchups:
         lead = strength - np.roll(strength, count)
         further = [np.log(health.ravel()), seconds, np.log1p(4 * threat.opening), np.tanh(lead), np.tanh(lead / 3)]
         further += [threat.kiting, threat.too_near, threat.dodge, np.sqrt(threat.volley)]
+        attrition = self.attrition(sides, health.ravel())
+        further += [attrition, np.log(attrition[:, 2] + _WIPED_OUT)]
         described = np.column_stack([_describe(sides, threat, self.time_limit), *further])
         return np.hstack([described, np.roll(described, count, axis=0)])
 

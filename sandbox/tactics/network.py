@@ -26,12 +26,12 @@ class Network:
         return cls(tuple(np.vstack(layer) for layer in zip(weights, biases, strict=True)))
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        depth = sum(name.startswith("layer") for name in arrays)
-        return cls(tuple(arrays[f"layer{index}"] for index in range(depth)))
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "layer") -> Self:
+        depth = sum(name.startswith(prefix) for name in arrays)
+        return cls(tuple(arrays[f"{prefix}{index}"] for index in range(depth)))
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        return {f"layer{index}": layer for index, layer in enumerate(self.layers)}
+    def arrays(self, prefix: str = "layer") -> dict[str, NDArray[Any]]:
+        return {f"{prefix}{index}": layer for index, layer in enumerate(self.layers)}
 
     def __call__(self, inputs: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
         """One answer for each row of `inputs`."""

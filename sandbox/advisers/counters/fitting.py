@@ -10,8 +10,15 @@ from sandbox.advisers.counters import figures
 from sandbox.advisers.counters.battles import Result, fight
 from sandbox.advisers.counters.training import random_mix
 from sandbox.content.roster import Roster
-from sandbox.tactics.arrays import Floats
-from sandbox.tactics.battle_objective import LARGEST_SIDE, LEAST_HEALTH, BattleObjective, familiar
+from sandbox.tactics.arrays import Floats, Mask
+from sandbox.tactics.battle_objective import (
+    LARGEST_MATCH,
+    LARGEST_SIDE,
+    LEAST_HEALTH,
+    UNCALIBRATED,
+    BattleObjective,
+    familiar,
+)
 from sandbox.tactics.lanchester import Matchups
 from sandbox.tactics.network import Network
 from sandbox.tactics.objectives import PAPER_GROUP
@@ -19,17 +26,16 @@ from sandbox.tactics.progress import Watcher
 from sandbox.tactics.selection import Limits, choose
 from sandbox.tactics.som import apportion, random_mixes
 
-ROUNDS = (0.6, 0.8, 1.0)
+ROUNDS = (0.4, 0.6, 0.8, 1.0)
 """The share of the battles fought before each fit."""
-OWN_CHOICE = 0.6
+OWN_CHOICE = 0.7
 """After the first fit, the share of battles in which the net picks our side, and so finds where it was too hopeful."""
 WOUNDED = 0.25
 """The share of sides that start hurt."""
-FIRST_CALIBRATION = np.array([8.0, -8.0, 0.0])
 HIDDEN = (64, 32)
-DECAY = 0.3
-"""The penalty on large weights."""
-EPOCHS = 70
+SHARES_DECAY, VERDICT_DECAY = 0.08, 0.3
+"""The two nets' penalties on large weights."""
+EPOCHS = 60
 TYPES_A_SIDE = (1, 2, 2, 3, 4, 9)
 """The most types in a random group, each as likely."""
 ANY_TYPE = 0.3
@@ -41,8 +47,8 @@ BY_STRENGTH = 0.4
 UNEVEN = (0.0, 0.3, 0.3, 1.0)
 """Standard deviations of the logarithm of our numbers about those of a match, each as likely."""
 PRICE_SPREAD = 0.25
-MAX_FOUGHT = 60
-"""Units on our side."""
+FREE_CHOICE = 0.6
+"""The share of the net's own choices that are as a player would ask: of any type, and at equal cost."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,17 +62,17 @@ class Battle:
 def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> BattleObjective:
     random, matchups = np.random.default_rng(seed), figures.matchups(roster)
     fought: list[Battle] = []
-    foreseen, objective = [], None
+    objective, calibration = None, UNCALIBRATED
     for share in ROUNDS:
+        fitted = len(fought)
         while len(fought) < share * battles:
             watch("Fighting practice battles", len(fought) / battles)
-            fought.append(battle := practise(roster, random, objective if random.random() < OWN_CHOICE else None))
-            if objective:
-                odds = objective.odds(battle.ours[None], battle.theirs[None], *battle.health)
-                foreseen.append((odds.left[0], odds.enemy_left[0]))
-        objective = fit(matchups, fought, seed)
+            fought.append(practise(roster, random, objective if random.random() < OWN_CHOICE else None))
+        if objective:
+            calibration = calibrate(objective, fought[fitted:])
+        objective = replace(fit(matchups, fought, seed), calibration=calibration)
     assert objective
-    return replace(objective, calibration=calibrate(np.array(foreseen), fought[-len(foreseen) :]))
+    return objective
 
 
 def practise(roster: Roster, random: np.random.Generator, chooser: BattleObjective | None) -> Battle:
@@ -78,32 +84,38 @@ def practise(roster: Roster, random: np.random.Generator, chooser: BattleObjecti
 
 
 def fit(matchups: Matchups, battles: list[Battle], seed: int) -> BattleObjective:
-    """Each battle is learned twice, once from each side."""
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPRegressor
+    from sklearn.neural_network import MLPClassifier, MLPRegressor
     from sklearn.preprocessing import StandardScaler
 
-    ours, theirs = np.array([(battle.ours, battle.theirs) for battle in battles]).swapaxes(0, 1)
-    inputs = matchups.inputs(*familiar(ours, theirs), np.array([battle.health for battle in battles]).T)
-    kept = np.array([(battle.result.left, battle.result.enemy_left) for battle in battles]).T.ravel()
-    scaler = StandardScaler()
-    net = MLPRegressor(
-        hidden_layer_sizes=HIDDEN, alpha=DECAY, max_iter=EPOCHS, n_iter_no_change=EPOCHS, random_state=seed
-    )
+    ours, theirs, health, kept, won = _from_both_sides(battles)
+    scaler, half = StandardScaler(), len(battles)
+    inputs = scaler.fit_transform(matchups.inputs(*familiar(ours[:half], theirs[:half]), health[:, :half]))
+    shape = {"hidden_layer_sizes": HIDDEN, "max_iter": EPOCHS, "n_iter_no_change": EPOCHS, "random_state": seed}
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        net.fit(scaler.fit_transform(inputs), kept)
-    return BattleObjective(matchups, Network.from_fitted(net, scaler), FIRST_CALIBRATION)
+        shares = MLPRegressor(alpha=SHARES_DECAY, **shape).fit(inputs, kept)
+        verdict = MLPClassifier(alpha=VERDICT_DECAY, **shape).fit(inputs, won)
+    return BattleObjective(matchups, *(Network.from_fitted(net, scaler) for net in (shares, verdict)), UNCALIBRATED)
 
 
-def calibrate(foreseen: Floats, battles: list[Battle]) -> Floats:
-    """Learn how often each prediction ends in a win, from battles that the net had not seen when it made it."""
+def calibrate(objective: BattleObjective, unseen: list[Battle]) -> Floats:
+    """Learn how often each answer of the nets ends in a win, from battles that they were not fitted to."""
     from sklearn.linear_model import LogisticRegression
 
-    won = [each.result.won for each in battles] + [each.result.ours == 0 < each.result.theirs for each in battles]
+    ours, theirs, health, _, won = _from_both_sides(unseen)
     # A sure win and a sure loss are added, since some rosters have no wins at all.
-    kept = np.vstack([foreseen, foreseen[:, ::-1], np.eye(2)])
-    fitted = LogisticRegression(C=100).fit(kept, [*won, True, False])
+    answers = np.vstack([objective.answers(ours, theirs, health).T, (1, 0, 10), (0, 1, -10)])
+    fitted = LogisticRegression().fit(answers, [*won, True, False])
     return np.append(fitted.coef_[0], fitted.intercept_)
+
+
+def _from_both_sides(battles: list[Battle]) -> tuple[Floats, Floats, Floats, Floats, Mask]:
+    """The sides, their health, the HP kept and whether it was won: of each battle, then of each as the enemy saw it."""
+    sides = np.array([(battle.ours, battle.theirs) for battle in battles]).swapaxes(0, 1)
+    health = np.array([battle.health for battle in battles]).T
+    alive, kept = np.array([battle.result for battle in battles]).T.reshape(2, 2, -1)
+    won = (alive > 0) & (alive[::-1] == 0)
+    return np.vstack(sides), np.vstack(sides[::-1]), np.hstack([health, health[::-1]]), kept.ravel(), won.ravel()
 
 
 def _pairing(
@@ -117,24 +129,38 @@ def _pairing(
     mix, odds = random_mix(random, types, kinds, random.choice(TYPES_A_SIDE)), random.normal(0, random.choice(UNEVEN))
     # The same net serves at any prices, so it practises at prices other than the roster's too.
     worth = costs * random.lognormal(0, PRICE_SPREAD, types) if costs.all() and random.integers(3) else np.ones(types)
+    if chooser and random.random() < FREE_CHOICE:
+        return _chosen(chooser, random, theirs, recruits, worth, float(theirs @ worth)), theirs
     size = float(theirs @ worth / (mix @ worth))
     if random.random() < BY_STRENGTH:
         # Twice the numbers halve the time that we need, and double theirs.
         sides = np.array([size * mix, theirs])
         our_seconds, their_seconds = figures.matchups(roster).threat(sides, sides[::-1]).splashed_seconds
         size *= math.sqrt(our_seconds / their_seconds) if our_seconds and their_seconds else 1
-    size = round(np.clip(size * math.sqrt(health[1] / health[0]) * math.exp(odds), 1, MAX_FOUGHT))
+    size = round(np.clip(size * math.sqrt(health[1] / health[0]) * math.exp(odds), 1, LARGEST_SIDE))
     if chooser is None:
         return apportion(mix, size), theirs
-    stock = np.zeros(types)
-    stock[random.choice(kinds, random.integers(len(kinds)) + 1, replace=False)] = np.inf
-    limits = Limits(stock, worth, MAX_FOUGHT, max(size * float(mix @ worth), worth[stock > 0].min()))
-    return choose(random_mixes(random, (2, 2, types)), chooser, theirs, limits).group, theirs
+    some = random.choice(kinds, random.integers(len(kinds)) + 1, replace=False).tolist()
+    return _chosen(chooser, random, theirs, some, worth, size * float(mix @ worth)), theirs
+
+
+def _chosen(
+    chooser: BattleObjective,
+    random: np.random.Generator,
+    theirs: Floats,
+    kinds: list[int],
+    worth: Floats,
+    budget: float,
+) -> Floats:
+    stock = np.zeros(len(worth))
+    stock[kinds] = np.inf
+    limits = Limits(stock, worth, LARGEST_SIDE, max(budget, worth[kinds].min()))
+    return choose(random_mixes(random, (2, 2, len(worth))), chooser.for_choosing, theirs, limits).group
 
 
 def _enemy(roster: Roster, random: np.random.Generator, recruits: list[int]) -> Floats:
     kinds = list(range(len(roster.units))) if random.random() < ANY_TYPE else recruits
-    size = random.choice([PAPER_GROUP, round(LARGEST_SIDE ** random.random())])
+    size = random.choice([PAPER_GROUP, round(LARGEST_MATCH ** random.beta(1.5, 1.2))])
     buildings = [kind for kind, unit in enumerate(roster.units) if not unit.speed]
     if buildings and random.random() < BUILDINGS:
         kinds, size = buildings, round(PAPER_GROUP ** random.random())

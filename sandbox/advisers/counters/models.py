@@ -129,7 +129,8 @@ def save(model: Model, folder: Path, roster: Roster, name: str, recipe: Recipe) 
     arrays = {f"level{level}": lattice for level, lattice in model.lattices.items()}
     about = {"roster": roster.name, **asdict(recipe)}
     if isinstance(objective := model.objective, BattleObjective):
-        arrays |= objective.network.arrays() | {"calibration": objective.calibration, "costs": figures.costs(roster)}
+        arrays |= objective.network.arrays() | objective.verdict.arrays("verdict")
+        arrays |= {"calibration": objective.calibration, "costs": figures.costs(roster)}
         about["rules"] = RULES_VERSION
     path = folder / file_name(roster, name)
     save_model(path, name, arrays, about)
@@ -144,9 +145,8 @@ def load(path: Path, roster: Roster, name: str) -> Model:
             if name == "paper":
                 objective = figures.paper_objective(roster)
             elif "rules" in about:
-                objective = BattleObjective(
-                    figures.matchups(roster), Network.from_arrays(arrays), arrays["calibration"]
-                )
+                nets = Network.from_arrays(arrays), Network.from_arrays(arrays, "verdict")
+                objective = BattleObjective(figures.matchups(roster), *nets, arrays["calibration"])
             else:
                 objective = FirstBattleObjective(figures.matchups(roster), Network.from_arrays(arrays))
             lattices = {level: arrays[f"level{level}"] for level in levels_of(roster)}
