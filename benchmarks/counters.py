@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -18,27 +19,30 @@ from scipy.stats import kendalltau
 
 from benchmarks.parts import run_parts
 from benchmarks.timing import timed
-from sandbox import Counters, load_roster, start_game
+from sandbox import Counters, load_map, load_roster, start_game
 from sandbox.advisers.counters import figures, models
 from sandbox.advisers.counters.battles import fight
 from sandbox.advisers.counters.training import random_mix
 from sandbox.content import open_scenario
 from sandbox.content.roster import Roster
-from sandbox.content.scenario import CommanderSpec
+from sandbox.content.scenario import CommanderSpec, Group, Scenario
+from sandbox.content.skirmish import skirmish
 from sandbox.lab.experiments import e4, e5
 from sandbox.lab.experiments.factorial import Faction
 from sandbox.lab.findings import Bench
 from sandbox.tactics.objectives import rate, relative_quality
 from sandbox.tactics.progress import unwatched
 from sandbox.tactics.selection import Limits
+from sandbox.tactics.settings import Value
 from sandbox.tactics.som import Som, apportion
 
 Army = dict[str, int]
 ARMIES = 255
 PAIRINGS = 1000
 BATTLES_AN_ENEMY = 10
-GAMES = 100
-TECHNIQUES = ("flocking", "influence", "som")
+GAMES = 40
+OTHER_MAPS = Path(__file__).parents[2] / "shared" / "maps" / "glest"
+TECHNIQUES = ("flocking", "influence", "som", "ground")
 RERUN = 2**30
 """Added to a seed to fight the same battle again."""
 
@@ -166,22 +170,47 @@ def lookup(bench: Bench) -> None:
         show(f"Median time of a query: {model} model", f"{median(times) * 1e3:.1f} ms", median(times) < 1 / 60)
 
 
-def duel(off: tuple[str, ...], seed: int) -> bool | None:
+def duel(scenario: Scenario, lesser: dict[str, Value], seed: int) -> bool | None:
     """Whether the full opponent's keep is the one left standing; None if time runs out. Odd seeds swap sides."""
     full = seed % 2
-    specs = [CommanderSpec(team, "opponent", dict.fromkeys(() if team == full else off, False)) for team in (0, 1)]
-    outcome = start_game(replace(open_scenario("skirmish"), commanders=tuple(specs)), seed).play()
+    specs = [CommanderSpec(team, "opponent", {} if team == full else lesser) for team in (0, 1)]
+    outcome = start_game(replace(scenario, commanders=tuple(specs)), seed).play()
     return None if outcome.winner is None else outcome.winner == full
 
 
+def two_keeps(path: Path, seed: int) -> Scenario:
+    """The skirmish's rules on another map: a keep at each end of a march, and a random army that both sides have."""
+    model, terrain = open_scenario("skirmish"), load_map(path)
+    ends = [group.at for group in skirmish(terrain, model.roster).groups[:2]]
+    army, groups = random_armies(model.roster, seed // 2, 1)[0], []
+    for team, (colour, at) in enumerate(zip(("blue", "red"), ends, strict=True)):
+        groups += [Group(f"{colour} keep", team, at, {"defense_tower": 2}), Group(f"{colour} army", team, at, army)]
+    # The tech level follows from the types on the map, so each side is given one of the highest.
+    groups += [Group(f"scout {team}", team, at, {"ornithopter": 1}) for team, at in enumerate(ends)]
+    return replace(model, terrain=terrain, groups=tuple(groups))
+
+
+def duels(bench: Bench, what: str, lesser: dict[str, Value], games: int, least: float | None = None) -> None:
+    seeds, others = bench.seeds(games), sorted(OTHER_MAPS.glob("*.[gm][bg]m"))
+    stages = {"`skirmish`": [open_scenario("skirmish")] * len(seeds)}
+    if others and least:
+        stages["Glest's maps"] = [two_keeps(others[seed // 2 % len(others)], seed) for seed in seeds]
+    for where, scenarios in stages.items():
+        results = bench.each("", duel, [(each, lesser, seed) for each, seed in zip(scenarios, seeds, strict=True)])
+        won, lost, unfinished = (results.count(each) for each in (True, False, None))
+        met = least and won >= least * max(won + lost, 1)
+        show(f"Won-lost-unfinished on {where}, against itself {what}", f"{won}-{lost}-{unfinished}", met)
+
+
 def opponent(bench: Bench) -> None:
-    for off in (TECHNIQUES, *((name,) for name in TECHNIQUES)):
-        results = bench.each(
-            "", duel, [(off, seed) for seed in bench.seeds(GAMES if off == TECHNIQUES else GAMES // 2)]
-        )
-        figure = "-".join(str(results.count(each)) for each in (True, False, None))
-        met = results.count(True) >= 0.9 * len(results) if off == TECHNIQUES else None
-        show(f"Skirmishes won-lost-unfinished against itself without {', '.join(off)}", figure, met)
+    duels(bench, "by Paper, choosing no ground", {"judgement": "paper", "ground": False}, GAMES, 0.7)
+
+
+def techniques(bench: Bench) -> None:
+    duels(bench, "unchanged", {}, GAMES // 2)
+    duels(bench, "by Paper", {"judgement": "paper"}, GAMES // 2)
+    for name in TECHNIQUES:
+        duels(bench, f"without {name}", {name: False}, GAMES // 2)
 
 
 def cycle(bench: Bench) -> None:
@@ -197,4 +226,4 @@ def cycle(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, agreement, wins, released, odds, lattice, lookup, opponent, cycle)
+    run_parts(__doc__, agreement, wins, released, odds, lattice, lookup, opponent, techniques, cycle)

@@ -8,9 +8,10 @@ train() { "${PYTHON:-python}" -m sandbox train som -o "$folder" "$@"; }
 train --roster balanced
 train --roster glest
 train --roster paper
-train --roster balanced --model battle --set battles=3000
-train --roster glest --model battle --set battles=8000
-train --roster paper --model battle --set battles=3000
+# `glest`, `skirmish` and `priced` differ only in their prices, and so share their models.
+train --roster priced --model battle --set battles=11000
+train --roster balanced --model battle --set battles=1500
+train --roster paper --model battle --set battles=1500
 rm -f assets/models/{paper,battle}-*.npz
 mv "$folder"/*.npz assets/models/
 rmdir "$folder"

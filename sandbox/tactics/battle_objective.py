@@ -10,7 +10,7 @@ from sandbox.tactics.lanchester import Matchups
 from sandbox.tactics.network import Network
 from sandbox.tactics.portable import settled
 
-LARGEST_SIDE, LARGEST_MATCH = 100, 40
+LARGEST_SIDE, LARGEST_MATCH = 200, 100
 """Units on the larger side and on the smaller. Larger battles are judged by a scale model, since the nets have seen none."""
 WORST_ODDS = 30.0
 """The same for a side that is outnumbered by more than this."""
@@ -26,6 +26,7 @@ NOT_WINNING = 3.0
 """When a group is chosen, a chance of not winning counts this many times as much as the same share of HP."""
 UNCALIBRATED = np.array([0.0, 0.0, 1.0, 0.0])
 _ODDS_PER_LEAD = 8.0
+_FIRST_LARGEST_SIDE = 40
 
 Figure = TypeVar("Figure", float, Floats)
 
@@ -90,7 +91,7 @@ class FirstBattleObjective(BattleObjective):
     def answers(self, ours: Floats, theirs: Floats, health: Floats) -> Floats:
         # A side's strength is its numbers squared times its health, so the wounded count by the root of theirs.
         our_share, their_share = np.sqrt(health)[..., None]
-        sides = familiar(ours * our_share, theirs * their_share, LARGEST_MATCH)
+        sides = familiar(ours * our_share, theirs * their_share, _FIRST_LARGEST_SIDE)
         scores = self.network(self.matchups.first_inputs(*sides)).reshape(2, -1)
         lead = (scores[1] - scores[0]) / 2
         return np.array([lead.clip(0, 1), (-lead).clip(0, 1), _ODDS_PER_LEAD * lead])

@@ -86,10 +86,12 @@ class Counters:
         have: Group | None = None,
         tech_level: int | None = None,
         ground_only: bool = False,
+        beside: Group | None = None,
     ) -> Proposal:
         """The best group against `enemy`, of `size` units: by default as many as it has, or as `budget` buys.
 
-        It is drawn from the types of `tech_level`, by default the highest, or else from the units in `have`.
+        It is drawn from the types of `tech_level`, by default the highest, or else from the units in `have`. It
+        will fight together with any units in `beside`, and the reason and the odds are those of both.
         """
         theirs = self._enemy(enemy)
         level = self._level(tech_level)
@@ -101,13 +103,14 @@ class Counters:
         stock[~self._useful(theirs)] = 0
         if size is None and budget is None:
             size = int(theirs.sum())
-        choice = choose(self.lattices[level], self._chooser, theirs, self._limits(stock, size, budget))
-        score = float(rate(self.objective, choice.group, theirs))
-        odds = self._odds(choice.group, theirs) if self._fitted else None
+        friends, limits = figures.to_counts(self.roster, beside or {}), self._limits(stock, size, budget)
+        choice = choose(self.lattices[level], lambda ours, them: self._chooser(ours + friends, them), theirs, limits)
+        score = float(rate(self.objective, choice.group + friends, theirs))
+        odds = self._odds(choice.group + friends, theirs) if self._fitted else None
         if self._fitted:
             choice = _at_its_own_node(choice)
         if choice.group.any():
-            reason = reasons.explain(self.roster, self.objective, choice.group, theirs)
+            reason = reasons.explain(self.roster, self.objective, choice.group + friends, theirs)
         elif stock.any():
             reason = f"A budget of {float(budget or 0):g} buys nothing that can hit this enemy."
         else:

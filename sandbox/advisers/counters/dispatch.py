@@ -45,14 +45,14 @@ class Sortie:
     force: Body
     enemy: Body
 
-    def order(self, **switches: bool) -> Attack:
+    def order(self, **switches: Value) -> Attack:
         settings = cautious(self.force.units, **switches)
         return Attack(tuple(self.force.units.tolist()), tuple(self.enemy.units.tolist()), settings=settings)
 
 
-def cautious(units: Integers, **switches: bool) -> dict[str, Value]:
+def cautious(units: Integers, **switches: Value) -> dict[str, Value]:
     """Settings for a flock that keeps its strength for what it was sent at."""
-    return {"sew": CAUTION * len(units), **switches}
+    return {"sew": CAUTION * len(units), "stance": "auto", **switches}
 
 
 def body_of(world: World, units: Integers, seen_by: int) -> Body:

@@ -46,6 +46,10 @@ BY_STRENGTH = 0.4
 """The share of battles whose sides are matched by Lanchester's square law."""
 UNEVEN = (0.0, 0.3, 0.3, 1.0)
 """Standard deviations of the logarithm of our numbers about those of a match, each as likely."""
+USUAL_ENEMY = 35
+"""The most units in most enemies."""
+LARGE = 0.08
+"""The share of enemies that are larger. Those battles are slow, but only they show that rear ranks cannot strike."""
 PRICE_SPREAD = 0.25
 FREE_CHOICE = 0.6
 """The share of the net's own choices that are as a player would ask: of any type, and at equal cost."""
@@ -160,7 +164,9 @@ def _chosen(
 
 def _enemy(roster: Roster, random: np.random.Generator, recruits: list[int]) -> Floats:
     kinds = list(range(len(roster.units))) if random.random() < ANY_TYPE else recruits
-    size = random.choice([PAPER_GROUP, round(LARGEST_MATCH ** random.beta(1.5, 1.2))])
+    size = random.choice([PAPER_GROUP, round(USUAL_ENEMY ** random.beta(1.5, 1.2))])
+    if random.random() < LARGE:
+        size = round(random.triangular(USUAL_ENEMY, USUAL_ENEMY, LARGEST_MATCH))
     buildings = [kind for kind, unit in enumerate(roster.units) if not unit.speed]
     if buildings and random.random() < BUILDINGS:
         kinds, size = buildings, round(PAPER_GROUP ** random.random())

@@ -3,23 +3,50 @@
 import numpy as np
 
 from sandbox.advisers.counters import figures, recruiting
-from sandbox.advisers.counters.dispatch import Sortie
-from sandbox.tactics.arrays import Floats
+from sandbox.advisers.counters.dispatch import Body, Sortie, body_of
+from sandbox.tactics.arrays import Floats, Mask
 from sandbox.tactics.portable import length
+from sandbox.tactics.regions import nearest_in_region
 from sandbox.world.victory import base
 from sandbox.world.view import View
 from sandbox.world.world import World
 
 SUPPORT = 14.0
 """Cells from a fight within which others join it."""
+HEAD_START = 0.5
+"""So do enemies who have less than this share of the attackers' way to go."""
 FIGHT_SECONDS = 10.0
+
+
+def can_strike(world: World, force: Body, enemy: Body) -> Mask:
+    """Which units of a force have a weapon against some of the enemy, and a way to get within its range."""
+    regions, types = world.ground.regions, world.figures.types
+    if not len(enemy.units):
+        return np.zeros(len(force.units), bool)
+    reach = (world.figures.matchups["reach"][:, enemy.kinds] + types["radius"][enemy.kinds]).max(axis=1)[force.kinds]
+    ours, theirs = (regions[tuple(body.positions.astype(int).T[::-1])] for body in (force, enemy))
+    walks, gap = ~types["flying"][force.kinds], np.zeros(len(force.units))
+    for region in np.setdiff1d(ours[walks], theirs):
+        x, y = enemy.positions[length(*(enemy.positions - force.positions[ours == region][0]).T).argmin()]
+        shore = nearest_in_region(regions, region, (int(x), int(y)))
+        gap[walks & (ours == region)] = length(*(enemy.positions - shore - 0.5).T).min()
+    return reach >= gap
+
+
+def within_reach(world: World, sortie: Sortie) -> Sortie:
+    """The sortie without the units that could do nothing there."""
+    force, able = sortie.force, can_strike(world, sortie.force, sortie.enemy)
+    return sortie if able.all() else Sortie(body_of(world, force.units[able], force.team), sortie.enemy)
 
 
 def sides(world: World, sortie: Sortie) -> tuple[Floats, Floats]:
     """Our counts of each type, and theirs."""
     force, enemy = sortie.force, sortie.enemy
+    if not len(force.units):
+        return np.zeros(len(world.roster.units)), np.bincount(enemy.kinds, minlength=len(world.roster.units)) * 1.0
     known = world.view(force.team)
-    near = known.ids[length(known.x - enemy.centre[0], known.y - enemy.centre[1]) < SUPPORT]
+    gaps, helpers = length(*(known.positions - enemy.centre).T), known.hostile & world.units["mobile"][known.ids]
+    near = known.ids[(gaps < SUPPORT) | (helpers & (gaps < HEAD_START * force.distance_to(enemy.centre)))]
     if force.distance_to(enemy.centre) > 2 * SUPPORT:  # Friends who are there now will be done before it arrives.
         near = near[(world.units["team"][near] != force.team) | ~world.units["mobile"][near]]
     ours, theirs = (
@@ -38,5 +65,5 @@ def sides(world: World, sortie: Sortie) -> tuple[Floats, Floats]:
 
 def _counts(world: World, seen: View) -> Floats:
     """A side's strength is its numbers squared times its health, so the wounded count by the root of theirs."""
-    full = world.figures.types["hp"]
-    return np.bincount(seen.kinds, np.sqrt(seen.hp / full[seen.kinds]), len(full)).astype(float)
+    full = world.figures.types["hp"] + world.figures.types["shield"]
+    return np.bincount(seen.kinds, np.sqrt((seen.hp + seen.shield) / full[seen.kinds]), len(full)).astype(float)

@@ -1,9 +1,8 @@
-"""The computer opponent. It recruits, defends its base, and attacks wherever it expects to win."""
+"""The computer opponent. It recruits, attacks where it expects to win, leaves lost fights, and holds good ground."""
 
 import copy
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -12,16 +11,17 @@ import numpy as np
 from sandbox.advisers.counters import figures, odds, recruiting
 from sandbox.advisers.counters.adviser import Counters
 from sandbox.advisers.counters.dispatch import Body, Sortie, army_of, body_of, cautious, enemy_groups, plan_to_win
-from sandbox.advisers.counters.judgement import ByCounters, ByStrength
+from sandbox.advisers.counters.judgement import Judge, Verdict
+from sandbox.advisers.suitability.group_maps import best_spots, take_up
 from sandbox.content.scenario import CommanderSpec, Scenario
+from sandbox.content.settings import JUDGEMENTS
 from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Integers
 from sandbox.tactics.portable import length
 from sandbox.tactics.progress import Watcher
 from sandbox.tactics.settings import SettingGroup, setting
-from sandbox.world.flocks import Flock
 from sandbox.world.game import ticks_in
-from sandbox.world.orders import Attack, Move, Order, Place
+from sandbox.world.orders import Attack, Move, Order
 from sandbox.world.records import NOBODY
 from sandbox.world.spots import arrival_radius
 from sandbox.world.victory import base
@@ -29,15 +29,24 @@ from sandbox.world.world import World
 
 KIND = "opponent"
 REVIEW_SECONDS = 2
+POST_SECONDS = 40
+"""How often it thinks again about where to stand."""
+SHUN_SECONDS = 60
+"""For how long it leaves alone an enemy that an attack could not reach or find."""
 SQUARE = 6
 """Cells: enemies about this near to each other are one target."""
 ALARM_RADIUS = 24.0
 """An enemy this near to the base calls off every other attack."""
-CONFIDENT = -0.4
-EASY = -0.85
-"""The outcome needed to attack an outpost, where losses would leave it the weaker army for little gain."""
-HOPELESS = 0.15
-"""The outcome at which a force on its way turns back."""
+CLEAR_LEAD = 0.35
+"""The lead that it wants before it attacks: the share of its HP that it would keep, less the enemy's."""
+EASY_LEAD = 0.8
+"""The same for an outpost, where losses would leave it the weaker army for little gain."""
+PATIENCE_SECONDS = 120
+"""While it attacks nothing, the lead that it wants shrinks, and after this long any lead will do."""
+LOST = -0.15
+"""The lead at which a force turns back."""
+ESCAPE_PACE = 0.75
+"""Of the enemy's speed. A force that is slower than this would only be cut down as it ran."""
 
 
 @dataclass(frozen=True)
@@ -47,78 +56,208 @@ class OpponentSettings(SettingGroup):
     som: bool = setting(
         True, "SOM", "It recruits and sends counter-groups. Off, it goes by strength, whatever the types"
     )
-    model: str = setting("battle", "Model", "What chooses its counter-groups: battle, paper or a registered objective")
+    ground: bool = setting(True, "Hold good ground", "It waits on the best ground near its base. Off, at the base")
+    judgement: str = setting(
+        "battle", "Judgement", "It weighs fights by the paper's strength, or by the battle model", choices=JUDGEMENTS
+    )
+    model: str = setting(
+        "",
+        "Model",
+        "What chooses its counter-groups: battle, paper or a registered objective. By default its judgement",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What some units are doing, and why."""
+
+    aim: str
+    """One of "attack", "defend", "retreat" and "hold"."""
+    units: Integers
+    goal: Cell
+    reason: str
+    targets: tuple[int, ...] = ()
 
 
 def train(spec: CommanderSpec, scenario: Scenario, watch: Watcher) -> None:
     settings = OpponentSettings().changed(spec.settings)
-    for model in dict.fromkeys((settings.model, "battle")) if settings.som else ():
+    for model in dict.fromkeys((settings.model or settings.judgement, settings.judgement)) if settings.som else ():
         Counters(scenario.roster, model, watch=watch)
 
 
 class Opponent:
     def __init__(self, spec: CommanderSpec, scenario: Scenario, seed: int) -> None:
-        self.team, self.settings = spec.team, OpponentSettings().changed(spec.settings)
-        self._switches = {"flocking": self.settings.flocking, "influence": self.settings.influence}
-        roster = scenario.roster
-        level = figures.fitting_level(roster, (name for group in scenario.groups for name in group.units))
-        self._judge = (
-            ByCounters(roster, level, self.settings.model) if self.settings.som else ByStrength(roster, level, seed)
-        )
+        self.team, self.settings = spec.team, (settings := OpponentSettings().changed(spec.settings))
+        self._switches = {name: getattr(settings, name) for name in ("flocking", "influence", "judgement")}
+        level = figures.fitting_level(scenario.roster, (name for group in scenario.groups for name in group.units))
+        model = (settings.model or settings.judgement) if settings.som else None
+        self._judge = Judge(scenario.roster, level, model, settings.som and settings.judgement == "battle", seed)
+        self.plans: tuple[Plan, ...] = ()
+        self.purchase = ""
+        """What it last recruited, and why."""
+        self._post: tuple[float, Cell, float | None, str] | None = None
+        """Until when it holds, where, facing which way, and why there."""
+        self._last_attack = 0.0
+        self._shunned: dict[int, float] = {}
+        """Enemies, and until when."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """All that it remembers is in its flocks' orders, so copies can share the model."""
+        """What it remembers is replaced and never altered, so copies can share that and the model."""
         return copy.copy(self)
 
     def decide(self, world: World) -> Iterator[Order]:
         if world.tick % ticks_in(REVIEW_SECONDS):
             return
-        home, money = base(world, self.team), recruiting.funds(world, self.team)
-        if home and money >= world.rules.income > 0:
-            group = self._judge.purchase(world, self.team, money)
-            if group and (group := recruiting.as_many_as_fit(world, home, group)):
-                yield recruiting.recruit(world, self.team, group)
+        yield from self._recruit(world)
+        army = army_of(world, self.team)
+        if not len(army.units):
+            self.plans = ()
+            return
+        self._note_failures(world)
+        enemies, plans = enemy_groups(world, self.team, SQUARE), []
+        targets = self._targets(world, army, enemies)
+        flocks = world.units["flock"][army.units]
+        for flock in np.unique(flocks):
+            plan, order = self._review(world, body_of(world, army.units[flocks == flock], self.team), enemies, targets)
+            plans += [plan] if plan else []
+            yield from [order] if order else []
 
-        enemies = enemy_groups(world, self.team, SQUARE)
-        targets = [enemy for enemy in enemies if _is_near(world, enemy, home, ALARM_RADIUS)] or enemies
-        idle = army_of(world, self.team).units
-        for flock in list(world.flocks.values()):
-            if flock.team == self.team and self._is_busy(world, flock, targets):
-                idle = np.setdiff1d(idle, world.members(flock.id))
-        army, doubt = body_of(world, idle, self.team), partial(self._doubt, world)
-        for sortie in plan_to_win(self._judge.share, army, targets, doubt) if len(idle) else ():
+        idle = np.setdiff1d(army.units, np.concatenate([army.units[:0], *(plan.units for plan in plans)]))
+        share, doubt = partial(self._share, world), partial(self._doubt, world)
+        for sortie in plan_to_win(share, body_of(world, idle, self.team), targets, doubt) if len(idle) else ():
             idle = np.setdiff1d(idle, sortie.force.units)
+            plans.append(self._attack(world, sortie, self._weigh(world, sortie)))
             yield sortie.order(**self._switches)
         if len(idle):
-            rally = home.at if home else tuple(body_of(world, idle, self.team).positions[0].astype(int).tolist())
-            if not _is_gathering(world, idle, rally):
-                yield Move(tuple(idle.tolist()), rally, settings=cautious(idle, **self._switches))
+            plan, order = self._hold(world, idle, targets)
+            plans.append(plan)
+            yield from [order] if order else []
+        self.plans = tuple(plans)
+        if any(plan.aim != "hold" for plan in plans):
+            self._last_attack = world.seconds
+
+    def _recruit(self, world: World) -> Iterator[Order]:
+        home, money = base(world, self.team), recruiting.funds(world, self.team)
+        if home and money >= world.rules.income > 0:
+            group, reason = self._judge.purchase(world, self.team, money)
+            if group and (group := recruiting.as_many_as_fit(world, home, group)):
+                self.purchase = f"Recruited {figures.spoken(group)}. {reason}"
+                yield recruiting.recruit(world, self.team, group)
+
+    def _note_failures(self, world: World) -> None:
+        """An attack that ended while its targets live was given up, and would be again."""
+        shunned, alive = {unit: end for unit, end in self._shunned.items() if end > world.seconds}, world.units["alive"]
+        for plan in self.plans:
+            if plan.targets and len(left := plan.units[alive[plan.units]]) and not world.flock_of(left[:1]).tasks:
+                shunned |= dict.fromkeys(plan.targets, world.seconds + SHUN_SECONDS)
+        self._shunned = shunned
+
+    def _targets(self, world: World, army: Body, enemies: Sequence[Body]) -> list[Body]:
+        """Those that it can get at; and if any of them raises the alarm, only those."""
+        open_to_attack = [
+            enemy
+            for enemy in enemies
+            if odds.can_strike(world, army, enemy).any()
+            and (self._threatens(world, enemy) or not self._shunned.keys() >= set(enemy.units.tolist()))
+        ]
+        return [enemy for enemy in open_to_attack if self._raises_alarm(world, enemy)] or open_to_attack
+
+    def _raises_alarm(self, world: World, enemy: Body) -> bool:
+        """Whether it is near the base, and what stands there would not clearly beat it."""
+        if not self._threatens(world, enemy, ALARM_RADIUS):
+            return False
+        own, (x, y) = world.living(self.team), self._refuge(world, enemy.units)
+        guard = own[length(world.units["x"][own] - x, world.units["y"][own] - y) < ALARM_RADIUS]
+        return not len(guard) or self._weigh(world, Sortie(body_of(world, guard, self.team), enemy)).lead < CLEAR_LEAD
+
+    def _threatens(self, world: World, enemy: Body, radius: float = odds.SUPPORT) -> bool:
+        home, units = base(world, self.team), world.units
+        if home is None:
+            return False
+        near = units["mobile"][enemy.units] & (length(*(enemy.positions - home.at).T) < radius)
+        if not near.any():
+            return False
+        keep = body_of(world, np.flatnonzero(units["group"] == world.groups.index(home)), self.team)
+        return bool((near & odds.can_strike(world, enemy, keep)).any())
+
+    def _review(
+        self, world: World, force: Body, enemies: Sequence[Body], targets: Sequence[Body]
+    ) -> tuple[Plan | None, Order | None]:
+        """What a flock is to go on doing, and any order for that. With no plan, its units are free."""
+        task = next(iter(world.flock_of(force.units).tasks), None)
+        before = next((plan for plan in self.plans if force.units[0] in plan.units), None)
+        if before and before.aim == "retreat" and task:
+            chased = any(enemy.distance_to(force.centre) < ALARM_RADIUS for enemy in enemies)
+            return replace(before, units=force.units) if chased else None, None
+        aimed_at = world.units["target"][force.units]
+        fighting = bool((aimed_at != NOBODY).any())
+        sought = aimed_at if fighting else task.targets if isinstance(task, Attack) else ()
+        # A force that is almost there goes on, since it could not be home in time for an alarm.
+        met = [enemy for enemy in enemies if np.isin(enemy.units, sought).any()]
+        met = [enemy for enemy in met if fighting or enemy in targets or enemy.distance_to(force.centre) < ALARM_RADIUS]
+        if not met:
+            return None, None
+        sortie = Sortie(force, min(met, key=lambda enemy: enemy.distance_to(force.centre)))
+        verdict, refuge = self._weigh(world, sortie), self._refuge(world, force.units)
+        at_home = self._threatens(world, sortie.enemy) or force.distance_to(refuge) < odds.SUPPORT
+        if verdict.lead > LOST or at_home or (fighting and not _can_escape(world, sortie)):
+            if before and before.aim == "hold":
+                return replace(before, units=force.units), None
+            plan = self._attack(world, sortie, verdict)
+            if verdict.lead <= LOST and not at_home:
+                plan = replace(plan, reason=f"Too slow to escape from {_named(sortie.enemy)}: {verdict.words}")
+            return plan if isinstance(task, Attack) else replace(plan, targets=()), None
+        plan = Plan("retreat", force.units, refuge, f"Retreats from {_named(sortie.enemy)}: {verdict.words}")
+        return plan, Move(force.units, refuge, settings=cautious(force.units, **self._switches) | {"stance": "passive"})
+
+    def _attack(self, world: World, sortie: Sortie, verdict: Verdict) -> Plan:
+        enemy, (x, y) = sortie.enemy, sortie.enemy.centre
+        aim, verb = ("defend", "Defends its base against") if self._threatens(world, enemy) else ("attack", "Attacks")
+        reason = f"{verb} {_named(enemy)}: {verdict.words}"
+        return Plan(aim, sortie.force.units, (int(x), int(y)), reason, tuple(enemy.units.tolist()))
+
+    def _hold(self, world: World, idle: Integers, targets: Sequence[Body]) -> tuple[Plan, Order | None]:
+        if self._post is None or self._post[0] <= world.seconds:
+            home, until = self._refuge(world, idle), world.seconds + POST_SECONDS
+            self._post = until, home, None, "Waits at its base" if base(world, self.team) else "Waits"
+            for spot in best_spots(world, idle, home) if self.settings.ground else ():
+                self._post = until, spot.at, spot.facing, f"Holds its ground: {spot.reason.replace('your', 'its')}"
+        _, at, facing, reason = self._post
+        army = body_of(world, idle, self.team)
+        for enemy in sorted(targets, key=lambda enemy: enemy.distance_to(at))[:1]:
+            reason += f". An attack on {_named(enemy)}: {self._weigh(world, Sortie(army, enemy)).words}"
+        order = take_up(idle, at, facing) if self.settings.ground else Move(idle, at, settings=cautious(idle))
+        order = replace(order, settings={**order.settings, **self._switches})
+        return Plan("hold", idle, at, reason), None if _is_obeyed(world, order) else order
+
+    def _refuge(self, world: World, units: Integers) -> Cell:
+        """Its base; or, once that has fallen, wherever these units are."""
+        home, first = base(world, self.team), world.units[units[0]]
+        return home.at if home else (int(first["x"]), int(first["y"]))
+
+    def _share(self, world: World, army: Body, enemies: Sequence[Body]) -> list[Sortie]:
+        sorties = [odds.within_reach(world, sortie) for sortie in self._judge.share(army, enemies)]
+        return [sortie for sortie in sorties if len(sortie.force.units)]
+
+    def _weigh(self, world: World, sortie: Sortie) -> Verdict:
+        return self._judge.weigh(*odds.sides(world, odds.within_reach(world, sortie)))
 
     def _doubt(self, world: World, sortie: Sortie) -> float:
-        return self._risk(world, sortie) - (EASY if _is_outpost(world, sortie.enemy) else CONFIDENT)
-
-    def _risk(self, world: World, sortie: Sortie) -> float:
-        """The expected outcome. An enemy at the base must be fought whatever that is."""
-        if _is_near(world, sortie.enemy, base(world, self.team), odds.SUPPORT):
-            return -math.inf
-        return self._judge.outcome(*odds.sides(world, sortie))
-
-    def _is_busy(self, world: World, flock: Flock, targets: Sequence[Body]) -> bool:
-        """Whether it is fighting, other than in retreat, or on its way to a fight that is still wanted."""
-        members = world.members(flock.id)
-        task = flock.tasks[0] if flock.tasks else None
-        if not isinstance(task, Move) and (world.units["target"][members] != NOBODY).any():
-            return True
-        if not isinstance(task, Attack):
-            return False
-        force = body_of(world, members[world.units["mobile"][members]], self.team)
-        sought = [enemy for enemy in targets if len(force.units) and np.isin(enemy.units, task.targets).any()]
-        return any(self._risk(world, Sortie(force, enemy)) < HOPELESS for enemy in sought)
+        """Below 0, the attack is made. An enemy at the base must be fought whatever the odds."""
+        if self._threatens(world, sortie.enemy):
+            return -np.inf
+        patience = max(1 - (world.seconds - self._last_attack) / PATIENCE_SECONDS, 0)
+        wanted = EASY_LEAD if _is_outpost(world, sortie.enemy) else CLEAR_LEAD
+        return patience * wanted - self._weigh(world, sortie).lead
 
 
-def _is_near(world: World, enemy: Body, home: Place | None, radius: float) -> bool:
-    movers = enemy.positions[world.units["mobile"][enemy.units]]
-    return home is not None and bool((np.linalg.norm(movers - home.at, axis=1) < radius).any())
+def _named(enemy: Body) -> str:
+    return figures.spoken(enemy.mix) if len(enemy.mix) == 1 else f"{len(enemy.units):,} units"
+
+
+def _can_escape(world: World, sortie: Sortie) -> bool:
+    speeds = world.figures.types["speed"]
+    return bool(speeds[sortie.force.kinds].min() >= ESCAPE_PACE * np.median(speeds[sortie.enemy.kinds]))
 
 
 def _is_outpost(world: World, enemy: Body) -> bool:
@@ -129,12 +268,15 @@ def _is_outpost(world: World, enemy: Body) -> bool:
     return bool(world.units["mobile"][world.living(enemy.team)].any())
 
 
-def _is_gathering(world: World, units: Integers, rally: Cell) -> bool:
-    """Whether each of these units is at the rallying point or on its way, so that no new order is needed."""
-    x, y = world.units["x"][units], world.units["y"][units]
-    far = length(x - rally[0], y - rally[1]) > 2 * arrival_radius(len(units))
-    for unit, is_far in zip(units, far, strict=True):
-        tasks = world.flocks[int(world.units["flock"][unit])].tasks
-        if not isinstance(tasks[0], Move) if tasks else is_far:
+def _is_obeyed(world: World, order: Move) -> bool:
+    """Whether each of its units is there or on its way, and in that stance, so that the order need not be given."""
+    units, near = world.units[list(order.units)], 2 * arrival_radius(len(order.units))
+    for number in np.unique(units["flock"]).tolist():
+        flock = world.flocks[number]
+        if flock.settings.stance != order.settings["stance"] or any(isinstance(task, Attack) for task in flock.tasks):
+            return False
+        own = units[units["flock"] == number]
+        x, y = flock.tasks[0].to if flock.tasks else (own["x"].mean(), own["y"].mean())  # type: ignore[union-attr]
+        if length(x - order.to[0], y - order.to[1]) > near and (flock.tasks or flock.reached):
             return False
     return True

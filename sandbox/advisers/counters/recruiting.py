@@ -22,6 +22,8 @@ REINFORCEMENTS = "reinforcements"
 """The name of every group that is paid for."""
 FALLEN_WEIGHT = 0.2
 """A dead enemy says something about what the enemy builds, but less than a living one."""
+LOOK_AHEAD = 0.4
+"""Recruits are chosen as if the army were to grow by at least this share. One more unit changes too little to judge."""
 
 
 def seen_so_far(world: World, team: int) -> Floats:
@@ -35,19 +37,26 @@ def seen_so_far(world: World, team: int) -> Floats:
     return np.bincount(units["kind"], weights, len(world.roster.units)) / (weights.sum() or 1)
 
 
-def build_next(counters: Counters, seen: Floats, budget: float | None, tech_level: int | None = None) -> Proposal:
-    """As much as `budget` buys of the answer to an enemy of this mix, at equal cost; with none, ten against ten."""
-    names, prices = counters.roster.names, costs(counters.roster)
-    price = float(seen @ prices)
-    # Fewer than ten would misrepresent the mix.
-    size = int(np.clip(round(budget / price), PAPER_GROUP, MAX_UNITS)) if budget and price else PAPER_GROUP
-    enemy = to_group(names, apportion(seen, size))
+def build_next(counters: Counters, world: World, team: int, budget: float | None, level: int) -> Proposal | None:
+    """What best adds to the team's army against the enemies that it has met, or None if it has met none.
+
+    With no budget, it is ten against ten of the enemy's mix.
+    """
+    if not (seen := seen_so_far(world, team)).any():
+        return None
+    names, prices, known = counters.roster.names, costs(counters.roster), world.view(team)
     if budget is None:
-        return counters.propose(enemy, tech_level=tech_level)
-    ideal = counters.propose(enemy, budget=max(budget, size * price), tech_level=tech_level)
+        return counters.propose(to_group(names, apportion(seen, PAPER_GROUP)), tech_level=level)
+    armies, price = known.only(world.units["mobile"][known.ids]), float(seen @ prices)
+    own = np.bincount(armies.kinds[~armies.hostile], minlength=len(names))
+    # The enemy is taken to be as rich as we will be, since the choice matters most in an even fight.
+    spent = max(budget, LOOK_AHEAD * float(own @ prices), PAPER_GROUP * price - float(own @ prices))
+    size = int(np.clip(round((own @ prices + spent) / price) if price else 0, PAPER_GROUP, MAX_UNITS))
+    enemy = to_group(names, apportion(seen, size))
+    ideal = counters.propose(enemy, budget=spent, tech_level=level, beside=to_group(names, own))
     wanted = to_counts(counters.roster, ideal.group)
     mainstay = (wanted * prices).argmax()
-    bought = Limits(wanted, prices, budget=budget).fill(wanted[None])[0] * (prices[mainstay] <= budget)
+    bought = Limits(wanted, prices, MAX_UNITS, budget).fill(wanted[None])[0] * (prices[mainstay] <= budget)
     reason = ideal.reason if bought.any() or not wanted.any() else f"Save up for {spoken(ideal.group)}."
     return replace(ideal, group=to_group(names, bought), cost=float(bought @ prices), reason=reason)
 

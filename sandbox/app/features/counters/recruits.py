@@ -47,7 +47,8 @@ class Recruits(Bar):
             self.money, seen = recruiting.funds(world, session.team), recruiting.seen_so_far(world, session.team)
             self.seen = figures.to_group(world.roster.names, apportion(seen, 100)) if seen.any() else {}
             if counters and self.seen:
-                self.advice = recruiting.build_next(counters, seen, self.money if self._paid else None, self._level)
+                budget = self.money if self._paid else None
+                self.advice = recruiting.build_next(counters, world, session.team, budget, self._level)
 
     @property
     def _level(self) -> int:
