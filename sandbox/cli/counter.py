@@ -1,5 +1,7 @@
 """`sandbox counter`."""
 
+import shlex
+import sys
 from typing import Annotated
 
 import typer
@@ -29,12 +31,16 @@ def command(
     to_counts(units, theirs | (stock or {}))  # A misspelt type is reported before any training.
     with progress_bars() as watch:
         counters = Counters(units, model, watch=watch)
+    if counters.stale:
+        advice = f"sandbox train som --roster {shlex.quote(roster)} --model battle"
+        print(f"This model learned under older rules of battle. To train it again: {advice}", file=sys.stderr)
     best, ground = (
         counters.propose(theirs, size=size, budget=budget, have=stock, tech_level=tech_level, ground_only=ground_only)
         for ground_only in (False, True)
     )
     if as_json:
         facts = {"group": best.group, "cost": best.cost, "score": best.score, "reason": best.reason}
+        facts |= best.odds._asdict() if best.odds else {}
         print_json(facts | {"ground_only": ground.group})
         return
     if best.group:

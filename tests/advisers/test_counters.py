@@ -7,6 +7,7 @@ from scipy.stats import kendalltau
 from sandbox import Counters, load_roster, register_objective
 from sandbox.advisers.counters import figures, models
 from sandbox.advisers.counters.battles import fight
+from sandbox.advisers.counters.training import random_mix
 from sandbox.content import shipped
 from sandbox.content.model_files import own_models
 from sandbox.lab.experiments import e4
@@ -14,6 +15,7 @@ from sandbox.lab.experiments.factorial import Faction
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.objectives import every_group, rate
 from sandbox.tactics.progress import unwatched
+from sandbox.tactics.som import apportion
 
 NAMES = ["ant", "bee", "cat", "dog", "elk"]
 PREY = dict(zip(NAMES, NAMES[1:] + NAMES[:1], strict=True))
@@ -87,6 +89,51 @@ def test_an_edited_roster_never_gets_the_old_model():
     assert models.find(tougher, "battle") is None
     assert models.find(replace(roster, damage={}), "paper") is None
     assert models.find(replace(roster, name="mine", units=repriced), "battle") == models.find(roster, "battle")
+
+
+@pytest.mark.parametrize("name", ["glest", "balanced", "paper"])
+def test_no_shipped_battle_model_is_stale(name):
+    assert not Counters(name, "battle").stale, "run rebuild_counters.sh"
+
+
+def test_proposals_at_equal_cost_win_with_many_types_as_often_as_they_say():
+    counters, random = Counters("priced", "battle"), np.random.default_rng(3)
+    mixes = [apportion(random_mix(random, len(counters.roster.units), counters.levels[3], 3), 12) for _ in range(50)]
+    enemies = [figures.to_group(counters.roster.names, mix) for mix in mixes]
+    proposals = [counters.at_equal_cost(enemy) for enemy in enemies]
+    assert all(each.cost <= mix @ figures.costs(counters.roster) for each, mix in zip(proposals, mixes, strict=True))
+    won = np.mean([fight(counters.roster, p.group, e, 0).won for p, e in zip(proposals, enemies, strict=True)])
+    assert won >= 0.86 and np.mean([each.odds.chance for each in proposals]) == pytest.approx(won, abs=0.1)
+    assert len({next(iter(each.group)) for each in proposals}) >= 6
+
+
+def test_predict_knows_numbers_wounds_and_who_can_hit_whom():
+    predict, ten = Counters("glest").predict, {"archer": 10}
+    assert 0.3 < predict(ten, ten).chance < 0.7
+    assert predict(ten, ten, health=0.4).chance < 0.1 and predict(ten, ten, enemy_health=0.4).chance > 0.9
+    assert predict({"archer": 400}, {"archer": 200}).chance > 0.9
+    assert predict({"swordman": 30}, {"airship": 1})[::2] == (0, 1)
+    with pytest.raises(SandboxError, match="health"):
+        predict(ten, ten, health=0)
+
+
+@pytest.mark.parametrize(
+    "edge",
+    [
+        {"shield": 100},
+        {"armor": {"pierce": 7}},
+        {"regeneration": 6},
+        {"attack": [{"type": "pierce", "damage": 10, "range": 5, "rate": 1, "bonus": {"foot": 15}}]},
+    ],
+    ids=lambda edge: next(iter(edge)),
+)
+def test_the_estimates_that_the_nets_are_told_know_each_rule_of_a_roster(edge):
+    attack = {"type": "pierce", "damage": 10, "range": 5, "rate": 1}
+    plain = {"hp": 100, "speed": 2, "sight": 9, "tags": ["foot"], "attack": [attack]}
+    roster = load_roster({"unit": {"plain": plain, "better": plain | edge}})
+    sides = np.array([[0.0, 3], [3, 0]])
+    ours, theirs = figures.matchups(roster).threat(sides, sides[::-1]).splashed_seconds
+    assert 1.2 * ours < theirs and fight(roster, {"better": 3}, {"plain": 3}, 0).won
 
 
 def test_a_damaged_model_is_named():

@@ -1,9 +1,10 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
-from sandbox import Counters, load_roster, start_game
+from sandbox import Counters, load_roster, make_map, start_game
 from sandbox.advisers.counters import recruiting
 from sandbox.advisers.counters.dispatch import enemy_groups
 from sandbox.content import open_scenario
@@ -11,7 +12,7 @@ from sandbox.content.scenario import CommanderSpec, Group, Rules, Scenario
 from sandbox.content.terrain import Terrain
 from sandbox.lab.opening import open_game
 from sandbox.tactics.errors import SandboxError
-from sandbox.world.orders import Attack, Move, Remove
+from sandbox.world.orders import Attack, Move, Place, Remove
 
 
 def game_of(*groups, rules=None, **switches):
@@ -89,9 +90,53 @@ def test_an_income_that_would_overfill_the_map_buys_as_many_as_fit():
 
 
 def test_what_to_build_answers_the_main_type_even_on_a_small_budget():
-    counters, seen = Counters("balanced"), np.array([0.3, 0.1, 0.6, 0])
-    assert recruiting.build_next(counters, seen, 150).group == {"swordman": 1}
-    assert recruiting.build_next(counters, seen, 100).reason.startswith("Save up for")
+    game = game_of((0, (5, 5), {"archer": 1, "swordman": 3, "horseman": 6}), (1, (90, 50), {"defense_tower": 1}))
+    advice = partial(recruiting.build_next, Counters("balanced"), game.world, 1, level=1)
+    assert advice(150).group == {"swordman": 1}
+    assert advice(100).reason.startswith("Save up for")
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_enemies_on_an_island_do_not_keep_it_from_those_it_can_reach(flip):
+    passable = np.ones((40, 80), bool)
+    passable[2:15, 48:61], passable[7:10, 53:56] = False, True
+    groups = [
+        (1, 72, 20, {"defense_tower": 1}),
+        (1, 66, 20, {"swordman": 20}),
+        (0, 6, 20, {"swordman": 3}),
+        (0, 54, 8, {"swordman": 2}),
+    ]
+    groups = [Group(f"g{x}", team, (79 - x if flip else x, y), units) for team, x, y, units in groups]
+    terrain, commanders = make_map(passable[:, ::-1] if flip else passable), (CommanderSpec(1, "opponent"),)
+    game = start_game(Scenario(terrain, load_roster("glest"), groups=tuple(groups), commanders=commanders))
+    game.advance(20 * 60)
+    assert game.world.survivors() == {0: 2, 1: 21}
+    assert [plan.aim for plan in game.commanders[0].plans] == ["hold"]
+
+
+def test_it_leaves_a_fight_that_has_turned_and_says_why():
+    game = game_of((0, (30, 30), {"archer": 3}), (1, (95, 30), {"defense_tower": 1}), (1, (50, 30), {"horseman": 6}))
+    game.advance(20 * 3)
+    assert [plan.aim for plan in game.commanders[0].plans] == ["attack"]
+    game.order(Place(0, (27, 30), {"swordman": 20}))
+    game.advance(20 * 2)
+    (plan,) = game.commanders[0].plans
+    assert plan.aim == "retreat" and "1% to win" in plan.reason
+    game.advance(20 * 15)
+    riders = game.world.units[game.world.group("g2")]
+    assert riders["alive"].sum() >= 4 and riders["x"][riders["alive"]].min() > 65
+
+
+@pytest.mark.parametrize("ground", [True, False])
+def test_outnumbered_it_waits_on_the_hill_only_if_it_chooses_its_ground(ground):
+    y, x = np.indices((50, 90))
+    terrain = make_map(np.ones(x.shape, bool), elevation=(np.hypot(x - 74, y - 18) < 5).astype(int))
+    groups = Group("them", 0, (8, 25), {"archer": 12}), Group("us", 1, (78, 27), {"archer": 10})
+    scenario = Scenario(terrain, load_roster("glest"), groups=groups, rules=Rules(terrain_effects=True))
+    game = start_game(replace(scenario, commanders=(CommanderSpec(1, "opponent", {"ground": ground}),)))
+    game.advance(20 * 20)
+    ours = game.world.units[game.world.group("us")]
+    assert (terrain.elevation[ours["y"].astype(int), ours["x"].astype(int)].mean() > 0.6) == ground
 
 
 def test_opening_a_game_with_a_new_roster_reports_its_training_and_can_be_cancelled(tmp_path):

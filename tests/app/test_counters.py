@@ -4,14 +4,17 @@ import numpy as np
 import pygame
 import pytest
 
+from sandbox import Counters
 from sandbox.advisers.counters import models
 from sandbox.app.features.counters.lattice import Lattice
 from sandbox.app.features.counters.model import CounterModel
+from sandbox.app.features.counters.opponent import OpponentPage
 from sandbox.app.features.counters.question import Question
 from sandbox.app.features.play.arena import Arena
 from sandbox.app.kit.tiles import Tiles
 from sandbox.app.kit.widgets import now
 from sandbox.content import load_roster
+from sandbox.content.model_files import own_models
 from sandbox.content.scenario import Group, Scenario
 from sandbox.content.terrain import Terrain
 from sandbox.world.orders import Attack
@@ -83,6 +86,7 @@ def test_a_mix_is_entered_by_clicking_types_and_a_tower_gets_enough_attackers(pl
         click_tile(p, index, button)
     question = p.app.part(Question)
     assert question.enemy == {"defense_tower": 1}
+    p.press("Enough")
     p.press("Test")
     wins, battles = map(int, p.words().split("Won ")[1].split()[0:3:2])
     assert wins >= 0.9 * battles > 0
@@ -91,13 +95,11 @@ def test_a_mix_is_entered_by_clicking_types_and_a_tower_gets_enough_attackers(pl
 def test_units_on_hand_are_selected_or_it_says_that_none_can_hit(player):
     p = player(field({"swordman": 12, "horseman": 3}, {"airship": 2}, {"technician": 3}, "glest"))
     box(p, 12)
-    p.press("Counter")
-    p.press("On hand")
-    assert "Nothing available can hit this enemy" in p.words()
+    assert "None of yours can hit them" in p.words()
     box(p, 36)
     p.press("Select them")
-    group = p.app.part(Question).group
-    assert types_of(p.app.session.world, p.app.session.selected) == sorted(np.repeat(list(group), list(group.values())))
+    group = p.app.part(Question).own_group
+    assert group and types_of(p.app.session.world, p.app.session.selected) == sorted(np.repeat(list(group), list(group.values())))
 
 
 def test_the_tech_level_fits_the_scenario_and_an_answer_in_the_air_has_one_on_the_ground(player):
@@ -109,7 +111,7 @@ def test_the_tech_level_fits_the_scenario_and_an_answer_in_the_air_has_one_on_th
     assert "On the ground" not in p.words()
     p.press("Tech level 3")
     p.frame()
-    assert "4 × ornithopter" in p.words() and "On the ground: 4 ×" in p.words()
+    assert "1 × ornithopter" in p.words() and "On the ground: " in p.words()
     p.press("No air")
     assert "ornithopter" not in p.words()
 
@@ -142,7 +144,7 @@ def test_a_plan_leaves_alone_an_enemy_that_would_win(player):
 def test_a_watched_battle_is_played_while_the_game_waits(player):
     p = player(field())
     box(p, 12)
-    p.press("Why?")
+    p.press("Counter")
     p.press("Watch")
     p.wait(40)
     assert p.app.part(Arena).view.session.game.outcome.winner == 0
@@ -166,7 +168,7 @@ def test_a_new_roster_is_trained_on_first_use_and_its_training_can_be_watched(pl
     p = player(field(roster=turned))
     assert models.find(turned, "paper") is None
     box(p, 12)
-    p.press("Why?")
+    p.press("Counter")
     assert "10 × archer" in p.words() and models.find(turned, "paper")
     p.app.part(Lattice).enlarge()
     p.frame()
@@ -197,7 +199,41 @@ def test_recruiting_spends_the_funds_and_no_more(player):
     assert "Funds 0" in p.words() and "Save up for" in p.words()
     p.wait(world.rules.income_seconds)
     p.press("Recruit advised")
-    assert len(p.app.session.game.log) == 3 and "Funds 1,500" not in p.words()
+    assert len(p.app.session.game.log) == 3 and "Funds 1,000" not in p.words()
+
+
+def test_the_first_answer_costs_no_more_than_the_enemy(player):
+    p = player("welcome")
+    p.drag(p.at(62, 31), p.at(70, 39))
+    p.frame()
+    question = p.app.part(Question)
+    assert 0.8 * question.enemy_cost < question.proposal.cost <= question.enemy_cost
+
+
+def test_a_stale_model_answers_until_it_is_trained_again(player, monkeypatch):
+    roster, recipe = load_roster("balanced"), models.Recipe(side=4, iterations=30, battles=100)
+    models.save(models.load(models.find(roster, "battle"), roster, "battle"), own_models(), roster, "battle", recipe)
+    monkeypatch.setattr(models, "RULES_VERSION", models.RULES_VERSION + 1)
+    p = player(field())
+    p.press("Battle")
+    box(p, 12)
+    assert "older rules" in p.words() and p.app.part(Question).group
+    p.press("Train again")
+    p.frame()
+    assert "older rules" not in p.words() and not Counters(roster, "battle").stale
+
+
+def test_the_opponents_plans_are_shown_by_a_switch(player):
+    p = player("skirmish")
+    p.wait(1)
+    for label in ("Counter", "Computer"):
+        p.press(label)
+    assert "Recruited" not in p.words()
+    p.press("Show its plans")
+    assert "Recruited" in p.words()
+    blank = pygame.Surface(p.app.view.rect.bottomright)
+    p.app.part(OpponentPage).draw_on_map(blank)
+    assert pygame.surfarray.array3d(blank).any()
 
 
 def test_the_opponent_restarts_with_a_technique_off(player):

@@ -118,6 +118,15 @@ class Counters:
         group = figures.to_group(self.roster.names, choice.group)
         return Proposal(group, reason, float(choice.group @ self._costs), score, choice, odds)
 
+    def at_equal_cost(self, enemy: Group, **limits: Any) -> Proposal:
+        """As `propose`, for what the enemy cost, or else the price of one unit. Without prices, in equal numbers."""
+        theirs, kinds = self._enemy(enemy), self.levels[self._level(limits.get("tech_level"))]
+        if not (self._costs[kinds].all() and self._costs[theirs > 0].all()):
+            return self.propose(enemy, **limits)
+        proposal = self.propose(enemy, budget=float(theirs @ self._costs), **limits)
+        prices = [self._costs[kind] for kind in kinds if self._useful(theirs)[kind]]
+        return proposal if proposal.group or not prices else self.propose(enemy, budget=min(prices), **limits)
+
     def enough(self, enemy: Group, **limits: Any) -> Proposal:
         """As `propose`, but the battle model adds units until it expects to win. No other model can tell."""
         size, proposal = int(self._enemy(enemy).sum()), self.propose(enemy, **limits)

@@ -1,8 +1,10 @@
 """The counter-group on the first tab: the enemy, the answer, the lattice, and why."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from sandbox.advisers.counters.adviser import Proposal
 from sandbox.advisers.counters.figures import spoken
+from sandbox.advisers.counters.reasons import percent
 from sandbox.app.features.counters.lattice import Lattice
 from sandbox.app.features.counters.model import TAB, CounterModel
 from sandbox.app.features.counters.question import Question
@@ -18,6 +20,7 @@ from sandbox.content.roster import Roster
 
 TILE, SMALL_TILE = 38, 29
 LATTICE, SMALL_LATTICE = 136, 90
+PLACE_TIP = "Add this group to the game: then click where it goes"
 
 
 def tiles_of(roster: Roster, group: Mapping[str, int], team: int, side: int = TILE) -> list[Tile]:
@@ -45,18 +48,35 @@ class CounterAnswer(Section):
         empty = column.when(lambda: not question.enemy).row()
         empty.text("Drag a box round some enemies to see what beats them.", "body")
         empty.button("Enter a mix", self._enter, "Ask about any mix of units, on the Counter tab", width=92)
-        row = column.when(lambda: question.enemy).row(gap=8, top=True)
-        left, lattice = row.column(gap=3), self.app.part(Lattice)
-        left.text(self._sending, "bold", theme.TEXT, wrap=False, tip=lambda: spoken(question.group))
-        sent = left.row(gap=3)
-        sent.tiles(
-            lambda: tiles_of(self.session.world.roster, question.group, self.session.team), side=TILE, one_line=True
-        )
-        sent.space(TILE)
-        buttons = left.row(gap=3)
-        self._add_take_button(buttons)
-        buttons.button("Why?", self._enter, self._why, width=52)
+        self.app.part(CounterModel).build_staleness(column.when(lambda: question.enemy))
+        row = column.when(lambda: question.enemy).row(gap=6, top=True)
+        left, lattice = row.column(gap=1), self.app.part(Lattice)
+        self._add_offer(left, self._sending, self._why, lambda: question.group, "Place group", question.place, PLACE_TIP)
+        self._add_own(left)
         lattice.add_to(row, SMALL_LATTICE, lattice.enlarge)
+
+    def _add_offer(
+        self,
+        column: Column,
+        headline: Callable[[], str],
+        why: Callable[[], str],
+        group: Callable[[], Mapping[str, int]],
+        label: str,
+        take: Callable[[], object],
+        tip: str,
+    ) -> None:
+        column.text(headline, "label", theme.TEXT, wrap=False, tip=why)
+        row, session = column.row(gap=3), self.session
+        row.tiles(
+            lambda: tiles_of(session.world.roster, group(), session.team, SMALL_TILE), side=SMALL_TILE, one_line=True
+        )
+        row.button(label, take, tip, look="primary", enabled=lambda: bool(group()), width=82)
+
+    def _add_own(self, column: Column) -> None:
+        question, tip = self.app.part(Question), "Select these units of yours on the map"
+        own = column.when(lambda: question.answer.own)
+        own.gap = 1
+        self._add_offer(own, self._yours, self._why_own, lambda: question.own_group, "Select them", question.select_own, tip)
 
     def _enter(self) -> None:
         self.app.part(CounterModel).page = "Answer"
@@ -70,46 +90,57 @@ class CounterAnswer(Section):
             lambda: tiles_of(self.session.world.roster, question.enemy, question.enemy_team, SMALL_TILE),
             side=SMALL_TILE,
         )
-        left.text(self._sending, "bold", theme.TEXT, wrap=False, tip=lambda: spoken(question.group))
+        left.text(
+            lambda: _headline("Send", question.group, question.proposal.cost) if question.proposal else "",
+            "bold",
+            theme.TEXT,
+            wrap=False,
+        )
         left.tiles(lambda: tiles_of(self.session.world.roster, question.group, self.session.team), side=TILE)
         lattice.add_to(row, LATTICE, lattice.enlarge)
         lattice.add_key(column)
         column.text(self._why, colour=theme.TEXT, tip="Why the model chose this group")
-        ground = column.when(lambda: question.ground_only or question.on_the_ground).row()
-        ground.text(self._on_the_ground, tip=lambda: question.on_the_ground.reason if question.on_the_ground else "")
+        ground = column.when(lambda: question.ground_only or question.answer.on_the_ground).row()
+        ground.text(self._on_the_ground, tip=lambda: _reason(question.answer.on_the_ground))
         ground.switch(
             "No air",
             lambda: question.ground_only,
             lambda on: setattr(question, "ground_only", on),
-            "Air units win most battles. Leave them out, and take the best answer on the ground",
+            "Leave out air units, and take the best answer on the ground",
         ).width = 78
         buttons = column.row(gap=3)
-        self._add_take_button(buttons)
+        buttons.button("Place group", question.place, PLACE_TIP, look="primary", enabled=lambda: bool(question.group))
         self.app.part(Trial).build(buttons, column)
-
-    def _add_take_button(self, buttons: Column) -> None:
-        question = self.app.part(Question)
-        buttons.button(
-            lambda: "Select them" if question.limit == "have" else "Place group",
-            question.take,
-            lambda: "Select these units on the map" if question.limit == "have" else "Then click where they go",
-            look="primary",
-            enabled=lambda: bool(question.group),
-        )
+        self._add_own(column)
 
     def _sending(self) -> str:
         proposal = self.app.part(Question).proposal
-        return _headline("Send", proposal.group, proposal.cost) if proposal and proposal.group else self._why()
+        return f"Send {_size_and_odds(proposal)}" if proposal and proposal.group else self._why()
+
+    def _yours(self) -> str:
+        own = self.app.part(Question).answer.own
+        return f"Yours: {_size_and_odds(own)}" if own and own.group else "None of yours can hit them"
 
     def _why(self) -> str:
         question = self.app.part(Question)
-        if not question.proposal:
-            return theme.spoken(question.trouble) or self.app.part(CounterModel).status
-        return f"{spoken(question.group)}. {question.proposal.reason}".removeprefix(". ")
+        return _reason(question.proposal) or theme.spoken(question.answer.trouble) or self.app.part(CounterModel).status
+
+    def _why_own(self) -> str:
+        return _reason(self.app.part(Question).answer.own)
 
     def _on_the_ground(self) -> str:
-        ground = self.app.part(Question).on_the_ground
+        ground = self.app.part(Question).answer.on_the_ground
         return f"On the ground: {spoken(ground.group) or 'nothing can hit them'}" if ground else "Ground units only"
+
+
+def _reason(proposal: Proposal | None) -> str:
+    return f"{spoken(proposal.group)}. {proposal.reason}".removeprefix(". ") if proposal else ""
+
+
+def _size_and_odds(proposal: Proposal) -> str:
+    if proposal.odds is None:
+        return _headline("", proposal.group, proposal.cost).strip()
+    return f"{sum(proposal.group.values()):,} · {percent(proposal.odds.chance)} to win"
 
 
 def _headline(verb: str, group: Mapping[str, int], cost: float) -> str:

@@ -1,7 +1,7 @@
-"""The picture of a SOM: a square a node, coloured by its main unit type, and the larger the better it suits."""
+"""The picture of a SOM: regions of nodes with one main unit type, and the brighter the better a node suits."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pygame
@@ -19,7 +19,7 @@ from sandbox.app.session.jobs import Job
 from sandbox.app.shell.dialogs import Dialog
 from sandbox.app.shell.parts import Part
 from sandbox.app.view import sprites
-from sandbox.tactics.arrays import Floats
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.selection import Choice
 from sandbox.tactics.som import SomSettings
 
@@ -27,12 +27,11 @@ LARGE = 456
 MARGIN = 4
 """Room for the ring round a node at the edge."""
 MIN_SPRITE = 16
-"""Pixels. In smaller nodes the colour alone tells the type."""
-MIN_FILL = 0.4
-"""The side of the least suitable node's square, as a share of the best's."""
+"""Pixels. In smaller regions the colour alone tells the type."""
+DIMMEST = 0.35
 MIN_SHARE = 0.05
 REPLAY_SECONDS = 10.0
-TIP = "The SOM. Colour is a node's main unit type; the larger and brighter, the better against this enemy."
+TIP = "The SOM. Colour is a node's main unit type; the brighter, the better against this enemy."
 
 
 class Lattice(Part):
@@ -99,15 +98,18 @@ class Lattice(Part):
         def middle(row: int, column: int) -> tuple[float, float]:
             return px(MARGIN) + (column + 0.5) * pitch, px(MARGIN) + (row + 0.5) * pitch
 
-        merit = mixes.max(axis=-1) if choice is None else _suitability(choice.node_scores)
-        colours = {kind: self._colour(kind) for kind in self._leaders()}
-        for (row, column), kind in np.ndenumerate(mixes.argmax(axis=-1)):
-            good = float(merit[row, column])
-            side = round((pitch - 1) * (MIN_FILL + (1 - MIN_FILL) * good))
-            square = Rect(0, 0, side, side).move_to(center=middle(row, column))
-            surface.fill(theme.WELL.lerp(colours[kind], 0.45 + 0.55 * good), square)
-            if pitch >= MIN_SPRITE and side >= MIN_SPRITE:
-                surface.blit(sprites.portrait(roster, roster.units[kind].name, self.session.team, side), square)
+        def edge(place: int) -> int:
+            return px(MARGIN) + round(place * pitch)
+
+        merit, leaders = mixes.max(axis=-1) if choice is None else _suitability(choice.node_scores), mixes.argmax(axis=-1)
+        colours, gap = {kind: self._colour(kind) for kind in self._leaders()}, int(pitch >= MIN_SPRITE)
+        for (row, column), kind in np.ndenumerate(leaders):
+            square = edge(column), edge(row), edge(column + 1) - edge(column) - gap, edge(row + 1) - edge(row) - gap
+            surface.fill(theme.WELL.lerp(colours[kind], DIMMEST + (1 - DIMMEST) * float(merit[row, column])), square)
+        for kind, row, column, room in _regions(leaders):
+            if (side := round(min(2 * room * pitch, surface.height / 4))) >= MIN_SPRITE:
+                sprite = sprites.portrait(roster, roster.names[kind], self.session.team, side)
+                surface.blit(sprite, sprite.get_rect(center=middle(row, column)).clamp(surface.get_rect()))
         if choice:
             shapes.ring(surface, theme.SELECTED, middle(*choice.best_node), pitch / 2 + px(3))
 
@@ -142,14 +144,19 @@ class Lattice(Part):
     def _caption(self) -> str:
         choice = self._shown()[1]
         if self._replay and self._replay.running and self._frame:
+            if self.app.part(CounterModel).model == "battle":
+                return (
+                    f"Iteration {self._frame[0]:,}. The best answer to a random enemy is drawn, and the node most like "
+                    "it moves towards it, with its neighbours. The neighbourhood shrinks as training goes on."
+                )
             return (
                 f"Iteration {self._frame[0]:,}. An enemy is drawn at random, and the best node and its neighbours "
                 "mutate towards a better answer. The neighbourhood shrinks as training goes on."
             )
         words = "Each node is a mix of units, and the edges wrap round. "
         if choice is None:
-            return words + "Larger nodes are purer. Select some enemies to see how each suits them."
-        words += "The larger a node, the better it suits this enemy. The best is ringed"
+            return words + "Brighter nodes are purer. Select some enemies to see how each suits them."
+        words += "The brighter a node, the better it suits this enemy. The best is ringed"
         return words + (", and the answer is that node with a few units exchanged." if choice.refined else ".")
 
     def _watch_training(self) -> None:
@@ -179,8 +186,19 @@ def _key_picture(entries: list[tuple[str, pygame.Color]], rated: bool, width: in
     for name, colour in entries:
         (swatch := Surface((px(8), px(8)))).fill(colour)
         pieces.append(cards.flow([swatch, theme.text(theme.spoken(name), "tiny", theme.MUTED)], px(3)))
-    pieces.append(theme.text("Larger is better · best is ringed" if rated else " ", "tiny"))
+    pieces.append(theme.text("Brighter is better · best is ringed" if rated else " ", "tiny"))
     return cards.flow(pieces, px(8), width)
+
+
+def _regions(leaders: Integers) -> Iterator[tuple[int, int, int, float]]:
+    """For each patch of nodes that one type leads: the type, the innermost node, and the room there, in nodes."""
+    from scipy import ndimage
+
+    for kind in np.unique(leaders).tolist():
+        patches, count = ndimage.label(leaders == kind)
+        room = ndimage.distance_transform_edt(np.pad(patches, 1))[1:-1, 1:-1]
+        for row, column in ndimage.maximum_position(room, patches, range(1, count + 1)):
+            yield kind, row, column, float(room[row, column]) - 0.5 * (room[row, column] == 1)
 
 
 def _suitability(scores: Floats) -> Floats:

@@ -16,7 +16,7 @@ from sandbox.tactics.errors import SandboxError
 TAB = "Counter"
 MODEL_TIPS = {
     "paper": "The paper's model. It knows only the damage table",
-    "battle": "Fitted to simulated battles. It knows HP, damage rate, range, speed and splash",
+    "battle": "Fitted to simulated battles. It knows every figure of the roster",
 }
 
 
@@ -60,15 +60,17 @@ class CounterModel(Part):
         """The lattice, while it is being trained."""
         self.trouble = ""
 
-    def need(self) -> Counters | None:
-        """The model, once it is ready. The first call starts to load or train it."""
-        if self._job is None:
+    def need(self, afresh: bool = False) -> Counters | None:
+        """The model, once it is ready. The first call starts to load or train it; `afresh` always trains it."""
+        if self._job is None or afresh:
             roster, model, growing = self.session.world.roster, self.model, self.growing
-            saved = model in models.MODELS and models.find(roster, model)
+            saved = model in models.MODELS and not afresh and models.find(roster, model)
 
             def work(job: Job) -> Counters | str:
                 import_module("scipy.ndimage")  # Finding enemy groups would otherwise stall a frame to import it.
                 try:
+                    if afresh:
+                        models.train_and_keep(roster, model, job.watch)
                     counters = Counters(roster, model, watch=job.watch, show=lambda mixes: growing.append(mixes.copy()))
                     counters.propose({roster.names[0]: 1})  # So would compiling the objective.
                 except SandboxError as error:
@@ -92,6 +94,17 @@ class CounterModel(Part):
         if self._job.cancelled:
             return "Training was cancelled. Switch Paper and Battle to start again."
         return self.trouble or ("This roster is new, so the model is being trained." if self._job.title else "Loading…")
+
+    def build_staleness(self, column: Column) -> None:
+        row = column.when(lambda: self.counters and self.counters.stale).row()
+        row.text("This model learned under older rules of battle.", colour=theme.ACCENT)
+        row.button(
+            "Train again",
+            lambda: self.need(afresh=True),
+            "Fight its practice battles again. The old model answers meanwhile",
+            enabled=lambda: not (self._job and self._job.running),
+            width=86,
+        )
 
     def build_models(self, column: Column) -> None:
         """A choice only if a plug-in has added objectives of its own."""

@@ -76,7 +76,7 @@ class SomOverlay(Overlay):
 
     def _label(self, counters: Counters, enemy: Body) -> Label:
         level, roster = self.app.part(CounterModel).level, counters.roster
-        proposal = counters.enough(enemy.mix, tech_level=level, ground_only=self.app.part(Question).ground_only)
+        proposal = counters.at_equal_cost(enemy.mix, tech_level=level, ground_only=self.app.part(Question).ground_only)
         pieces = [] if proposal.group else [theme.text("?", "bold", theme.ACCENT)]
         for name, count in list(proposal.group.items())[:MAX_TYPES]:
             pieces += [sprites.portrait(roster, name, self.session.team, px(18))]

@@ -1,9 +1,8 @@
 """What the player is asking about, and the model's answer. It follows a box of enemies while that is being dragged."""
 
-import math
-import time
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,38 +11,56 @@ from sandbox.advisers.counters.adviser import Counters, Proposal
 from sandbox.advisers.counters.dispatch import army_of, body_of, muster
 from sandbox.app.features.counters.model import CounterModel
 from sandbox.app.features.counters.placing import PlaceGroup
+from sandbox.app.session.jobs import Job
 from sandbox.app.session.session import NO_UNITS, Ids
 from sandbox.app.shell.parts import Part
 from sandbox.content.scenario import MAX_UNITS
 from sandbox.tactics.errors import SandboxError
 
-TIME_SHARE = 0.2
-"""The most of the window's time that goes on answering while a battle keeps changing the question."""
+REST_SECONDS = 0.25
+"""Between answers, while a battle keeps changing the question."""
+
+
+class Answer(NamedTuple):
+    proposal: Proposal | None = None
+    on_the_ground: Proposal | None = None
+    """The best answer without air units, if the best of all has some."""
+    own: Proposal | None = None
+    """From the units that the player has."""
+    trouble: str = ""
 
 
 class Question(Part):
     needs = (CounterModel, PlaceGroup)
     enemy: Mapping[str, int] = {}
+    _job: Job | None = None
 
     def begin(self) -> None:
+        if self._job:
+            self._job.cancel()
         self.entered: dict[str, int] = {}
         """The mix entered by hand, which counts while no enemy is selected."""
-        self.limit = "enough"
-        """One of "enough", "size", "budget" and "have"."""
+        self.limit = "equal"
+        """One of "equal", "enough", "size" and "budget"."""
         self.size, self.budget = 10, 0.0
         self.ground_only = False
         self.enemy = {}
         self.enemy_team = 1
-        self.proposal: Proposal | None = None
-        self.on_the_ground: Proposal | None = None
-        """The best answer without air units, if the best of all has some."""
-        self.trouble = ""
+        self.answer = Answer()
         self._asked: object = None
-        self._next_answer = -math.inf
+        self._next_answer = 0.0
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self.answer.proposal
 
     @property
     def group(self) -> dict[str, int]:
         return self.proposal.group if self.proposal else {}
+
+    @property
+    def own_group(self) -> dict[str, int]:
+        return self.answer.own.group if self.answer.own else {}
 
     @property
     def enemy_cost(self) -> float:
@@ -61,7 +78,6 @@ class Question(Part):
 
     def enter(self, mix: dict[str, int]) -> None:
         self.entered = self.enemy = mix
-        self._asked = None
         self.session.select_enemies(NO_UNITS)
 
     def _enemies(self) -> Ids:
@@ -73,43 +89,49 @@ class Question(Part):
         return figures.to_group(self.session.world.roster.names, np.bincount(self.session.world.units["kind"][units]))
 
     def update(self) -> None:
-        if self._asked and self.app.time < self._next_answer and not self.app.synchronous:
-            return
-        started, model, enemies = time.perf_counter(), self.app.part(CounterModel), self._enemies()
+        model, enemies, session = self.app.part(CounterModel), self._enemies(), self.session
         if len(enemies):
-            self.entered, self.enemy_team = {}, int(self.session.world.units["team"][enemies[0]])
-        elif self.enemy_team == self.session.team:
-            self.enemy_team = int(not self.session.team)
+            self.entered, self.enemy_team = {}, int(session.world.units["team"][enemies[0]])
+        elif self.enemy_team == session.team:
+            self.enemy_team = int(not session.team)
         self.enemy = self.entered or self._mix(enemies)
-        counters, limits = model.need() if self.enemy else None, self._limits(model.level) if self.enemy else {}
-        if self._asked != (asked := (counters, self.enemy, limits, self.ground_only)):
-            self._asked, self.proposal, self.on_the_ground, self.trouble = asked, None, None, ""
-            try:
-                if counters:
-                    self._answer(counters, limits)
-            except SandboxError as error:
-                self.trouble = str(error)
-        self._next_answer = self.app.time + (time.perf_counter() - started) / TIME_SHARE
-
-    def _answer(self, counters: Counters, limits: dict[str, Any]) -> None:
-        ask = counters.propose if self.limit in ("size", "budget") else counters.enough
-        self.proposal = ask(self.enemy, ground_only=self.ground_only, **limits)
-        if figures.flies(counters.roster, self.group):
-            self.on_the_ground = ask(self.enemy, ground_only=True, **limits)
-
-    def _limits(self, level: int) -> dict[str, Any]:
-        if self.limit == "have":
-            return {"have": army_of(self.session.world, self.session.team).mix}
-        return {"tech_level": level} | ({} if self.limit == "enough" else {self.limit: getattr(self, self.limit)})
-
-    def take(self) -> None:
-        """Select the proposed units if they are on hand, or else start placing them."""
-        session, world, enemies = self.session, self.session.world, self.session.enemies
-        if self.limit != "have":
-            self.app.part(PlaceGroup).take_up(session.team, self.group)
+        if not (self.enemy and (counters := model.need())):
+            if self._job:
+                self._job.cancel()
+            self.answer, self._asked = Answer(), None
             return
+        if not self.app.synchronous and (self.app.time < self._next_answer or (self._job and self._job.running)):
+            return
+        limits = {self.limit: getattr(self, self.limit)} if self.limit in ("size", "budget") else {}
+        limits |= {"tech_level": model.level, "ground_only": self.ground_only}
+        if self._asked != (asked := (counters, self.enemy, self.limit, limits, self._mix(session.army))):
+            self._asked, self._next_answer, take = asked, self.app.time + REST_SECONDS, partial(setattr, self, "answer")
+            if self.app.synchronous:
+                take(_answer(*asked))
+            else:
+                self._job = self.app.jobs.start("", lambda _: _answer(*asked), take)
+
+    def place(self) -> None:
+        self.app.part(PlaceGroup).take_up(self.session.team, self.group)
+
+    def select_own(self) -> None:
+        """Of each type, those that are nearest to the enemy."""
+        session, world, enemies = self.session, self.session.world, self.session.enemies
         army = army_of(world, session.team)
         near = body_of(world, enemies, session.team) if len(enemies) else army
-        for sortie in muster(world.roster.names, army, [near], [self.group]) if len(army.units) else ():
+        for sortie in muster(world.roster.names, army, [near], [self.own_group]) if len(army.units) else ():
             session.select(sortie.force.units)
             self.app.say(f"Selected {figures.spoken(sortie.force.mix)}")
+
+
+def _answer(
+    counters: Counters, enemy: Mapping[str, int], limit: str, limits: dict[str, Any], army: dict[str, int]
+) -> Answer:
+    asks: dict[str, Callable[..., Proposal]] = {"equal": counters.at_equal_cost, "enough": counters.enough}
+    ask = partial(asks.get(limit, counters.propose), enemy, **limits)
+    try:
+        best = ask()
+        on_the_ground = ask(ground_only=True) if figures.flies(counters.roster, best.group) else None
+        return Answer(best, on_the_ground, counters.enough(enemy, have=army) if army else None)
+    except SandboxError as error:
+        return Answer(trouble=str(error))

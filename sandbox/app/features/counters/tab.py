@@ -21,12 +21,12 @@ PAGES = {
     "Build": "What to recruit next",
     "Computer": "Play against an opponent that uses all of this",
 }
-LIMITS = {"enough": "Enough", "size": "Size", "budget": "Budget", "have": "On hand"}
+LIMITS = {"equal": "Equal", "enough": "Enough", "size": "Size", "budget": "Budget"}
 LIMIT_TIPS = {
-    "enough": "As many units as the enemy has. The battle model adds more if those would not do",
+    "equal": "As much as the enemy cost. In a roster without prices, as many units as it has",
+    "enough": "As many units as the enemy has, at any cost. The battle model adds more if those would not do",
     "size": "A group of a given size",
     "budget": "As many as a sum buys",
-    "have": "Only from the units that you have on the map",
 }
 TILE = 34
 SHIFT_STEP = 10
@@ -50,6 +50,7 @@ class CounterTab(Section):
             self.app.part(OpponentPage).build(column)
             return
         choices = column.column(gap=3)
+        model.build_staleness(choices)
         model.build_models(choices)
         if model.page == "Plan":
             self.app.part(Plans).build(column)
