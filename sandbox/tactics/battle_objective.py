@@ -11,7 +11,7 @@ from sandbox.tactics.network import Network
 from sandbox.tactics.portable import settled
 
 LARGEST_SIDE, LARGEST_MATCH = 200, 100
-"""Units on the larger side and on the smaller. Larger battles are judged by a scale model, since the nets have seen none."""
+"""Units on the larger side and on the smaller. The nets have seen no larger battle, and judge a scale model of it."""
 WORST_ODDS = 30.0
 """The same for a side that is outnumbered by more than this."""
 LEAST_HEALTH = 0.05

@@ -99,7 +99,9 @@ def test_units_on_hand_are_selected_or_it_says_that_none_can_hit(player):
     box(p, 36)
     p.press("Select them")
     group = p.app.part(Question).own_group
-    assert group and types_of(p.app.session.world, p.app.session.selected) == sorted(np.repeat(list(group), list(group.values())))
+    assert group and types_of(p.app.session.world, p.app.session.selected) == sorted(
+        np.repeat(list(group), list(group.values()))
+    )
 
 
 def test_the_tech_level_fits_the_scenario_and_an_answer_in_the_air_has_one_on_the_ground(player):

@@ -99,7 +99,8 @@ def fit(matchups: Matchups, battles: list[Battle], seed: int) -> BattleObjective
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         shares = MLPRegressor(alpha=SHARES_DECAY, **shape).fit(inputs, kept)
         verdict = MLPClassifier(alpha=VERDICT_DECAY, **shape).fit(inputs, won)
-    return BattleObjective(matchups, *(Network.from_fitted(net, scaler) for net in (shares, verdict)), UNCALIBRATED)
+    nets = Network.from_fitted(shares, scaler), Network.from_fitted(verdict, scaler)
+    return BattleObjective(matchups, *nets, UNCALIBRATED)
 
 
 def calibrate(objective: BattleObjective, unseen: list[Battle]) -> Floats:
@@ -119,7 +120,8 @@ def _from_both_sides(battles: list[Battle]) -> tuple[Floats, Floats, Floats, Flo
     health = np.array([battle.health for battle in battles]).T
     alive, kept = np.array([battle.result for battle in battles]).T.reshape(2, 2, -1)
     won = (alive > 0) & (alive[::-1] == 0)
-    return np.vstack(sides), np.vstack(sides[::-1]), np.hstack([health, health[::-1]]), kept.ravel(), won.ravel()
+    ours, theirs = np.concatenate(sides), np.concatenate(sides[::-1])
+    return ours, theirs, np.hstack([health, health[::-1]]), kept.ravel(), won.ravel()
 
 
 def _pairing(

@@ -43,7 +43,7 @@ def sides(world: World, sortie: Sortie) -> tuple[Floats, Floats]:
     """Our counts of each type, and theirs."""
     force, enemy = sortie.force, sortie.enemy
     if not len(force.units):
-        return np.zeros(len(world.roster.units)), np.bincount(enemy.kinds, minlength=len(world.roster.units)) * 1.0
+        return np.zeros(len(world.roster.units)), figures.to_counts(world.roster, enemy.mix)
     known = world.view(force.team)
     gaps, helpers = length(*(known.positions - enemy.centre).T), known.hostile & world.units["mobile"][known.ids]
     near = known.ids[(gaps < SUPPORT) | (helpers & (gaps < HEAD_START * force.distance_to(enemy.centre)))]

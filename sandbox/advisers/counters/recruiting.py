@@ -50,8 +50,9 @@ def build_next(counters: Counters, world: World, team: int, budget: float | None
     armies, price = known.only(world.units["mobile"][known.ids]), float(seen @ prices)
     own = np.bincount(armies.kinds[~armies.hostile], minlength=len(names))
     # The enemy is taken to be as rich as we will be, since the choice matters most in an even fight.
-    spent = max(budget, LOOK_AHEAD * float(own @ prices), PAPER_GROUP * price - float(own @ prices))
-    size = int(np.clip(round((own @ prices + spent) / price) if price else 0, PAPER_GROUP, MAX_UNITS))
+    worth = float(own @ prices)
+    spent = max(budget, LOOK_AHEAD * worth, PAPER_GROUP * price - worth)
+    size = int(np.clip(round((worth + spent) / price) if price else 0, PAPER_GROUP, MAX_UNITS))
     enemy = to_group(names, apportion(seen, size))
     ideal = counters.propose(enemy, budget=spent, tech_level=level, beside=to_group(names, own))
     wanted = to_counts(counters.roster, ideal.group)

@@ -51,7 +51,9 @@ class CounterAnswer(Section):
         self.app.part(CounterModel).build_staleness(column.when(lambda: question.enemy))
         row = column.when(lambda: question.enemy).row(gap=6, top=True)
         left, lattice = row.column(gap=1), self.app.part(Lattice)
-        self._add_offer(left, self._sending, self._why, lambda: question.group, "Place group", question.place, PLACE_TIP)
+        self._add_offer(
+            left, self._sending, self._why, lambda: question.group, "Place group", question.place, PLACE_TIP
+        )
         self._add_own(left)
         lattice.add_to(row, SMALL_LATTICE, lattice.enlarge)
 
@@ -76,7 +78,9 @@ class CounterAnswer(Section):
         question, tip = self.app.part(Question), "Select these units of yours on the map"
         own = column.when(lambda: question.answer.own)
         own.gap = 1
-        self._add_offer(own, self._yours, self._why_own, lambda: question.own_group, "Select them", question.select_own, tip)
+        self._add_offer(
+            own, self._yours, self._why_own, lambda: question.own_group, "Select them", question.select_own, tip
+        )
 
     def _enter(self) -> None:
         self.app.part(CounterModel).page = "Answer"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import pygame
-from pygame import Rect, Surface
+from pygame import Surface
 
 from sandbox.advisers.counters.figures import TYPE_COLOURS
 from sandbox.advisers.counters.training import train_lattice
@@ -101,7 +101,10 @@ class Lattice(Part):
         def edge(place: int) -> int:
             return px(MARGIN) + round(place * pitch)
 
-        merit, leaders = mixes.max(axis=-1) if choice is None else _suitability(choice.node_scores), mixes.argmax(axis=-1)
+        merit, leaders = (
+            mixes.max(axis=-1) if choice is None else _suitability(choice.node_scores),
+            mixes.argmax(axis=-1),
+        )
         colours, gap = {kind: self._colour(kind) for kind in self._leaders()}, int(pitch >= MIN_SPRITE)
         for (row, column), kind in np.ndenumerate(leaders):
             square = edge(column), edge(row), edge(column + 1) - edge(column) - gap, edge(row + 1) - edge(row) - gap

@@ -66,7 +66,7 @@ class OpponentPage(Part):
         if not len(alive):
             return
         colour, points = COLOURS[plan.aim], view.camera.all_to_screen(self.session.positions()[alive])
-        start, end = Vector2(*points.mean(axis=0)), Vector2(view.camera.to_screen(Vector2(plan.goal) + (0.5, 0.5)))
+        start, end = Vector2(*points.mean(axis=0)), Vector2(view.camera.to_screen(Vector2(plan.goal) + Vector2(0.5)))
         shapes.ring(surface, colour, end, px(10))
         if start.distance_to(end) > px(40):
             shapes.arrow(surface, colour, start, end.move_towards(start, px(12)), px(2))
@@ -74,7 +74,9 @@ class OpponentPage(Part):
             card, clear = cards.notice(plan.reason, "small", colour, px(CARD_WIDTH), 3), 1.3 * view.units.side
             above = card.get_rect(midbottom=(start.x, points[:, 1].min() - clear)).clamp(view.rect)
             below = card.get_rect(midtop=(start.x, points[:, 1].max() + clear / 2)).clamp(view.rect)
-            taken += [surface.blit(card, place) for place in [p for p in (above, below) if p.collidelist(taken) < 0][:1]]
+            taken += [
+                surface.blit(card, place) for place in [p for p in (above, below) if p.collidelist(taken) < 0][:1]
+            ]
 
     def _summary(self) -> str:
         teams = " and ".join(theme.TEAM_NAMES[team] for team in self._playing)
