@@ -110,7 +110,7 @@ def test_enemies_on_an_island_do_not_keep_it_from_those_it_can_reach(flip):
     terrain, commanders = make_map(passable[:, ::-1] if flip else passable), (CommanderSpec(1, "opponent"),)
     game = start_game(Scenario(terrain, load_roster("glest"), groups=tuple(groups), commanders=commanders))
     game.advance(20 * 60)
-    assert game.world.survivors() == {0: 2, 1: 21}
+    assert game.world.living(0).tolist() == game.world.group("g54").tolist()
     assert [plan.aim for plan in game.commanders[0].plans] == ["hold"]
 
 

@@ -13,8 +13,9 @@ from sandbox.world.world import World
 
 SUPPORT = 14.0
 """Cells from a fight within which others join it."""
-HEAD_START = 0.5
-"""So do enemies who have less than this share of the attackers' way to go."""
+HEAD_START, WARNING = 0.5, 56.0
+"""So do enemies with a commander, if they have less than this share of the attackers' way to go. From further off than
+this many cells, nobody can tell where an attack will fall."""
 FIGHT_SECONDS = 10.0
 
 
@@ -39,14 +40,15 @@ def within_reach(world: World, sortie: Sortie) -> Sortie:
     return sortie if able.all() else Sortie(body_of(world, force.units[able], force.team), sortie.enemy)
 
 
-def sides(world: World, sortie: Sortie) -> tuple[Floats, Floats]:
-    """Our counts of each type, and theirs."""
+def sides(world: World, sortie: Sortie, commanded: bool) -> tuple[Floats, Floats]:
+    """Our counts of each type, and theirs. `commanded` says whether anyone would send the enemy help."""
     force, enemy = sortie.force, sortie.enemy
     if not len(force.units):
         return np.zeros(len(world.roster.units)), figures.to_counts(world.roster, enemy.mix)
     known = world.view(force.team)
     gaps, helpers = length(*(known.positions - enemy.centre).T), known.hostile & world.units["mobile"][known.ids]
-    near = known.ids[(gaps < SUPPORT) | (helpers & (gaps < HEAD_START * force.distance_to(enemy.centre)))]
+    in_time = commanded * HEAD_START * min(force.distance_to(enemy.centre), WARNING)
+    near = known.ids[(gaps < SUPPORT) | (helpers & (gaps < in_time))]
     if force.distance_to(enemy.centre) > 2 * SUPPORT:  # Friends who are there now will be done before it arrives.
         near = near[(world.units["team"][near] != force.team) | ~world.units["mobile"][near]]
     ours, theirs = (

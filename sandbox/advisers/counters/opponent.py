@@ -240,7 +240,7 @@ class Opponent:
         return [sortie for sortie in sorties if len(sortie.force.units)]
 
     def _weigh(self, world: World, sortie: Sortie) -> Verdict:
-        return self._judge.weigh(*odds.sides(world, odds.within_reach(world, sortie)))
+        return self._judge.weigh(*odds.sides(world, odds.within_reach(world, sortie), commanded=True))
 
     def _doubt(self, world: World, sortie: Sortie) -> float:
         """Below 0, the attack is made. An enemy at the base must be fought whatever the odds."""

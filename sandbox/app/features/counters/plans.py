@@ -67,7 +67,8 @@ class Plans(Part):
         moment = session.world.seconds // (REVIEW_SECONDS * session.speed)
         if counters and self._made_for != (now := (counters, session.edits, moment, self.buildings)):
             self._made_for, world, (army, enemies) = now, session.world.copy(), self._sides()
-            work = partial(_steps, counters, world, army, enemies, regardless=len(session.enemies) > 0)
+            commanded = any(spec.team != session.team for spec in session.scenario.commanders)
+            work = partial(_steps, counters, world, army, enemies, len(session.enemies) > 0, commanded)
             self._job = self.app.jobs.start("", lambda _: work(), self._planned)
 
     def _sides(self) -> tuple[Body, list[Body]]:
@@ -154,9 +155,11 @@ class Plans(Part):
                     shapes.tag(surface, words, (middle[0], middle[1] - px(6)), colour)
 
 
-def _steps(counters: Counters, world: World, army: Body, enemies: list[Body], regardless: bool) -> list[Step]:
+def _steps(
+    counters: Counters, world: World, army: Body, enemies: list[Body], regardless: bool, commanded: bool
+) -> list[Step]:
     def outcome(sortie: Sortie) -> float:
-        return float(rate(counters.objective, *odds.sides(world, sortie)))
+        return float(rate(counters.objective, *odds.sides(world, sortie, commanded)))
 
     if regardless or not len(army.units) or not isinstance(counters.objective, BattleObjective):
         sorties = plan(counters, army, enemies)
