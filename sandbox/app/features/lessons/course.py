@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 HILLS, MEADOW, TOWERS = (MAPS / "lessons" / f"{name}.toml" for name in ("hills", "meadow", "towers"))
 MECHANISMS = (Flocking, Influence, Search, Som, Suitability)
+WARY = {"sew": 24}
+"""High enough that the lessons' armies go round every tower."""
 
 
 def _selected(app: "App") -> str:
@@ -40,7 +42,7 @@ def _sew(sew: float, question: str, moral: str) -> Step:
         "The flock heads for the green ring, and goes round the white lines, where it thinks itself outmatched. The "
         f"lower SEW is, the stronger it thinks itself. Set SEW to {sew:g} in the panel. {question} Then press Run."
     )
-    return fight(f"SEW {sew:g}", task, "e2", {"sew": sew}, moral, settings={"sew": 24})
+    return fight(f"SEW {sew:g}", task, "e2", {"sew": sew}, moral, settings=WARY)
 
 
 LESSONS = (
@@ -53,6 +55,7 @@ LESSONS = (
                 "The red ground is threatened by enemy towers. Drag a box round your blue army, on the left.",
                 TOWERS,
                 _selected,
+                settings=WARY,
                 selected=False,
             ),
             Step(
@@ -60,6 +63,7 @@ LESSONS = (
                 "Point at the map to see the route that the army would take. Click on the far side of the towers.",
                 TOWERS,
                 _once_ordered(Move, "They march as one flock, and keep out of ground where they would be outmatched."),
+                settings=WARY,
             ),
             Step(
                 "Caution",
@@ -67,6 +71,7 @@ LESSONS = (
                 "towards aggressive.",
                 TOWERS,
                 _once_ordered(Tune, "The lower SEW is, the higher the flock rates itself, and the less it goes round."),
+                settings=WARY,
                 paused=True,
             ),
         ),

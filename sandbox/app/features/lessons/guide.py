@@ -95,7 +95,8 @@ class Tour(Bar):
         if (name := step.scenario) is None or turning_a_page:
             show()
         else:
-            settings = {"judgement": "paper", **step.settings}
+            # The pictures are of the paper's rules, whose figures can be checked by hand.
+            settings = {"judgement": "paper"} if step.picture else step.settings
             self._loading = self.app.jobs.start(
                 "", lambda _: load_game(name, settings=settings), lambda game: self.app.leave(partial(show, game))
             )

@@ -52,7 +52,8 @@ OUTMATCHED = Page(
     "is outmatched. SEW sets how modestly it rates itself. Step tries another SEW: the map stays, but the line moves.",
     [(ENEMY, "Enemies"), (FRIEND, "Friends"), (theme.SELECTED, "As strong as the flock")],
     "The flock's strength is c_F = total HP × total damage / (100 × SEW). SEW is the synergy effect weight. At a SEW "
-    "equal to their number, like units rate the sum of their strengths.",
+    "equal to their number, like units rate the sum of their strengths.\n\nThat is the Paper judgement. Under Battle, "
+    "each enemy is weighed instead by how a fight with this flock would go.",
 )
 COST = Page(
     "What the router sees",
@@ -170,7 +171,8 @@ class Influence(Cautious):
         cheap, dear = (danger <= -NEARLY).mean(), (danger >= NEARLY).mean()
         margin = " It is in the margin." if survey.danger[y, x] > 0 and zeta < survey.strength else ""
         price, paid = math.exp(survey.danger[y, x]), survey.cost[y, x]
-        ground = f", or {paid:.2f} on that ground" if paid < math.inf and abs(paid - price) > 0.01 else ""
+        hindered = self.app.hover and paid < math.inf and abs(paid - price) > 0.01
+        ground = f", or {paid:.2f} counting its ground, walls and buildings" if hindered else ""
         return (
             f"{compared}. A step there costs {price:.2f}{ground}.{margin}\n"
             f"Of the open ground, {cheap:.0%} is cheap, {dear:.0%} is dear, and {1 - cheap - dear:.0%} lies between."

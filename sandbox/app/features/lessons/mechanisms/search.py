@@ -119,6 +119,8 @@ class Search(Cautious):
     def build_controls(self, column: Column) -> None:
         if self.page is WARY:
             self.add_sew_slider(column)
+        if self.page is WARY and self.settings.judgement != "paper":
+            column.text("Your game judges by Battle, so the heart of the red is up to three times dearer still.")
 
     def reading(self) -> str:
         expansion, step = self.expansion, self.position
