@@ -69,6 +69,9 @@ def open_window(name: str, blocked: str = "", **choices: object) -> None:
         raise SandboxError(NO_DISPLAY) from None
     if pygame.display.get_driver() in BLIND_DRIVERS and "SDL_VIDEODRIVER" not in os.environ:
         raise SandboxError(NO_DISPLAY)
+    if pygame.display.get_driver() == "x11":
+        # X takes a finished picture directly. Loading OpenGL just to pass it on costs time and memory.
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.font.init()
     preferences, desktop = load_preferences(), pygame.display.get_desktop_sizes()[0]
     screen = splash.create_window(preferences.size_on(desktop))
