@@ -18,7 +18,7 @@ Field = NDArray[np.floating]
 
 FLAT_COLOURS = {
     Tile.GROUND: (112, 146, 84),
-    Tile.WALL: (134, 126, 118),
+    Tile.WALL: (88, 80, 78),
     Tile.TREES: (48, 96, 58),
     Tile.WATER: (52, 112, 150),
     Tile.ROAD: (172, 148, 108),

@@ -41,19 +41,20 @@ def draw_pin(surface: Surface, at: Vector2, number: int, chosen: bool, radius: i
 
 
 def draw_spots(surface: Surface, camera: Camera, spots: Sequence[Spot], chosen: int, labelled: bool = True) -> None:
-    """A label goes above its pin or, if another is there, below."""
-    taken: list[Rect] = []
-    for index, spot in enumerate(spots):
-        at = Vector2(camera.to_screen(np.add(spot.at, 0.5).tolist()))
-        if not camera.rect.collidepoint(at):
-            continue
-        words, gap = f"{percent(spot.chance)} · {spot.reason}", px(PIN_RADIUS + 3)
-        room = theme.text(words, "small").get_rect().inflate(px(12), px(4)).move_to(midbottom=at - (0, gap))
-        if room.clamp(camera.rect).collidelist(taken) >= 0 or room.top < camera.rect.top + px(BANNER):
-            room.top = round(at.y) + gap
-        if labelled:
-            taken.append(shapes.tag(surface, words, room.midbottom, theme.ACCENT if index == chosen else theme.TEXT))
-        draw_pin(surface, at, index + 1, index == chosen, px(PIN_RADIUS))
+    """A label goes above its pin or else below, or nowhere if both would hide something. The chosen spot is first."""
+    places = [Vector2(camera.to_screen(np.add(spot.at, 0.5).tolist())) for spot in spots]
+    taken = [Rect(0, 0, 2 * px(PIN_RADIUS), 2 * px(PIN_RADIUS)).move_to(center=at) for at in places]
+    taken.append(camera.rect.move_to(height=px(BANNER)))
+    shown = [index for index, at in enumerate(places) if camera.rect.collidepoint(at)]
+    shown.sort(key=lambda index: index != chosen)
+    for index in shown if labelled else ():
+        words, gap = f"{percent(spots[index].chance)} · {spots[index].reason}", (0, px(PIN_RADIUS + 3))
+        room = theme.text(words, "small").get_rect().inflate(px(12), px(4))
+        rooms = room.move_to(midbottom=places[index] - gap), room.move_to(midtop=places[index] + gap)
+        if free := [each for each in rooms if each.clamp(camera.rect).collidelist(taken) < 0]:
+            taken.append(shapes.tag(surface, words, free[0].midbottom, theme.ACCENT if index == chosen else theme.TEXT))
+    for index in reversed(shown):
+        draw_pin(surface, places[index], index + 1, index == chosen, px(PIN_RADIUS))
 
 
 def frame(camera: Camera, points: Floats, margin: float = 10.0) -> None:
