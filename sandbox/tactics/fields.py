@@ -60,6 +60,19 @@ def route_of(store: Packed, field: int) -> Floats:
     return store[first : first + 2 * store[field + POINTS]].reshape(-1, 2)[::-1] / _PARTS_PER_CELL
 
 
+def way_from(store: Packed, field: int, x: float, y: float) -> Floats:
+    """The centres of the cells that a field's steps lead through from a point. There are none from off the field."""
+    left, top, width, height, points = store[field + _LEFT : field + _HEADER].tolist()
+    cells = store[field + _HEADER + 2 * points :][: width * height].reshape(height, width)
+    column, row, way = int(x) - left, int(y) - top, []
+    while 0 <= column < width and 0 <= row < height and (cell := cells.item(row, column)) != OFF_FIELD:
+        way.append((left + column + 0.5, top + row + 0.5))
+        if (step := cell & STEP_BITS) >= ARRIVED:
+            break
+        column, row = column + STEP_X[step], row + STEP_Y[step]
+    return np.array(way).reshape(-1, 2)
+
+
 def _bounding_box(inside: NDArray[np.bool_]) -> tuple[slice, slice]:
     rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)

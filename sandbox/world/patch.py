@@ -21,7 +21,7 @@ SHUT = 1e6
 _BLOCK = 3
 _FORESIGHT = 30.0
 """Seconds. A meeting with a marching enemy is foreseen at most this far ahead."""
-_TRACK = (1.0, 2.0)
+_TRACK = (1.0, 1.5, 2.0)
 """Of the time until that meeting: when the enemy's place is shunned."""
 _COSTLY = 0.25
 """Of c_F: a fight with more than this costs units, even if it is won."""

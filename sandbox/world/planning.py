@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sandbox.tactics.arrays import Floats, Integers
-from sandbox.tactics.fields import field_along, field_to_goal, route_of
+from sandbox.tactics.fields import field_along, field_to_goal, route_of, way_from
 from sandbox.tactics.portable import length, settled
+from sandbox.tactics.straightening import straighten
 from sandbox.world.flocks import members_of
 from sandbox.world.kernels.engagement import LEASH
 from sandbox.world.orders import Move
@@ -76,15 +77,15 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
     end = course.end if isinstance(task, Move) else (party["goal_x"], party["goal_y"])
     moved = party["field"] == NOBODY or math.dist(end, (party["end_x"], party["end_y"])) > _GOAL_MOVED
     effort, patch = _effort(course), course.patch
-    if not survey.flocking:
-        keep(world, row, "field", field_to_goal(course.found, patch.left, patch.top))
-    elif moved or not only_if_better or _takes(world, party, course):
+    if only_if_better and not moved and not _takes(world, row, course):
+        return effort
+    if survey.flocking:
         band = survey.margin + _BAND
         field, gathering = field_along(course.points, patch.cost, patch.exposure, survey.cells, band, patch.corner)
         keep(world, row, "field", field)
         effort += gathering
     else:
-        return effort
+        keep(world, row, "field", field_to_goal(course.found, patch.left, patch.top))
     party["obstacle"] = course.obstacle
     if moved:
         party["end_x"], party["end_y"] = end
@@ -120,6 +121,21 @@ def plan_detour(world: "World", row: int) -> int:
     keep(world, row, "detour", field_to_goal(course.found, course.patch.left, course.patch.top))
     party["detour_to"], party["detoured"] = max(enemy, NOBODY), world.tick
     return _effort(course)
+
+
+def route_of_party(world: "World", row: int) -> Floats:
+    """The way that a party is following, as rows of (x, y). Of units that move alone, that of the middle one."""
+    party, store = world.parties[row], world.state.store
+    centre = np.array([party["x"], party["y"]])
+    if party["direct"] and party["ordered_target"] != NOBODY:
+        goal = np.array([party["goal_x"], party["goal_y"]])
+        return np.linspace(centre, goal, int(np.abs(goal - centre).max()) + 2)
+    if party["field"] == NOBODY:
+        return np.zeros((0, 2))
+    if len(route := route_of(store, party["field"])) or not len(members := members_of(world, row)):
+        return route
+    places = np.column_stack([world.state.units[axis][members] for axis in "xy"])
+    return way_from(store, party["field"], *places[length(*(places - centre).T).argmin()])
 
 
 def _effort(course: Course) -> int:
@@ -182,12 +198,14 @@ def _give_up(world: "World", party: Record, targets: list[int]) -> None:
     party["gave_up"], party["ordered_target"], party["reviewed"], party["field"] = CANNOT_REACH, NOBODY, NEVER, NOBODY
 
 
-def _takes(world: "World", party: Record, course: Course) -> bool:
+def _takes(world: "World", row: int, course: Course) -> bool:
     """Whether to change to a new route. A flock that has turned back before first waits for its way to clear."""
-    patch, new, old = course.patch, course.points, route_of(world.state.store, party["field"])
+    party, patch, new, old = world.parties[row], course.patch, course.points, route_of_party(world, row)
     old = old[length(*(old - new[0]).T).argmin() :] if len(old) else old
     if not len(old) or not patch.holds(old).all():
         return True
+    if not patch.survey.flocking:
+        old = straighten(old.astype(np.int64) - patch.corner, patch.cost) + patch.corner
 
     def cost(points: Floats) -> float:
         x, y = (points[1:].astype(np.int64) - patch.corner).T

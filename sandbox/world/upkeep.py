@@ -11,7 +11,7 @@ import numpy as np
 from sandbox.world.flocks import Flock, ask_for_route, form, members_of
 from sandbox.world.orders import Attack
 from sandbox.world.placing import respawn
-from sandbox.world.planning import plan, plan_detour
+from sandbox.world.planning import plan, plan_detour, route_of_party
 from sandbox.world.records import BEAT_TICKS, NEVER, NOBODY, TICKS_PER_SECOND
 from sandbox.world.spots import lay_out_spots
 
@@ -53,9 +53,9 @@ def _note_buildings(world: "World") -> None:
     world.rebuild()
     parties, clearance = world.parties, world.buildings.clearance
     for row in np.flatnonzero(parties["moving"] & (parties["field"] != NOBODY)).tolist():
-        party, route = parties[row], world.route(row).astype(np.int64)
+        party, route = parties[row], route_of_party(world, row).astype(np.int64)
         blocked = not clearance[route[:, 1], route[:, 0]].all()
-        if blocked or not len(route) or not party["influence"] or not world.flocks[party["flock"]].reached:
+        if blocked or not (party["flocking"] and party["influence"] and world.flocks[party["flock"]].reached):
             ask_for_route(world, row, members_of(world, row))
 
 

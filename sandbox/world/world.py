@@ -16,7 +16,6 @@ from sandbox.content.terrain import Terrain
 from sandbox.tactics import arguments
 from sandbox.tactics.arrays import Floats, Integers, Mask, Records
 from sandbox.tactics.bundles import bundled
-from sandbox.tactics.fields import route_of
 from sandbox.tactics.influence import FALLOFFS
 from sandbox.world import records
 from sandbox.world.buildings import buildings_of
@@ -27,6 +26,7 @@ from sandbox.world.ground import ground_of
 from sandbox.world.kernels.tick import RUN_ON, STOP_AT_DEATH
 from sandbox.world.orders import Order, Place, Remove, Stop
 from sandbox.world.placing import Occupancy
+from sandbox.world.planning import route_of_party
 from sandbox.world.records import NEVER, NOBODY, TICKS_PER_SECOND, State
 from sandbox.world.running import Runner, join_events
 from sandbox.world.store import grown
@@ -280,16 +280,8 @@ class World:
         return Survey(self, members, settings, team)
 
     def routes(self, flock: int) -> list[Floats]:
-        """The routes that a flock is following, as rows of (x, y). Units that move alone have a field but no route."""
-        return [route for row in self.flocks[flock].parties if len(route := self.route(row))]
-
-    def route(self, row: int) -> Floats:
-        """The same for one party."""
-        party = self.parties[row]
-        if party["direct"] and party["ordered_target"] != NOBODY:
-            start, goal = np.array([party["x"], party["y"]]), np.array([party["goal_x"], party["goal_y"]])
-            return np.linspace(start, goal, int(np.abs(goal - start).max()) + 2)
-        return np.zeros((0, 2)) if party["field"] == NOBODY else route_of(self.state.store, party["field"])
+        """The routes that a flock is following, as rows of (x, y). Of units that move alone, the middle one's."""
+        return [route for row in self.flocks[flock].parties if len(route := route_of_party(self, row))]
 
 
 def _team(value: int) -> int:

@@ -12,7 +12,7 @@ def hits_of(*attacks, targets=((14, 10),), team=1, seconds=10, **dummy):
     """A gun at (10, 10) fires at unarmed dummies that stand still."""
     gun = UnitType("gun", 1e6, "plate", 0, 15, attacks=attacks)
     dummy = UnitType(**{"name": "dummy", "hp": 1e9, "armor_type": "leather", "speed": 0, "sight": 1} | dummy)
-    world = open_world(roster=Roster("range", (gun, dummy), damage={"arrow": {"leather": 1.5}}, least_damage=1))
+    world = open_world(roster=Roster("range", (gun, dummy), damage={"arrow": {"leather": 1.5}}, least_damage=1), micro=False)
     put(world, 0, (10, 10), gun=1)
     for number, cell in enumerate(targets):
         put(world, 1 if number == 0 else team, cell, dummy=1)

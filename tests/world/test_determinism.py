@@ -39,7 +39,7 @@ def test_a_copy_runs_on_identically_and_leaves_the_original_alone(tick):
         Move((0,), (64, 3)),
         Move((0, 99), (3, 3)),
         Move((0,), (3, 3), settings={"sew": -1}),
-        Attack((0,), (-1,)),
+        Attack((0,), (99,)),
         Tune((0,), {"sow": 3}),
         Place(0, (3, 3), {"archr": 1}),
         Place(8, (3, 3), {"archer": 1}),

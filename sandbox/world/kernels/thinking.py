@@ -104,7 +104,7 @@ def think(state: State, tables: Tables, scratch: Scratch) -> None:
             else:
                 way, room = _take_spot(state, tables, grid, index)
                 if party["flocking"] and party["moving"]:
-                    speed = min(speed, party["pace"] * (_HURRY if party["resting"] else 1.0))
+                    speed = min(speed, party["pace"] * (_HURRY if party["resting"] else _STEADY))
         speed *= unit["footing"] if way[0] != 0 or way[1] != 0 else 0.0
         if speed > 0 and (unit["intent"] != ACTING or unit["target"] != NOBODY):
             way, barred, queue_speed = go_round(units, grid, tables.clearance, index, way, room)
