@@ -71,9 +71,8 @@ class _Trial:
             goal = self.order.to
         else:
             goal = int(units["x"][self.targets[0]]), int(units["y"][self.targets[0]])
-        course = world.survey(self.units, replace(world.flock_of(self.units).settings, influence=False)).course(goal)
-        length = np.hypot(*np.diff(course.points, axis=0).T).sum()
-        return float(length / world.figures.types["speed"][units["kind"][self.units]].min())
+        heedless = replace(world.flock_of(self.units).settings, influence=False)
+        return world.survey(self.units, heedless).course(goal).seconds
 
     def copy(self) -> Self:
         twin = copy.copy(self)

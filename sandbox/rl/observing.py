@@ -84,7 +84,7 @@ class Observer:
         values = np.zeros((len(units), self.size), np.float32)
         masks = np.zeros((len(units), self.actions), np.int8)
         targets = np.empty((len(units), self.actions - FIRST_ATTACK), np.int64)
-        waits = world.state.units["ready"][units] - world.tick
+        waits = world.units["ready"][units] - world.tick
         facts = (cast.team, world.seconds / self._seconds)
         figures = (self._types, self._reaches, self._reloads, self._ground)
         sides = (view.ids, cast.allies, cast.enemies, units)

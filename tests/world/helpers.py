@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+import sandbox
 from sandbox.content import load_roster, load_scenario
 from sandbox.content.settings import Settings
 from sandbox.content.terrain import Terrain
@@ -71,3 +72,20 @@ def mirrored(scenario):
     groups = tuple(replace(each, at=flip(each.at), facing=180 - each.facing) for each in scenario.groups)
     orders = tuple(replace(each, to=flip(each.to)) for each in scenario.orders)
     return replace(scenario, terrain=Terrain(scenario.terrain.tiles[:, ::-1].copy()), groups=groups, orders=orders)
+
+
+def start(*groups, ground=None, seed=0, rules=None, **keys):
+    """A game from values. Each group is (team, at, units) and perhaps a dict of its settings."""
+    scenario = {"size": [64, 64]} if ground is None else {"map": ground, "rules": {"terrain_effects": True}}
+    scenario["rules"] = scenario.get("rules", {}) | (rules or {})
+    scenario["group"] = [
+        {"name": f"g{number}", "team": team, "at": list(at), "units": units, "settings": dict(*settings)}
+        for number, (team, at, units, *settings) in enumerate(groups)
+    ]
+    return sandbox.start_game(scenario | keys, seed)
+
+
+def unit_type(attack=None, **figures):
+    """A roster's table for a type. With `attack`, it has one of 10 damage a second and a range of 8."""
+    weapon = {"type": "shot", "damage": 10, "range": 8, "rate": 1}
+    return {"hp": 100, "speed": 0, "sight": 15, "attack": [] if attack is None else [weapon | attack]} | figures

@@ -136,8 +136,8 @@ LAYOUTS = {
         [order("foe", "us")],
     ),
     "flipflop": lambda: scene(
-        [group("foe", 1, (12, 40), STAND, horseman=10), group("us", 0, (30, 5), {"sew": 60}, armored_swordman=7)],
-        [order("us", (34, 68)), *(order("foe", (52 - 40 * (leg % 2), 40), queue=leg > 0) for leg in range(30))],
+        [group("foe", 1, (18, 40), STAND, horseman=10), group("us", 0, (30, 5), {"sew": 60}, armored_swordman=7)],
+        [order("us", (34, 68)), *(order("foe", (46 - 28 * (leg % 2), 40), queue=leg > 0) for leg in range(30))],
         lambda x, y: (abs(y - 35) <= 1) & (abs(x - 10) > 2) & (abs(x - 54) > 2),
         seconds=240,
     ),

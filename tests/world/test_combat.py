@@ -3,16 +3,19 @@
 import numpy as np
 import pytest
 
+from sandbox import Attack, Move
 from sandbox.content.roster import Roster, UnitType, Weapon
-from sandbox.world.records import DEATH, HIT, TICKS_PER_SECOND
-from tests.world.helpers import open_world, put
+from sandbox.world.records import DEATH, HIT, SHOT, TICKS_PER_SECOND
+from tests.world.helpers import open_world, put, start, unit_type
 
 
 def hits_of(*attacks, targets=((14, 10),), team=1, seconds=10, **dummy):
     """A gun at (10, 10) fires at unarmed dummies that stand still."""
     gun = UnitType("gun", 1e6, "plate", 0, 15, attacks=attacks)
     dummy = UnitType(**{"name": "dummy", "hp": 1e9, "armor_type": "leather", "speed": 0, "sight": 1} | dummy)
-    world = open_world(roster=Roster("range", (gun, dummy), damage={"arrow": {"leather": 1.5}}, least_damage=1), micro=False)
+    world = open_world(
+        roster=Roster("range", (gun, dummy), damage={"arrow": {"leather": 1.5}}, least_damage=1), micro=False
+    )
     put(world, 0, (10, 10), gun=1)
     for number, cell in enumerate(targets):
         put(world, 1 if number == 0 else team, cell, dummy=1)
@@ -66,3 +69,52 @@ def test_two_equals_who_fire_in_the_same_tick_both_die():
     put(world, 0, (60, 60), duellist=1)  # Units of even and odd ids take turns to look about them.
     put(world, 1, (14, 10), duellist=1)
     assert (world.advance(40)["type"] == DEATH).sum() == 2
+
+
+def duel(gun, target, distance=6, **settings):
+    roster = {"unit": {"gun": unit_type(gun), "target": unit_type(**target)}}
+    return start((0, (10, 30), {"gun": 1}), (1, (10 + distance, 30), {"target": 1}, settings), roster=roster)
+
+
+def test_armor_goes_by_the_attacks_type_and_a_bonus_by_the_targets_tags():
+    events = duel(
+        {"bonus": {"mounted": 20, "heavy": 5}}, {"armor": {"shot": 3, "melee": 9}, "tags": ["mounted"]}
+    ).advance(20)
+    assert events["amount"][events["type"] == HIT].tolist() == [27]
+
+
+def test_nothing_nearer_than_the_minimum_range_is_hit():
+    assert [HIT in duel({"min_range": 4}, {}, distance).advance(40)["type"] for distance in (2, 6)] == [False, True]
+
+
+def test_a_shield_is_taken_first_and_comes_back_after_its_delay():
+    game = duel(
+        {"damage": 30, "rate": 0.05}, {"shield": 20, "shield_regeneration": 4, "shield_delay": 5, "regeneration": 1}
+    )
+    states = []
+    for ticks in (5, 80, 80, 140):
+        game.advance(ticks)
+        states.append(game.world.units[["hp", "shield"]][1].tolist())
+    assert np.array(states) == pytest.approx(np.array([(90, 0), (94, 0), (98, 13), (100, 20)]), abs=1)
+
+
+@pytest.mark.parametrize("moving", [False, True])
+def test_a_projectile_takes_time_and_misses_a_unit_that_has_moved(moving):
+    game = duel({"projectile_speed": 3, "rate": 0.1}, {"speed": 3}, stance="passive")
+    fired = game.advance(10)
+    assert fired["type"].tolist() == [SHOT] and len(game.world.projectiles) == 1
+    if moving:
+        game.order(Move([1], (16, 50)))
+    landed = game.advance(60)
+    assert (landed["tick"] - fired["tick"]).tolist() == ([] if moving else [pytest.approx(40, abs=3)])
+
+
+@pytest.mark.parametrize("micro", [True, False])
+def test_a_few_fast_shooters_beat_more_slow_fighters_only_by_kiting(micro):
+    bow, club = unit_type({"range": 7}, speed=3.2), unit_type({"range": 1, "damage": 15}, speed=2)
+    for seed in range(5):
+        armies = (0, (50, 60), {"bow": 6}, {"micro": micro}), (1, (70, 60), {"club": 9})
+        game = start(*armies, roster={"unit": {"bow": bow, "club": club}}, size=[120, 120], seed=seed)
+        ours, theirs = game.world.living(0), game.world.living(1)
+        game.order([Attack(ours, theirs), Attack(theirs, ours)])
+        assert game.play().winner == (0 if micro else 1)

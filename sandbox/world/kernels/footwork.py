@@ -53,6 +53,8 @@ _FAN_REACH, _FAN_OUT = 3.0, 3.0
 _FLINCH_TICKS = TICKS_PER_SECOND
 _DETOUR_TICKS = TICKS_PER_SECOND
 _WAYS_X, _WAYS_Y = (np.array(each) for each in zip(*(direction(22.5 * turn) for turn in range(16)), strict=True))
+_TOEHOLD = 0.7
+"""Cells from the edge of good ground at which a shooter stops."""
 _ESCAPE = 4.0
 """Cells that a way of escape should be clear for."""
 
@@ -60,6 +62,31 @@ _ESCAPE = 4.0
 @inner
 def place_to_fight(state: State, tables: Tables, scratch: Scratch, unit: Record) -> tuple[Vector, float]:
     """The way that a unit with a target should go, and how far along it that matters."""
+    way, room = _best_step(state, tables, scratch, unit)
+    if state.globals[0]["uneven"] and _keeps_its_ground(state, tables, unit, way):
+        unit["firm"] = True
+        return _STILL, 0.0
+    return way, room
+
+
+@inner
+def _keeps_its_ground(state: State, tables: Tables, unit: Record, way: Vector) -> bool:
+    """In an exchange of fire, a shooter steps neither downhill nor out of cover, unless it is sent after its target."""
+    enemy, (height, width) = state.units[unit["target"]], tables.cover.shape
+    if unit["flying"] or unit["intent"] == ACTING or min(unit["reach"], enemy["reach"]) <= MELEE_RANGE:
+        return False
+    if unit["fight"] != NOBODY and (unit["remaining"] > 0 or not state.parties[unit["party"]]["micro"]):
+        return False
+    x, y = int(unit["x"]), int(unit["y"])
+    to_x = min(max(int(unit["x"] + _TOEHOLD * way[0]), 0), width - 1)
+    to_y = min(max(int(unit["y"] + _TOEHOLD * way[1]), 0), height - 1)
+    theirs = tables.elevation[int(enemy["y"]), int(enemy["x"])]
+    downhill = tables.elevation[to_y, to_x] < tables.elevation[y, x] and tables.elevation[to_y, to_x] <= theirs
+    return bool(downhill or (tables.cover[y, x] and not tables.cover[to_y, to_x]))
+
+
+@inner
+def _best_step(state: State, tables: Tables, scratch: Scratch, unit: Record) -> tuple[Vector, float]:
     now, enemy, party = state.globals[0]["tick"], state.units[unit["target"]], state.parties[unit["party"]]
     weapon = tables.weapons[best_weapon(tables, unit, enemy)]
     reach, distance = weapon_reach(state, weapon, unit, enemy), distance_between(unit, enemy)
@@ -127,8 +154,9 @@ def _should_give_ground(state: State, tables: Tables, unit: Record, weapon: Reco
     if not (party["micro"] and weapon["ranged"]) or (in_range and unit["ready"] < now + THINK_TICKS):
         return False
     # One that is being hit steps back behind its friends, so that the enemy's fire is spread over them all.
-    struck = unit["attacker"] != NOBODY and now - unit["hurt"] < _FLINCH_TICKS and unit["fight"] != NOBODY
-    if struck and party["firing"] > 1 and state.units[unit["attacker"]]["mobile"]:
+    struck = unit["attacker"] != NOBODY and now - unit["hurt"] < _FLINCH_TICKS
+    engaged = unit["fight"] != NOBODY or (party["stance"] == DEFENSIVE and not party["moving"])
+    if struck and engaged and party["firing"] > 1 and state.units[unit["attacker"]]["mobile"]:
         return True
     if unit["seen"] == NOBODY:
         return False
