@@ -34,6 +34,15 @@ def test_a_step_fought_with_other_settings_is_not_done_and_can_be_skipped(player
     assert not tour.lesson
 
 
+def test_a_lesson_that_is_left_by_mistake_goes_on_from_the_same_step(player):
+    p = player()
+    tour = start(p, "A* search")
+    p.press("Next"), p.press("Play"), p.wait(0)
+    assert not tour.lesson
+    start(p, "A* search")
+    assert (tour.lesson.title, tour.index) == ("A* search", 1)
+
+
 def test_pictures_of_the_game_in_hand_leave_it_as_it_was(player):
     p = player()
     p.wait(1)
@@ -42,7 +51,7 @@ def test_pictures_of_the_game_in_hand_leave_it_as_it_was(player):
         for index in range(len((own := lesson.on_game_in_hand()).steps)):
             p.app.part(Tour).go_to(own, index)
             p.key("."), p.frame(0.3)
-    p.press("End")
+    p.press("Leave")
     p.app.view.camera.fit()
     assert (p.app.session.world.state_hash(), p.app.view.camera.state, p.app.session.game.log) == before
     assert not p.app.session.paused

@@ -21,15 +21,18 @@ def _width(label: str) -> float:
     return max(width, MIN_WORD_WIDTH if steady else 48 if label.endswith("×") else 26) if label else 0
 
 
+def _time(app: "App") -> str:
+    """Nothing while something else is on show, and the player's game waits."""
+    return "" if app.tool.covers_map else "{}:{:02}".format(*divmod(int(app.session.world.seconds), 60))
+
+
 def build(app: "App", column: Column) -> None:
     actions = [action for action in app.actions if action.button]
 
     def fill(column: Column) -> None:
         row = column.row(gap=3)
         row.text(lambda: app.session.title, "title", theme.TEXT, wrap=False, tip=lambda: app.session.title)
-        row.text(
-            lambda: "{}:{:02}".format(*divmod(int(app.session.world.seconds), 60)), "bold", tip="Game time", width=42
-        )
+        row.text(lambda: _time(app), "bold", tip="Game time", width=42)
         for before, action in zip([actions[0], *actions], actions, strict=False):
             if before.topic == "Game" != action.topic:
                 row.text("", width=GROUP_GAP)

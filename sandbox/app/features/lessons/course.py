@@ -89,6 +89,7 @@ LESSONS = (
                 "Flocking",
                 "Stragglers fight one at a time, while a flock arrives and fights as one.",
                 overlays=(),
+                close_up=True,
             ),
         ),
     ),
@@ -99,8 +100,8 @@ LESSONS = (
             *pages_of(Influence, TOWERS),
             side_by_side(
                 "Why it matters",
-                "The same flock is sent past eight towers twice: in A it ignores the influence map, and in B it pays "
-                "for each step by it. Press Run, and watch their trails.",
+                "The same flock is sent past eight towers twice: in A it ignores the influence map, and in B, with "
+                "Avoid danger on, it pays for each step by it. Press Run, and watch their trails.",
                 "e1_map2",
                 "Avoid danger",
                 "The longer way is the cheaper one.",
@@ -133,6 +134,8 @@ LESSONS = (
                 "that army on the map.",
                 "e3_balanced",
                 _answered,
+                # The paper's strength knows nothing of counters, and would call the answer too weak to fight.
+                settings={"judgement": "battle"},
                 overlays=(),
                 selected=False,
             ),
@@ -148,7 +151,11 @@ LESSONS = (
                 "The panel lists the best spots for your army. Choose one and press Test, to see whether its chance "
                 "is true. Then press Go and hold it.",
                 HILLS,
-                _once_ordered(Move, "They go there by a safe route, and keep their ground in the Defensive stance."),
+                _once_ordered(
+                    Move,
+                    "They go there by a safe route, and keep their ground in the Defensive stance. This enemy stays at "
+                    "home, but Watch shows how its attack would go.",
+                ),
                 tab="Ground",
                 overlays=("suitability",),
             ),

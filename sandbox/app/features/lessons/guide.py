@@ -8,7 +8,7 @@ from pygame import Surface
 from sandbox.app.features.files.gallery import Gallery
 from sandbox.app.features.lab.compare import Compare
 from sandbox.app.features.lessons.course import LESSONS, MECHANISMS
-from sandbox.app.features.lessons.steps import Lesson, Step, mistake
+from sandbox.app.features.lessons.steps import Lesson, Step, follow, mistake
 from sandbox.app.features.play.trails import Trails
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
@@ -21,6 +21,11 @@ from sandbox.content.terrain import Terrain
 from sandbox.world.game import Game
 
 OFFER = "New here? Short lessons show how to play, and how flocks, routes and advice work."
+INTRODUCTION = (
+    "Take them in any order. Each is a few minutes long. “On this game” makes a lesson's pictures from the map and "
+    "army that you have open."
+)
+PLAYING = "It is being played. What came of it will be written here when it is over."
 
 
 class Tour(Bar):
@@ -31,6 +36,8 @@ class Tour(Bar):
     result = ""
     """What came of the step, once the user has done it."""
     finished: frozenset[str] = frozenset()
+    _left: tuple[Lesson, int] | None = None
+    """Where a lesson was broken off."""
     _mistake = ""
     _terrain: Terrain | None = None
     _loading: Job | None = None
@@ -48,12 +55,14 @@ class Tour(Bar):
         self.app.dialogs.show(Dialog("Lessons", self._build_list, {"Close": None}, width=860))
 
     def _build_list(self, column: Column) -> None:
-        column.text("Take them in any order. Each is a few minutes long.", "body")
+        column.text(INTRODUCTION, "body")
         for lesson in LESSONS:
-            row, start = column.row(gap=10), partial(self.app.dialogs.answer, partial(self.go_to, lesson, 0))
+            index = self._left[1] if self._left and self._left[0] is lesson else 0
+            row, start = column.row(gap=10), partial(self.app.dialogs.answer, partial(self.go_to, lesson, index))
             look = "plain" if lesson.title in self.finished else "primary"
             row.button(lesson.title, start, f"{len(lesson.steps)} steps", look=look, width=140)
-            row.text(lesson.summary + " Done." * (lesson.title in self.finished), "body", theme.TEXT)
+            progress = f" Go on from step {index + 1}." if index else " Done." * (lesson.title in self.finished)
+            row.text(lesson.summary + progress, "body", theme.TEXT)
             if (own := lesson.on_game_in_hand()).steps:
                 start = partial(self.app.dialogs.answer, partial(self.go_to, own, 0))
                 row.button(
@@ -63,18 +72,21 @@ class Tour(Bar):
                 row.text("", width=110)
         row, gallery = column.row(gap=10), partial(self.app.dialogs.answer, self.app.part(Gallery).show)
         row.button("Challenges", gallery, "They are in the gallery", width=140)
-        row.text("Then try the ideas out. Each challenge is won by one, for up to three stars.", "body", theme.TEXT)
+        row.text(
+            "Then try the ideas out: each challenge needs one of them, and gives up to three stars.", "body", theme.TEXT
+        )
 
     def end(self) -> None:
         if self._loading:
             self._loading.cancel()
         if self.lesson and (self.step.picture or self.step.compared):
             self.app.use()
-        self.lesson = None
+        self.lesson, self._left = None, (self.lesson, self.index) if self.lesson else None
         self.app.prefer(tour_offered=True)
 
     def _finish(self, lesson: Lesson) -> None:
         self.end()
+        self._left = None
         if lesson in LESSONS:
             self.finished |= {lesson.title}
             self.show_list()
@@ -127,7 +139,11 @@ class Tour(Bar):
             self._set_stage(self.step)
         if self.lesson and (self.step.picture or self.step.compared):
             shown_by = self.step.picture[0] if self.step.picture else Compare
-            self.lesson = self.lesson if isinstance(self.app.tool, shown_by) else None
+            if not isinstance(self.app.tool, shown_by):
+                self.lesson, self._left = None, (self.lesson, self.index)
+                self.app.say("You have left the lesson. Press Lessons to go back to it", theme.ACCENT)
+        if self.lesson and self.step.close_up and not self.session.paused:
+            follow(self.app)
         self.app.hud.headlines = not self.lesson
         if self.lesson and (watch := self.step.watch):
             self.trails.note(self.session, self.session.army)
@@ -152,21 +168,21 @@ class Tour(Bar):
         column.gap, done = 3, self.result or not step.watch
         row = column.row(gap=3)
         row.text(f"{lesson.title}, {index + 1} of {count}: {step.title}", "bold", theme.ACCENT, wrap=False)
-        if step.paused and step.speed > 1:
+        if step.is_run:
             waiting = row.when(lambda: self.session.paused and not self.result)
             waiting.width = 60
             waiting.button("Run", partial(setattr, self.session, "paused", False), "Play it (Space)", look="primary")
         row.button("Back", partial(self.go_to, lesson, index - 1), "The step before", enabled=index > 0, width=52)
         label, onward = "Next" if done else "Skip", partial(self.go_to, lesson, index + 1)
         if index + 1 == count:
-            label, onward = "Finish", partial(self._finish, lesson)
+            label, onward = "Finish" if done else "Skip", partial(self._finish, lesson)
         row.button(label, onward, "Go on", look="primary" if done else "plain", width=60)
-        row.button("End", self.end, "Leave the lesson", width=48)
+        row.button("Leave", self.end, "Break off the lesson. Your place is kept", width=54)
         # The room is kept, so that the map does not jump when the words change.
         row = column.row(gap=0, top=True)
         row.space(38)
         row.text(
-            lambda: self.result or self._mistake or step.task,
+            lambda: self.result or self._mistake or (PLAYING if step.is_run and not self.session.paused else step.task),
             "body",
             lambda: theme.GOOD if self.result else theme.BAD if self._mistake else theme.TEXT,
         )

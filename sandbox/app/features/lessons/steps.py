@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from sandbox.app.features.lab.compare import NAMES, Compare
 from sandbox.app.features.lessons.mechanisms.mechanism import Mechanism, Page
 from sandbox.app.kit.theme import figure
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
     from sandbox.app.shell.window import App
 
 BRISK = 4.0
+MARGIN = 16
+"""Cells that a close-up shows round the armies."""
+EASE = 0.08
+"""Of the way to its place: how far a close-up moves in a frame."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,13 @@ class Step:
     selected: bool = True
     paused: bool = False
     speed: float = 1.0
+    close_up: bool = False
+    """Whether the view of a comparison follows the armies."""
+
+    @property
+    def is_run(self) -> bool:
+        """Whether it is a battle that the user starts with Run, and watches."""
+        return bool(self.compared or self.wanted)
 
 
 @dataclass(frozen=True)
@@ -80,6 +93,20 @@ def mistake(step: Step, app: "App") -> str:
             label = FlockSettings.declarations()[name].label
             return f"{label} is {figure(used[name])}, but should be {figure(wanted)}. Restart begins this step again."
     return ""
+
+
+def follow(app: "App") -> None:
+    """Move the view of a comparison a little towards one that just holds both sides' armies."""
+    sides, camera = app.part(Compare).sides, app.view.camera
+    if not any(len(side.session.army) for side in sides):
+        return
+    points = np.concatenate([side.session.points_of(side.session.army) for side in sides])
+    half, low, high = sides[0].view.camera, points.min(axis=0), points.max(axis=0)
+    closeness = max(np.divide(half.rect.size, high - low + 2 * MARGIN).min() / half.whole_zoom, 1)
+    camera.zoom += EASE * float(closeness * camera.whole_zoom - camera.zoom)
+    reach = np.minimum(np.divide(half.rect.size, half.whole_zoom * camera.zoom / camera.whole_zoom), half.size) / 2
+    centre = camera.centre + EASE * ((low + high) / 2 - camera.centre)
+    camera.look_at(np.clip(centre, reach, half.size - reach).tolist())
 
 
 def _toll(session: Session) -> str:

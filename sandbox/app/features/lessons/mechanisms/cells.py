@@ -57,15 +57,21 @@ def outline(surface: Surface, camera: Camera, cell: Cell, colour: Colour) -> Non
     pygame.draw.rect(surface, colour, area.inflate(px(4), px(4)), px(2))
 
 
-def write_figures(surface: Surface, camera: Camera, words: Callable[[int, int], str], room: float) -> None:
-    """Write in every cell or, if cells are narrower than `room`, in every second or third."""
+def write_figures(
+    surface: Surface, camera: Camera, words: Callable[[int, int], str], room: float, units: NDArray[np.floating]
+) -> None:
+    """Write in every cell or, if cells are narrower than `room`, in every second or third; but not behind units."""
+    whole, places = camera.rect.inflate(-px(40), -px(14)), camera.all_to_screen(units) - (0, camera.zoom)
     seen, skip = camera.visible_cells(), math.ceil(px(room) / camera.zoom)
     columns, rows = (
         range(start - start % skip, end, skip) for start, end in ((seen.left, seen.right), (seen.top, seen.bottom))
     )
     for x, y in product(columns, rows):
-        if said := words(x, y):
-            theme.write(surface, said, "tiny", theme.TEXT, center=middle(camera, (x, y)))
+        place = middle(camera, (x, y))
+        if not whole.collidepoint(place) or not (said := words(x, y)):
+            continue
+        if not (np.abs(places - place) < np.add((px(14), px(4)), 1.2 * camera.zoom)).all(axis=1).any():
+            theme.write(surface, said, "tiny", theme.TEXT, center=place)
 
 
 def frame(camera: Camera, points: NDArray[np.number], margin: float) -> None:

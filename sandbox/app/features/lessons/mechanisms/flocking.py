@@ -52,7 +52,7 @@ SIGHT = Page(
     "Each dart is a unit, pointing the way it is going. The white one sees only the neighbours inside its cone: those "
     "that are near, and ahead. Widen the view angle, and it sees those beside it too. Click any dart, or drag it.",
     [(theme.MUTED, "Its view"), (SEEN, "Neighbours that it sees")],
-    "The cone is as wide as View angle, and as long as Spacing.",
+    "The cone is as wide as View angle, and as long as Spacing: the room that a unit wants for itself.",
 )
 SEPARATION = Page(
     "Separation: keep clear",
@@ -65,25 +65,25 @@ SEPARATION = Page(
 )
 COHESION = Page(
     "Cohesion: keep together",
-    "The second pull is towards the centre of the whole flock, seen or not. Drag the white dart away: the pull grows "
+    "The second pull is towards the ring, the centre of the whole flock. Drag the white dart away: the pull grows "
     "with the distance. Then set Cohesion to 0 and press Run: the flock drifts apart.",
-    [(TERMS["cohesion"], "Cohesion, and the flock's centre")],
-    "The arrow is the slider's weight times v_coh, which is about 1 long at the flock's edge. It counts more across "
-    "the line of march than along it, so it may point to one side of the centre.\n\nA unit in a narrow gap, or far "
-    "off the route, is not drawn sideways: it just follows the route.",
+    [(TERMS["cohesion"], "Cohesion. The ring is the flock's centre")],
+    "v_coh points to the centre, and is about 1 long at the flock's edge. The arrow is v_coh times the slider's "
+    "weight. It counts more across the line of march than along it, so it may point to one side of the centre."
+    "\n\nA unit in a narrow gap, or far off the route, is not drawn sideways: it just follows the route.",
 )
 ROUTE = Page(
     "Route: keep going",
     "The third pull is along the flock's route, which is planned once for them all. It is equally strong for every "
     "unit. The stronger it is, the less the other two pulls count.",
     [(TERMS["route"], "The route, and its pull")],
-    "The arrow is the slider's weight times v_ref, which is always 1 long. It does the work of alignment in "
-    "Reynolds's boids, since all units follow the same route.",
+    "v_ref points the way of the route, and is always 1 long. The arrow is v_ref times the slider's weight.\n\nOther "
+    "flocks have a pull that makes neighbours head the same way. Here the shared route does that.",
 )
 TOGETHER = Page(
     "The three pulls add up",
-    "Laid head to tail, the three arrows end where the white one does, and the unit steers that way. Press Step a few "
-    "times: it moves to where separation and cohesion nearly cancel, and then only the route is left.",
+    "Laid head to tail, the three arrows end where the white one does, and the unit steers that way. Press Step: it "
+    "moves, and all three are worked out afresh. Change a weight, or drag the white dart, and the sum swings.",
     [*((colour, term.title()) for term, colour in TERMS.items()), (SUM, "Their sum")],
     "v = w_ref·v_ref + w_coh·v_coh + w_sep·v_sep, where the sliders are the three weights w. The sum is then limited, "
     "so that a unit never stops or turns back.",
@@ -106,7 +106,7 @@ SLIDERS = {
 }
 PULLS = {SEPARATION.title: "separation", COHESION.title: "cohesion", ROUTE.title: "route"}
 SHAPES: dict[str, dict[str, float]] = {
-    "Paper's": {},
+    "Usual": {},
     "Snake": {"view_angle": 20, "separation_weight": 10, "cohesion_weight": 2},
     "Cloud": {"view_angle": 360, "separation_weight": 8, "cohesion_weight": 0.5},
     "Huddle": {"separation_weight": 0, "cohesion_weight": 4},
@@ -309,9 +309,7 @@ class Flocking(Mechanism):
             pygame.draw.aalines(surface, shapes.SHADE, True, dart)
         world = self.roaming.game.world
         for centre in world.centres(world.flock_of(self.units).id) if self.page is COHESION else ():
-            x, y = view.camera.to_screen(centre)
-            shapes.ring(surface, TERMS["cohesion"], (x, y), px(7))
-            shapes.tag(surface, "Centre", (x, y - px(12)), TERMS["cohesion"])
+            shapes.ring(surface, TERMS["cohesion"], view.camera.to_screen(centre), px(9))
         pulls, tail = self.pulls(self.followed), here
         if self.page is TOGETHER:
             shapes.arrow(surface, SUM, here, here + sum(pulls.values(), Vector2()) * scale, px(4))

@@ -48,18 +48,19 @@ ADDED = Page(
 )
 OUTMATCHED = Page(
     "Against your own strength",
-    "Your flock compares each cell with its own strength. Inside the white line the cell's number is the greater: it "
-    "is outmatched. SEW sets how modestly it rates itself. Step tries another SEW: the map stays, but the line moves.",
+    "Inside the white line a cell's number is more than your flock's strength, so the flock is outmatched. The higher "
+    "its SEW (synergy effect weight), the lower it rates itself. Step tries another: the map stays, but the line "
+    "moves.",
     [(ENEMY, "Enemies"), (FRIEND, "Friends"), (theme.SELECTED, "As strong as the flock")],
-    "The flock's strength is c_F = total HP × total damage / (100 × SEW). SEW is the synergy effect weight. At a SEW "
-    "equal to their number, like units rate the sum of their strengths.\n\nThat is the Paper judgement. Under Battle, "
-    "each enemy is weighed instead by how a fight with this flock would go.",
+    "The flock's strength is c_F = total HP × total damage / (100 × SEW). So ten archers at SEW 10 count as "
+    "ten, and at SEW 20 as five.\n\nThat is the Paper judgement. Under Battle, each "
+    "enemy is weighed instead by how a fight with this flock would go.",
 )
 COST = Page(
     "What the router sees",
     "To plan a route, each cell is given a price. The smooth map becomes nearly two prices: cheap where the flock is "
-    "the stronger, and seven times as dear where it is outmatched. The red spills past the line, as a safety margin.",
-    [(CHEAP, "Cheap: 0.37 a step"), (DEAR, "Dear: 2.72 a step"), (theme.SELECTED, "As strong as the flock")],
+    "the stronger, and seven times that where it is outmatched. The red spills past the line, as a safety margin.",
+    [(CHEAP, "Cheap: 0.37 a step"), (DEAR, "Costly: 2.72 a step"), (theme.SELECTED, "As strong as the flock")],
     "A step costs exp((ζ − c_F) / scale), held between 1/e and e. The scale is small beside most strengths, so nearly "
     "every cell is at one limit or the other. Where the ground's speed counts, slow ground costs more again.",
 )
@@ -166,16 +167,16 @@ class Influence(Cautious):
             return f"{count} In the marked cell they add up to {figure(zeta)}."
         compared = f"The marked cell has {figure(zeta)}, and the flock's strength is {figure(survey.strength)}"
         if self.page is OUTMATCHED:
-            return f"{compared}: " + ("it is outmatched there." if zeta > survey.strength else "it is the stronger.")
+            return f"{compared}. There the flock is {'outmatched' if zeta > survey.strength else 'the stronger'}."
         danger = survey.danger[self.session.terrain.passable]
         cheap, dear = (danger <= -NEARLY).mean(), (danger >= NEARLY).mean()
         margin = " It is in the margin." if survey.danger[y, x] > 0 and zeta < survey.strength else ""
         price, paid = math.exp(survey.danger[y, x]), survey.cost[y, x]
         hindered = self.app.hover and paid < math.inf and abs(paid - price) > 0.01
-        ground = f", or {paid:.2f} counting its ground, walls and buildings" if hindered else ""
+        ground = f". Its ground, or a wall or building there, makes that {paid:.2f}" if hindered else ""
         return (
             f"{compared}. A step there costs {price:.2f}{ground}.{margin}\n"
-            f"Of the open ground, {cheap:.0%} is cheap, {dear:.0%} is dear, and {1 - cheap - dear:.0%} lies between."
+            f"Of the open ground, {cheap:.0%} is cheap, {dear:.0%} costly, and {1 - cheap - dear:.0%} between."
         )
 
     def _top(self) -> float:
@@ -200,14 +201,13 @@ class Influence(Cautious):
         camera, survey = view.camera, self.survey
         self._cells.draw(surface, camera, (survey, self.page), self._colours)
         if self.page is not OUTMATCHED:
-            cells.write_figures(surface, camera, self._figure_at, 70 if self.page is COST else 48)
+            units = view.session.points_of(view.session.world.living())
+            cells.write_figures(surface, camera, self._figure_at, 70 if self.page is COST else 48, units)
         if self.page in (OUTMATCHED, COST):
             window = heat.Window(camera, survey.zeta.shape)
             shapes.stretches(
                 surface, theme.SELECTED, window.contour(survey.zeta[window.slices], survey.strength), px(2)
             )
-
-    def draw_over_units(self, surface: Surface, view: MapView) -> None:
         _, y = cells.middle(view.camera, self.probed)
         area = view.camera.area(view.camera.visible_cells())
         for x in range(area.left, area.right, px(9)):

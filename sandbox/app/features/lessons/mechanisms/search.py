@@ -19,7 +19,7 @@ from sandbox.app.shell.parts import Pointer
 from sandbox.app.view import routes
 from sandbox.app.view.map_view import MapView
 from sandbox.content.terrain import Cell
-from sandbox.tactics.arrays import Integers
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.world.orders import Move
 
 TAKEN, FRONTIER, SHORTEST = pygame.Color("#4a63c8"), pygame.Color("#ffd23f"), pygame.Color("#ff7ad9")
@@ -29,6 +29,8 @@ CLOSE_STEPS, CLOSE_ROWS = 40, 9
 MIN_LETTERED = 44
 """Pixels a cell, from which its figures are written in it."""
 PLAYING_SECONDS = 9.0
+TIE = 1.005
+"""Routes whose costs are within this factor count as costing the same."""
 
 CLOSE = Page(
     "Take the most promising cell",
@@ -45,16 +47,21 @@ BLIND = Page(
     "It stops on taking the flock's cell, and the white line is then the route. Here danger is ignored.",
     KEY,
     "The guess is never more than the true cost. So when the flock's cell has the lowest total, no cell that is left "
-    "on the frontier can lead to a cheaper route.",
+    "on the frontier can lead to a cheaper route.\n\nA step beside a wall costs a little more, so that flocks keep "
+    "clear of walls. That is why a route may cost more than its length.",
 )
 WARY = Page(
     "Danger bends the search",
     "Now a step on red ground, where enemies outmatch the flock, costs seven times as much. Press Run: the frontier "
     "stalls there and flows round. Then lower SEW, to make the flock bolder, or click a new goal.",
-    [*KEY, (DEAR, "Dear ground"), (SHORTEST, "Shortest route")],
+    [*KEY, (DEAR, "Costly ground"), (SHORTEST, "Shortest route")],
     "The search is the same, and only the prices differ: 0.37 a step on safe ground, and up to 2.72 on red. The guess "
-    "uses the lowest price, so it is still never too high. Red is dear, but it is not a wall.",
+    "uses the lowest price, so it is still never too high. Red is costly, but it is not a wall.",
 )
+
+
+def _steps(way: Integers) -> Floats:
+    return np.hypot(*np.diff(way, axis=0).T)
 
 
 class Search(Cautious):
@@ -120,7 +127,7 @@ class Search(Cautious):
         if self.page is WARY:
             self.add_sew_slider(column)
         if self.page is WARY and self.settings.judgement != "paper":
-            column.text("Your game judges by Battle, so the heart of the red is up to three times dearer still.")
+            column.text("Your game judges by Battle, so the heart of the red costs up to three times more.")
 
     def reading(self) -> str:
         expansion, step = self.expansion, self.position
@@ -134,11 +141,15 @@ class Search(Cautious):
         words = f"It has reached the flock. The route is {self._measure(expansion.way_from(step))}."
         if self.page is WARY:
             words += f"\nThe shortest is {self._measure(self.shortest.way_from(-1))}."
+            if self._cost(self.shortest.way_from(-1)) < TIE * self._cost(expansion.way_from(step)):
+                words += " That is a tie: on a grid many routes cost the same, and A* keeps the first that it finds."
         return words
 
+    def _cost(self, way: Integers) -> float:
+        return float(_steps(way) @ self.survey.cost[way[1:, 1], way[1:, 0]])
+
     def _measure(self, way: Integers) -> str:
-        steps, (x, y) = np.hypot(*np.diff(way, axis=0).T), way[1:].T
-        return f"{steps.sum():.0f} cells long, and costs {steps @ self.survey.cost[y, x]:.0f}"
+        return f"{_steps(way).sum():.0f} cells long, and costs {self._cost(way):.0f}"
 
     def _colours(self, part: cells.Part) -> NDArray[np.floating]:
         expansion, step = self.expansion, self.position

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -40,8 +41,9 @@ ROUND = Page(
     "Step goes through a round. An enemy is drawn at random. The node that does best against it wins. The nodes round "
     "the winner are picked. Each of those tries small random changes, and keeps any that does no worse against it.",
     KEY,
-    "No battle is played. A node is scored from the damage table: what it would do to the enemy, against what it "
-    "would take.\n\nA textbook SOM picks the node most like its input. This one picks the node that best beats it.",
+    "No battle is played. A node's score is worked out from the units' figures: the damage that it would do, against "
+    "what it would take.\n\nA textbook SOM picks the node most like its input. This one picks the node that "
+    "best beats it.",
 )
 TRAINING = Page(
     "Regions form",
@@ -56,6 +58,7 @@ ASKING = Page(
     "To answer an enemy, nothing more is learned: every node is scored against it, and the best is the counter-group. "
     "The better a node does, the brighter it is. Step shows another enemy, and another region lights up.",
     KEY[:1],
+    f"Each node is first rounded to an army of {SETTINGS.units} whole units. Of nodes that tie, the first is ringed.",
 )
 
 
@@ -101,9 +104,9 @@ class Som(Scrubbed):
     def moment(self) -> tuple[Floats, Round | None, int]:
         """The lattice on show, the round that it is in, and the phase of that round."""
         if self.page is ASKING:
-            enemy, lattice = self.questions[self.position], self.lattices[-1]
-            scores = rate(self.objective, apportion(lattice, SETTINGS.units), enemy)
-            return lattice, Round(enemy, scores, np.zeros(scores.shape, np.int64)), WINNER
+            enemy, armies = self.questions[self.position], apportion(self.lattices[-1], SETTINGS.units)
+            scores = rate(self.objective, armies, enemy)
+            return armies / SETTINGS.units, Round(enemy, scores, np.zeros(scores.shape, np.int64)), WINNER
         if self.page is ROUND:
             number, phase = divmod(self.position, len(PHASES))
             return self.lattices[number + (phase == CHANGED)], self.rounds[number], phase
@@ -115,7 +118,8 @@ class Som(Scrubbed):
         column.button("Other random start", self._start_afresh, "Train again from other random mixes and enemies")
 
     def _spoken(self, counts: Floats) -> str:
-        return figures.spoken(figures.to_group(self.roster.names, counts))
+        """With no line break between a number and its type."""
+        return figures.spoken(figures.to_group(self.roster.names, counts)).replace(" × ", "\N{NBSP}×\N{NBSP}")
 
     def reading(self) -> str:
         pointed = self._pointed_at()
@@ -137,11 +141,14 @@ class Som(Scrubbed):
             return f"Against {enemy}, the best node answers {best}."
         if self.page is TRAINING:
             return f"The enemy was {enemy}, and {learners} of the {now.steps.size} nodes learned from it."
+        before = self.lattices[self.position // len(PHASES)][_winner(now)]
+        since = "still" if self._spoken(apportion(before, SETTINGS.units)) == best else "now"
         return [
             f"1. An enemy is drawn: {enemy}.",
             f"2. Every node is scored against it, and the brighter the better. The winner is {best}.",
-            f"3. The winner gets {MAX_STEPS} tries at a change, and its neighbours fewer, the farther off they are.",
-            f"4. Those {learners} nodes kept each change that did no worse against it. The winner is now {best}.",
+            f"3. The winner gets {MAX_STEPS} tries at a change, and its neighbours fewer, the farther off they are. "
+            "The edges wrap round, so some neighbours may be on the far side.",
+            f"4. Those {learners} nodes kept each change that did no worse against it. The winner is {since} {best}.",
         ][phase]
 
     def _board(self) -> Rect:
@@ -183,13 +190,12 @@ class Som(Scrubbed):
         self._draw_side(surface, Rect(board.left - px(SIDE_WIDTH), board.top, px(SIDE_WIDTH - 16), board.height), now)
 
     def _draw_pie(self, surface: Surface, mix: Floats, centre: Vector2, radius: float, faded: float) -> None:
-        turned = -90.0
-        for kind in np.flatnonzero(mix > 0.005).tolist():
-            turns = np.linspace(turned, turned := turned + 360 * mix[kind], math.ceil(40 * mix[kind]) + 1)
-            rim = [centre + Vector2(radius, 0).rotate(turn) for turn in turns]
-            colour = self._colour(kind).lerp(theme.WELL, faded)
-            pygame.draw.polygon(surface, colour, [centre, *rim])
-            pygame.draw.aalines(surface, colour, False, rim)
+        slices = [
+            (tuple(self._colour(kind).lerp(theme.WELL, faded)), float(mix[kind]))
+            for kind in np.flatnonzero(mix > 0.005).tolist()
+        ]
+        pie = _pie(tuple(slices), max(round(radius), 1))
+        surface.blit(pie, pie.get_rect(center=centre))
 
     def _draw_side(self, surface: Surface, area: Rect, now: Round | None) -> None:
         """The colour of each type and, below, the enemy."""
@@ -221,3 +227,16 @@ class Som(Scrubbed):
 
 def _winner(now: Round) -> tuple[int, int]:
     return divmod(int(now.scores.argmin()), len(now.scores))
+
+
+@lru_cache(maxsize=2 * SETTINGS.side**2)
+def _pie(slices: tuple[tuple[tuple[int, ...], float], ...], radius: int) -> Surface:
+    """From each slice's colour and share. It is drawn large and shrunk, for smooth edges."""
+    large, turned = Surface((6 * radius, 6 * radius), pygame.SRCALPHA), -90.0
+    large.fill((*theme.WELL[:3], 0))
+    centre = Vector2(3 * radius)
+    for colour, share in slices:
+        turns = np.linspace(turned, turned := turned + 360 * share, math.ceil(48 * share) + 1)
+        rim = [centre + Vector2(3 * radius - 1, 0).rotate(turn) for turn in turns]
+        pygame.draw.polygon(large, colour, [centre, *rim])
+    return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))

@@ -43,11 +43,13 @@ PACE = 5.0
 PLACES = 8
 """How many spots the page of inputs steps through."""
 LOWER, LEVEL, HIGHER = (250, 184, 120), (200, 200, 208), (170, 140, 255)
+DARK = (58, 52, 72)
+"""The worst ground's wash, as it looks over grass."""
 MARKS = [(overlay.KILL, "A drill that was held"), (overlay.DEATH, "One that was lost")]
 SCALE = [
-    (tuple(overlay.RAMP[-1]), "Likely to hold"),
-    (tuple(overlay.RAMP[1]), "Likely to lose"),
-    (overlay.UNSURE, "Striped: it cannot tell"),
+    (tuple(overlay.RAMP[-1]), "Bright: likely to hold"),
+    (DARK, "Dark: likely to lose"),
+    (overlay.UNSURE, "Striped: unknown, as near the enemy"),
 ]
 
 DRILL = Page(
@@ -64,7 +66,8 @@ INPUTS = Page(
     "only figures such as the height along the enemy's way in. Step shows another spot, or point at one.",
     [(LOWER, "Lower than the spot"), (LEVEL, "Level with it"), (HIGHER, "Higher"), (pins.ATTACK, "The enemy's way")],
     detail="A shot at lower ground does more harm, and one at higher ground less. The figures on the map are levels "
-    "above or below the spot. The net is also told how the two armies fare in five rehearsals on model ground.",
+    "above or below the spot. To know the armies, the net is also told how they fare in five trial fights on "
+    "simple ground, such as a plain and a hill.",
 )
 LEARNING = Page(
     "The map forms",
@@ -72,7 +75,7 @@ LEARNING = Page(
     "about every cell: that is the suitability map. Ground that is like a good spot lights up, though never tried.",
     [*MARKS, *SCALE],
     detail="Fitting changes the net's weights until its answers are near the drills' leads. The colour is the chance "
-    "that such a lead holds: 1 / (1 + exp(−k · lead)). The paper's net learns from single kills and deaths instead.",
+    "of holding: even at a lead of 0, and nearer to certain the larger the lead that the net foretells.",
 )
 SHIPPED = Page(
     "A net for any map",
@@ -114,6 +117,9 @@ class Suitability(Scrubbed):
         )
         drawn = np.random.default_rng(0).choice(cells, DRILLS, p=counts[level] ** -0.5 / np.sqrt(counts).sum())
         self.spots: list[Cell] = [(x, y) for x, y in drawn.tolist()]
+        by_height = sorted(self.spots, key=lambda spot: -int(defence.ground.elevation[spot[::-1]]))
+        self.examples = by_height[:: DRILLS // PLACES]
+        """Spots from the highest down, so that the first has heights to show."""
         self.drills: list[Drill] = []
         """Played at `spots`, in order, as far as the reader has asked for."""
         self.tried: list[Drill] = []
@@ -202,7 +208,7 @@ class Suitability(Scrubbed):
 
     def _pointed_at(self) -> Cell:
         hover = self.app.hover
-        return self._nearest(self.view.camera.cell_at(hover.position)) if hover else self.spots[self.position]
+        return self._nearest(self.view.camera.cell_at(hover.position)) if hover else self.examples[self.position]
 
     def reading(self) -> str:
         drills = self._marked()
@@ -219,6 +225,8 @@ class Suitability(Scrubbed):
             return "No drill has been played yet." + " The net knows nothing." * (self.page is LEARNING)
         held = np.array([drill.result.held for drill in drills])
         words = f"Drill {len(drills)}: {_outcome(drills[-1].result)}\n\nSo far {held.sum()} of {len(held)} were held."
+        if len(drills) < self.position:
+            words += f" {self.position - len(drills)} more are being played."
         if self.page is SHIPPED:
             said = np.array([self.shipped.suitability[y, x] >= 0.5 for (x, y), _ in drills])
             words += f" The net foretold {(said == held).sum()} of the {len(held)} rightly."
@@ -248,7 +256,7 @@ class Suitability(Scrubbed):
         if self.page is SHIPPED:
             pins.draw_spots(surface, camera, self.shipped.spots, 0)
         if self.page is not DRILL:
-            shapes.tag(surface, "The enemy starts here", self._on_screen(self.defence.origin), pins.ATTACK)
+            shapes.tag(surface, "Attacks start from here", self._on_screen(self.defence.origin), pins.ATTACK)
         if ringed := ringed or (drills[-1].at if drills else None):
             shapes.ring(surface, theme.ACCENT, self._on_screen(ringed), max(1.2 * camera.zoom, px(10)))
 
