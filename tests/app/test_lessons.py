@@ -98,7 +98,7 @@ ACTS = {
         # In the paper too, this battle is lost in about two games of five.
         (lambda p: (set_sew(p, 4), fight(p)), "[23] of 4 towers fell"),
     ],
-    "Counter-groups": [(counter, "best node")],
+    "Counter-groups": [(counter, "larger SOM")],
     "Suitability": [(lambda p: (p.frame(), p.press("Go and hold it")), "safe route")],
 }
 

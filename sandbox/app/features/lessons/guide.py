@@ -21,10 +21,7 @@ from sandbox.content.terrain import Terrain
 from sandbox.world.game import Game
 
 OFFER = "New here? Short lessons show how to play, and how flocks, routes and advice work."
-INTRODUCTION = (
-    "Take them in any order. Each is a few minutes long. “On this game” makes a lesson's pictures from the map and "
-    "army that you have open."
-)
+INTRODUCTION = "Each is a few minutes long, in any order. “On this game” uses the map and army that you have open."
 PLAYING = "It is being played. What came of it will be written here when it is over."
 
 

@@ -149,7 +149,7 @@ class Suitability(Scrubbed):
             self.counted, self.last, self.steps_a_second = "Spot", PLACES - 1, 0.5
         else:
             self.counted, self.last, self.steps_a_second = "Drills", DRILLS, DRILLS_A_SECOND
-        self.position = 0
+        self.position, self.first_number = 0, int(self.page is INPUTS)
 
     def _stage(self) -> None:
         """The drill is fought out first, to learn how long it lasts. The one on show goes just the same way."""
