@@ -9,7 +9,7 @@ import pytest
 from sandbox.content.settings import Settings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 FALLOFFS = ["plateau", "halving", "linear", "quadratic"]
 
 
