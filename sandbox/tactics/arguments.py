@@ -190,17 +190,17 @@ def cell(name: str, value: object, shape: tuple[int, ...] | None = None) -> tupl
         if given is None or given.shape != (2,) or given.dtype == bool or not np.isfinite(given).all():
             raise refusal(name, "a cell (x, y)", value)
         x, y = (math.floor(each) for each in given.tolist())
+    if shape is not None and 0 <= x < shape[1] and 0 <= y < shape[0]:
+        return x, y
     if max(abs(x), abs(y)) > MAX_COORDINATE:
         raise refusal(name, "a cell (x, y)", value)
-    if shape is not None and not (0 <= x < shape[1] and 0 <= y < shape[0]):
+    if shape is not None:
         raise SandboxError(f"{name} {(x, y)} is not a cell (x, y) of the {shape[1]}x{shape[0]} grid")
     return x, y
 
 
 def cells(name: str, value: object, shape: tuple[int, ...]) -> Integers:
     """One cell or several, as rows of (x, y), all on a grid of `shape`. A boolean grid gives its true cells."""
-    if type(value) is tuple and len(value) == 2 and type(value[0]) is int:
-        return np.array([cell(name, value, shape)], np.int64)
     given = array(name, value, "a cell (x, y), or rows of them")
     if given.dtype == bool:
         return np.ascontiguousarray(np.argwhere(mask(name, given, shape))[:, ::-1], np.int64)

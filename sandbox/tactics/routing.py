@@ -19,7 +19,7 @@ from sandbox.tactics import arguments as check
 from sandbox.tactics.arrays import Floats, Integers
 from sandbox.tactics.errors import SandboxError
 from sandbox.tactics.regions import Cell, label_regions, nearest_in_region, nearest_where
-from sandbox.tactics.route_search import Route, cheapest_route
+from sandbox.tactics.route_search import NO_OTHERS, Route, cheapest_route, nearest_first
 from sandbox.tactics.search import ARRIVED, STEP_X, STEP_Y, Search, as_costs, search
 
 
@@ -31,13 +31,17 @@ def find_route(cost: ArrayLike, start: ArrayLike, goal: ArrayLike, *, nearest_op
     A blocked start goes nowhere, or with `nearest_open` gives way to the nearest open cell.
     """
     grid = cost_grid(cost)
-    first, goals = _start(grid, start, nearest_open), check.cells("goal", goal, grid.shape)
-    if not len(goals):
+    first = _start(grid, start, nearest_open)
+    if type(goal) is tuple and len(goal) == 2 and type(goal[0]) is int:
+        last, others = check.cell("goal", goal, grid.shape), NO_OTHERS  # The usual case, spared numpy's overhead.
+    elif len(goals := check.cells("goal", goal, grid.shape)):
+        last, others = nearest_first(goals, first)
+    else:
         raise SandboxError("goal must hold at least one cell")
-    if route := cheapest_route(grid, first, goals):
+    if route := cheapest_route(grid, first, last, others):
         return route
     if _is_open(grid[first[1], first[0]]):
-        route = cheapest_route(grid, first, np.array([_nearest_within_reach(grid, first, goals)], np.int64))
+        route = cheapest_route(grid, first, _nearest_within_reach(grid, first, np.vstack([last, others])))
         assert route is not None
         return Route(route.cells, route.cost, False, route.points)
     return Route([first], 0.0, False, [(first[0] + 0.5, first[1] + 0.5)])
@@ -62,7 +66,7 @@ def nearest_safe(
     unsafe = np.pad(~safe, 1)
     across = unsafe[:, :-2] | unsafe[:, 1:-1] | unsafe[:, 2:]
     goals = check.cells("zeta", safe & (across[:-2] | across[1:-1] | across[2:]), grid.shape)
-    route = cheapest_route(grid, first, goals) if len(goals) else None
+    route = cheapest_route(grid, first, *nearest_first(goals, first)) if len(goals) else None
     return route.cells[-1] if route else None
 
 

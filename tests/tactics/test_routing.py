@@ -9,6 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 import sandbox
+from sandbox.tactics.jump_points import jump_route
 from sandbox.tactics.search import search
 
 
@@ -58,6 +59,25 @@ def test_a_route_costs_what_scipy_finds(kind, seed):
         assert sum(math.dist(one, other) * cost[other[::-1]] for one, other in steps) == pytest.approx(route.cost)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_jump_point_search_finds_a_shortest_route_among_buildings(seed):
+    random = np.random.default_rng(seed)
+    cost = np.full((30, 44), 2.5)
+    for x, y, width, height in random.integers((0, 0, 1, 1), (44, 30, 9, 14), (7 + seed // 2, 4)):
+        cost[y : y + height, x : x + width] = np.inf
+    start, *goals = random.permutation(np.argwhere(cost < np.inf)[:, ::-1]).tolist()
+    truth = scipy_costs(cost, start)
+    for x, y in (start, *goals[:200]):
+        length, cells = jump_route(cost, *start, x, y)
+        assert 2.5 * length == pytest.approx(truth[y, x])
+        if length < np.inf:
+            (xs, ys), steps = cells.T, np.diff(cells, axis=0)
+            assert cells[[0, -1]].tolist() == [start, [x, y]]
+            assert np.abs(steps).max(initial=0) <= 1
+            assert np.hypot(*steps.T).sum() == pytest.approx(length)
+            assert np.isfinite([cost[ys[1:], xs[1:]], cost[ys[1:], xs[:-1]], cost[ys[:-1], xs[1:]]]).all()
+
+
 def test_routes_have_the_lengths_that_moving_ai_publishes(shared):
     files = sorted((shared / "maps" / "movingai").glob("*.scen"))
     assert files
@@ -91,6 +111,7 @@ def test_a_diagonal_wall_is_solid_and_a_blocked_start_goes_nowhere():
     [
         ([[1, -1], [1, 1]], (1, 1), "zero or more"),
         ([[1e307, 1e307], [1e307, 1e307]], (1, 1), "at most 1e\\+290"),
+        ([[-1, -1], [-1, -1]], (1, 1), "zero or more"),
         ([[1, math.nan], [1, 1]], (1, 1), "zero or more"),
         ([[1, 1], [1, 1]], (2, 0), "2x2 grid"),
         ([[1, 1], [1, 1]], (-1, 0), "2x2 grid"),
