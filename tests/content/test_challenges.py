@@ -89,3 +89,20 @@ def test_the_idea_wins_three_stars_and_going_straight_at_the_goal_does_not(name,
     for seed, harder, easier in ((0, scenario, scenario), (1, weakened(scenario, 0), weakened(scenario, 1))):
         assert played(harder, seed, idea).stars == 3
         assert max(played(easier, seed, plan).stars for plan in straight_ways(scenario)) < 3
+
+
+ROUGH_WAYS = [
+    (1, lambda army, group: Attack(army, group("camp")[:1], settings={"flocking": True})),
+    (2, lambda army, group: [Move(army, (50, 9)), Move(army, (75, 38), queue=True)]),
+    (3, lambda army, group: Move(army, (71, 38), settings={"sew": 8})),
+    (3, lambda army, group: Move(army, (71, 38), settings={"sew": 24})),
+    (4, lambda army, group: Move(group("fliers"), (59, 22))),
+    (5, lambda army, group: [Move(army[:6], (9, 22)), Move(army[6:], (103, 22))]),
+    (6, lambda army, group: Move(army, (22, 16), settings={"stance": "defensive"})),
+    (7, lambda army, group: Move(army, (80, 32), settings={"micro": True})),
+]
+
+
+@pytest.mark.parametrize(("number", "plan"), ROUGH_WAYS)
+def test_the_idea_wins_three_stars_when_it_is_carried_out_roughly(number, plan):
+    assert played(load_scenario(CHALLENGES[number - 1]), 0, plan).stars == 3

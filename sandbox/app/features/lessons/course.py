@@ -34,7 +34,7 @@ def _once_ordered(kind: type, words: str) -> Callable[["App"], str]:
 def _answered(app: "App") -> str:
     if not (app.part(Question).proposal and any(isinstance(order, Place) for _, order in app.session.game.log)):
         return ""
-    return "That group comes from a larger SOM, whose scores are learned from real battles. Send it at the enemy."
+    return "That group comes from a larger SOM, whose scores are learned by playing battles. Send it at them."
 
 
 def _sew(sew: float, question: str, moral: str) -> Step:

@@ -137,7 +137,8 @@ class Tour(Bar):
         if self.lesson and (self.step.picture or self.step.compared):
             shown_by = self.step.picture[0] if self.step.picture else Compare
             if not isinstance(self.app.tool, shown_by):
-                self.lesson, self._left = None, (self.lesson, self.index)
+                self._left = self.lesson, self.index
+                self.lesson = None
                 self.app.say("You have left the lesson. Press Lessons to go back to it", theme.ACCENT)
         if self.lesson and self.step.close_up and not self.session.paused:
             follow(self.app)
