@@ -49,7 +49,7 @@ class Roaming:
     def carry(self, unit: int, x: float, y: float) -> None:
         """Lift a unit to a point, if it could walk there. No order does this, as no real game allows it."""
         world = self.game.world
-        record, regions = world.units[unit], world.ground.regions
+        record, regions = world.state.units[unit], world.ground.regions
         if world.terrain.contains((math.floor(x), math.floor(y))):
             region = regions[int(y), int(x)]
             if record["flying"] or region == regions[int(record["y"]), int(record["x"])]:
