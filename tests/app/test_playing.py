@@ -284,7 +284,7 @@ def test_ticks_played_ahead_give_the_same_game_as_ticks_played_in_place(player):
         session.advance(0.02)
         if random.random() < 0.02:
             session.order(Move(tuple(session.movers.tolist()), (int(random.integers(40, 50)), 42)))
-        time.sleep(0.001)
+        time.sleep(0.01)
     assert len(session.game.log) > 1
     assert unseen_hash(session) == session.world.state_hash()
 
@@ -376,3 +376,49 @@ def test_units_in_the_minimaps_corner_can_be_seen_and_boxed(player):
     p.move(p.at(30, 20))
     p.wheel(3)
     assert p.app.hud.minimap.rect
+
+
+def test_a_paused_game_shows_the_route_that_an_order_or_sew_will_give_and_is_left_as_it_was(player):
+    p = player()
+    session = p.app.session
+    p.press("Pause")
+    p.press("Select all")
+    p.click(p.at(66, 35), 3)
+    p.frame()
+    (before,) = routes.followed(session)
+    p.click(p.control("SEW").move(-1, 0).midright)
+    p.frame()
+    (shown,) = routes.followed(session)
+    assert session.world.tick == 0 and shown[:, 1].min() + 10 < before[:, 1].min()
+    p.press("Resume")
+    p.wait(1)
+    assert np.array_equal(routes.followed(session)[0][-20:], shown[-20:])
+
+
+def test_the_card_tells_a_retreat_from_an_attack_and_warns_of_a_worse_fight_on_the_way(player):
+    groups = (
+        Group("us", 0, (20, 10), {"swordman": 4}),
+        Group("towers", 1, (33, 10), {"defense_tower": 3}),
+        Group("worker", 1, (60, 10), {"technician": 1}),
+    )
+    p = player(Scenario(Terrain(np.zeros((20, 64), np.uint8)), load_roster("glest"), groups=groups))
+    p.press("Battle")
+    p.press("Select all")
+    p.app.session.tune("sew", 0.01)
+
+    def card(x):
+        p.move(p.at(x, 10))
+        p.frame()
+        return " | ".join(remark[0] for remark in p.app.hud.remarks(p.app.hover))
+
+    assert "Retreats from the defense tower" in card(10)
+    assert "Fights: 99% to win | Fights the defense tower on the way at this SEW, though 1% to win" in card(60)
+
+
+def test_another_tab_puts_down_the_tool_in_hand(player):
+    p = player()
+    p.press("Select all")
+    p.key("p")
+    assert not p.app.tool.is_default
+    p.press("Flock")
+    assert p.app.tool.is_default

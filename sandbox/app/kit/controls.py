@@ -11,7 +11,7 @@ from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Canvas, Live, Position, now
 
-KNOB, TRACK_Y = 8, 26
+KNOB, TRACK_Y, MARK_ROW = 8, 26, 12
 
 
 @dataclass(eq=False)
@@ -97,9 +97,11 @@ class Slider(Canvas):
     logarithmic: bool = False
     ends: tuple[str, str] | None = None
     marks: Live[Mapping[float, str]] = field(default_factory=dict)
+    apart: str = ""
+    """The name of a mark that moves among the others, and so has a row of its own."""
 
     def height(self, width: int) -> int:
-        return px(48 if now(self.marks) else 36)
+        return px(36 + MARK_ROW * (1 + bool(self.apart)) * bool(now(self.marks)))
 
     def state(self) -> object:
         return self.value(), now(self.low), now(self.high), now(self.marks)
@@ -148,8 +150,10 @@ class Slider(Canvas):
             theme.write(surface, reading, "bold", midright=(width, px(8)))
             shapes.rounded(surface, theme.HOVER, track)
             shapes.rounded(surface, theme.ACCENT, track.move_to(width=knob - track.x))
-        for mark in marks:
-            surface.fill(theme.MUTED, (self.x_of(mark, width), y + px(4), px(1), px(4)))
+        for mark, name in marks.items():
+            x, long = self.x_of(mark, width), name == self.apart
+            long = long and not any(rect.left <= x <= rect.right for other, rect in names.items() if other != mark)
+            surface.fill(theme.MUTED, (x, y + px(4), px(1), px(4 + MARK_ROW * long)))
         for mark, rect in names.items():
             surface.blit(theme.text(marks[mark], "tiny", theme.TEXT if mark == self.value() else theme.MUTED), rect)
         pygame.draw.aacircle(surface, theme.WELL, (knob, y), px(KNOB))
@@ -161,6 +165,7 @@ class Slider(Canvas):
         for mark, name in now(self.marks).items():
             x, taken = self.x_of(mark, width), list(places.values())
             rect = theme.text(name, "tiny", theme.MUTED).get_rect(midtop=(x, px(TRACK_Y + 8)))
+            rect.top += rect.height * (name == self.apart)
             rect.left = max(min(rect.left, width - rect.width), 0)
             if (hit := rect.inflate(px(10), 0).collidelist(taken)) >= 0:
                 other = taken[hit].inflate(px(12), 0)

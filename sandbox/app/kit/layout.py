@@ -85,7 +85,7 @@ class Column(Widget):
         tip: Live[str],
         **options: Any,
     ) -> Slider:
-        """The options are `Slider`'s: unit, whole, logarithmic, ends and marks."""
+        """The options are `Slider`'s: unit, whole, logarithmic, ends, marks and apart."""
         return self.add(Slider(label, value, change, low, high, **options), tip)
 
     def choice(

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sandbox.app.session import ticker
+from sandbox.app.session.pending import PendingRoutes
 from sandbox.app.session.route_preview import RoutePreview
 from sandbox.app.session.stopwatch import Stopwatch
 from sandbox.content.scenario import Scenario
@@ -65,6 +66,9 @@ class Session:
         """The events of this frame."""
         self._before = np.zeros((0, 2))
         self._owed = 0.0
+        self.ordered_at = -1
+        """The tick of the player's latest order."""
+        self.pending = PendingRoutes()
         self._changed()
 
     @property
@@ -160,7 +164,7 @@ class Session:
 
     def order(self, order: Order) -> None:
         self.game.order(order)
-        self._ordered = True
+        self._ordered, self.ordered_at = True, self.world.tick
         self.has_commanded |= isinstance(order, Move | Attack)
         self._changed(recast=not isinstance(order, Move | Attack | Tune))
 

@@ -1,4 +1,4 @@
-"""The enemy that best explains a route: the strongest that it goes round, or else the strongest that it meets."""
+"""The enemy that best explains a route: the strongest that it goes round, meets, or else leaves behind."""
 
 from typing import NamedTuple
 
@@ -9,31 +9,38 @@ from sandbox.world.survey import Course, Odds, Survey
 
 NEAR = 9.0
 """Cells from a line within which an enemy is on it."""
+FIRING = 1.5 * NEAR
+"""Cells within which a flock may be fighting an enemy already."""
 MAX_WEIGHED, MAX_POINTS = 200, 400
 
 
 class Threat(NamedTuple):
     kind: int
     odds: Odds
+    left_behind: bool = False
 
 
 def threat_to(survey: Survey, course: Course) -> Threat | None:
     enemies, route = survey.others.only(survey.others.hostile), course.points
-    inside = ((enemies.positions > route.min(axis=0) - NEAR) & (enemies.positions < route.max(axis=0) + NEAR)).all(
-        axis=1
-    )
-    enemies = enemies.only(inside)
+    low, high = route.min(axis=0) - FIRING, route.max(axis=0) + FIRING
+    enemies = enemies.only(((enemies.positions > low) & (enemies.positions < high)).all(axis=1))
     zeta = survey.zeta[enemies.y.astype(int), enemies.x.astype(int)]
     enemies = enemies.only(np.argsort(-zeta, kind="stable")[:MAX_WEIGHED])
-    met = _near(enemies.positions, route)
-    passed = _near(enemies.positions, np.linspace(route[0], route[-1], len(route)))
+    met, left = _near(enemies.positions, route)
+    passed, _ = _near(enemies.positions, np.linspace(route[0], route[-1], len(route)))
     for rows in (met | passed, met):
         row = int(rows.argmax()) if rows.any() else None
         if row is not None and (odds := survey.odds(int(enemies.ids[row]))) and (met[row] or not odds.fights):
             return Threat(int(enemies.kinds[row]), odds)
+    if left.any() and (odds := survey.odds(int(enemies.ids[left.argmax()]))):
+        return Threat(int(enemies.kinds[left.argmax()]), odds, left_behind=True)
     return None
 
 
-def _near(places: Floats, line: Floats) -> Mask:
+def _near(places: Floats, line: Floats) -> tuple[Mask, Mask]:
+    """Which places the line comes near, and which it only starts near and leads away from."""
     offsets = places[:, None] - line[:: len(line) // MAX_POINTS + 1]
-    return np.asarray(((offsets**2).sum(axis=2) <= NEAR**2).any(axis=1))
+    distances = np.hypot(offsets[..., 0], offsets[..., 1])
+    start, nearest, end = distances[:, 0], distances.min(axis=1), distances[:, -1]
+    left = (start <= FIRING) & (nearest > start - 1) & (end > start + NEAR / 2)
+    return (nearest <= NEAR) & ~left, left

@@ -133,8 +133,8 @@ class App:
         self.tab, panel.scroll, panel.keeps_to_end = tab, 0, False
 
     def choose_tab(self, tab: str) -> None:
-        """As the player does, which also ends whatever had taken over the panel."""
-        if self.tool.covers_panel:
+        """As the player does, which also puts down a tool that belongs to the panel as it was."""
+        if self.tool.covers_panel or (tab != self.tab and not self.tool.covers_map):
             self.use()
         self.show_tab(tab)
 

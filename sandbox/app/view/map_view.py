@@ -106,6 +106,7 @@ class MapView:
             self.fog.draw(surface, self.camera)
         with timing("Overlays"):
             session.preview.update(session, synchronous)
+            session.pending.update(session, synchronous)
             for overlay in overlays:
                 overlay.draw_under_units(surface, self)
             if any(overlay.fills for overlay in overlays) and session.world.ground.uneven:

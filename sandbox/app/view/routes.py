@@ -11,15 +11,16 @@ from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
 from sandbox.app.session.session import Session
 from sandbox.world.flocks import Flock
-from sandbox.world.orders import Move
+from sandbox.world.orders import Attack, Move
 from sandbox.world.survey import Course, Survey
+from sandbox.world.world import World
 
 if TYPE_CHECKING:
     from sandbox.app.view.map_view import MapView
 
 SAFE, CONTESTED, OUTMATCHED = range(3)
 COLOURS = (pygame.Color("#d8f6ff"), pygame.Color("#ffc233"), pygame.Color("#ff2e4d"))
-VERDICTS = ("clear of the enemy", "meets weaker enemies", "outmatched on the way")
+VERDICTS = ("clear of the enemy", "past the enemy", "outmatched at this SEW")
 MAX_STRETCHES = 100
 MAX_FLOCKS = 12
 ARROW_SPACING, ARROW_LENGTH = 70, 10
@@ -36,10 +37,10 @@ def thinned(count: int) -> NDArray[np.intp]:
     return np.linspace(0, count - 1, min(count, MAX_STRETCHES)).round().astype(np.intp)
 
 
-def flocks_of(session: Session, units: NDArray[np.int64]) -> list[Flock]:
+def flocks_of(world: World, units: NDArray[np.int64]) -> list[Flock]:
     """The largest of the flocks that these units are in."""
-    counts = np.bincount(session.world.units["flock"][units])
-    return [session.world.flocks[flock] for flock in np.argsort(-counts)[:MAX_FLOCKS].tolist() if counts[flock]]
+    counts = np.bincount(world.units["flock"][units])
+    return [world.flocks[flock] for flock in np.argsort(-counts)[:MAX_FLOCKS].tolist() if counts[flock]]
 
 
 def _previewed(view: "MapView") -> tuple[Survey, Course] | None:
@@ -60,20 +61,24 @@ def draw_preview(surface: Surface, view: "MapView") -> None:
 
 def followed(session: Session) -> list[NDArray[np.float64]]:
     """What is left of each route that the selection is following, from the point nearest to its flock."""
-    ahead = []
-    for flock in flocks_of(session, session.movers):
-        centre = session.points_of(session.world.members(flock.id)).mean(axis=0)
-        for route in session.world.routes(flock.id) if flock.tasks else ():
+    ahead, world = [], session.pending.world or session.world
+    movers = session.movers[session.movers < len(world.units)]
+    for flock in flocks_of(world, movers[world.units["alive"][movers]]):
+        members = world.members(flock.id)
+        centre = session.points_of(members[members < len(session.world.units)]).mean(axis=0)
+        for route in world.routes(flock.id) if flock.tasks else ():
             ahead.append(route[np.hypot(*(route - centre).T).argmin() :])
     return ahead
 
 
 def draw_goals(surface: Surface, view: "MapView") -> None:
-    """The routes being followed, a pennant for each order, joined in their order, and the rally point."""
+    """The routes being followed, a pennant for each move, a cross-hair on an attack, and the rally point."""
     session, camera = view.session, view.camera
     for route in followed(session):
         _draw_march(surface, camera.all_to_screen(route))
-    for flock in flocks_of(session, session.movers):
+    for flock in flocks_of(session.world, session.movers):
+        if flock.tasks and isinstance(flock.tasks[0], Attack):
+            _draw_target(surface, view, flock, flock.tasks[0])
         cells = [task.to for task in flock.tasks if isinstance(task, Move)]
         goals = [camera.to_screen((x + 0.5, y + 0.5)) for x, y in cells]
         shapes.path(surface, [theme.GOOD] * len(goals), goals, px(1))
@@ -83,6 +88,20 @@ def draw_goals(surface: Surface, view: "MapView") -> None:
         foot = camera.to_screen((session.rally[0] + 0.5, session.rally[1] + 0.5))
         shapes.ring(surface, theme.TEAM_COLOURS[session.team], foot, px(7))
         _draw_pennant(surface, theme.TEAM_COLOURS[session.team].lerp("white", 0.3), foot)
+
+
+def _draw_target(surface: Surface, view: "MapView", flock: Flock, attack: Attack) -> None:
+    """An attack's route ends where the shooting starts, so its nearest target is marked too."""
+    rows = np.flatnonzero(np.isin(view.crowd.ids, attack.targets))
+    if len(rows):
+        points, session = view.crowd.points[rows], view.session
+        nearest = np.hypot(*(points - session.points_of(session.world.members(flock.id)).mean(axis=0)).T).argmin()
+        centre = pygame.Vector2(view.camera.to_screen(points[nearest].tolist()))
+        radius = max(view.camera.zoom * 1.2, px(10))
+        shapes.ring(surface, theme.GOOD, centre, radius)
+        for quarter in range(4):
+            way = pygame.Vector2(1, 0).rotate(90 * quarter)
+            shapes.path(surface, [theme.GOOD] * 2, [centre + way * radius, centre + way * (radius + px(7))], px(2))
 
 
 def _draw_march(surface: Surface, points: NDArray[np.floating]) -> None:

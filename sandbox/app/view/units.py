@@ -28,6 +28,7 @@ HEALTH_LEVELS, SHIELD_LEVELS = 16, 8
 MIN_BARRED = 11
 """Figures of a smaller scale have a bar only when few and half dead, since more would hide the fight."""
 BAR_COLOURS = "#ff4f3a", "#ffc93c", "#6fe06f"
+BAR_LOST = "#6b7078"
 FLASH_TICKS = 2
 MIDDLE = 0.55
 """How far up a figure's body is, in its own lengths."""
@@ -205,10 +206,11 @@ class UnitPainter:
         ]
         if self._shields[kind]:
             rows.insert(0, (sprites.SHIELD_COLOUR, shield / SHIELD_LEVELS))
-        width, height = round(scale * 0.7), max(1, round(self.scale**0.6 / 3.2))
+        width, height = round(scale * 0.7), max(2, round(self.scale**0.6 / 3.2))
         bar = Surface((width + 2, len(rows) * (height + 1) + 1), depth=32)
         bar.fill(theme.VOID)
         for row, (colour, full) in enumerate(rows):
+            bar.fill(BAR_LOST, (1, 1 + row * (height + 1), width, height))
             bar.fill(colour, (1, 1 + row * (height + 1), np.ceil(width * full), height))
         top = sprites.figure(self.types[kind], 0, scale, sheets.STANDING, EAST)[1].y
         return bar, (-bar.width / 2, max(top, -1.45 * scale) - scale * self._lifts[kind] - bar.height)

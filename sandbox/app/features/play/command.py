@@ -19,6 +19,7 @@ from sandbox.content.terrain import Cell
 from sandbox.world.orders import Attack, Move, Stop
 
 MIN_DRAG = 6
+UNDER_FIRE_TICKS = 100
 RIPPLE_SECONDS = 0.5
 REST_SECONDS = 0.2
 STALE_SECONDS = 2.0
@@ -59,7 +60,13 @@ class CommandTool(Tool):
         if not len(self.session.movers):
             return "Drag to select · Wheel zooms · Arrows pan · Hold Alt for figures"
         click = "Click" if self.app.preferences.left_click_orders else "Right-click"
+        if self._under_fire():
+            return f"To retreat, {click.lower()} where they should run to · Shift+wheel turns SEW"
         return f"{click} to order · Shift+wheel turns SEW · Hold Alt for figures · Esc deselects"
+
+    def _under_fire(self) -> bool:
+        world = self.session.world
+        return bool((world.units["hurt"][self.session.movers] > world.tick - UNDER_FIRE_TICKS).any())
 
     def update(self) -> None:
         """The target follows the pointer, and goes back to where that rested when it sweeps off to the panel.
@@ -72,9 +79,9 @@ class CommandTool(Tool):
         marching = tasks and not session.paused
         if hover and self._ordered_at and math.dist(hover.position, self._ordered_at) > px(MIN_DRAG):
             self._ordered_at = None
-        if self._ordered_at and tasks and session.paused:
-            return  # No route is planned until the game goes on, so the preview stands in for it.
-        if self._box or self._ordered_at or (marching and (not hover or still > STALE_SECONDS)):
+        # A tool that takes over the map or the panel may be about this very target.
+        busy = not (self.app.tool is self or self.app.tool.covers_map or self.app.tool.covers_panel)
+        if self._box or self._ordered_at or busy or (marching and (not hover or still > STALE_SECONDS)):
             session.target = self._rested_on = None
         elif hover:
             session.target = self._target(hover)
@@ -162,10 +169,13 @@ class CommandTool(Tool):
             return
         settings = {"sew": session.settings.sew}
         if unit is None or self._is_own(unit):
-            (x, y), colour = pointer.cell, theme.GOOD
+            (x, y), colour, threat = pointer.cell, theme.GOOD, session.preview.threat
+            leaves = threat and threat.left_behind and self._under_fire()
             session.order(Move(session.movers, pointer.cell, pointer.shift, settings))
             if world.survey(session.movers).nearest_reachable(pointer.cell) != pointer.cell:
                 self.app.say("There is no way there. They will stop at the nearest ground.", theme.ACCENT)
+            elif leaves and not pointer.shift:
+                self.app.say("Retreating")
         elif not self._can_hit(unit):
             self.app.say("None of the selected units can hit that", theme.BAD)
             return
@@ -174,8 +184,8 @@ class CommandTool(Tool):
             session.order(Attack(session.movers, session.attacked_with(unit), pointer.shift, settings))
         self.app.part(Sounds).play("order" if colour == theme.GOOD else "attack")
         self._ripple = (x + 0.5, y + 0.5), colour, self.app.time
-        self._ordered_at, session.target = pointer.position, (x, y) if session.paused else None
-        self._rested_on, self._expected_for = session.target, None
+        self._ordered_at = pointer.position
+        session.target = self._rested_on = self._expected_for = None
 
     def _can_hit(self, enemy: int) -> bool:
         world = self.session.world

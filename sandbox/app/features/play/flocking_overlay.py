@@ -73,7 +73,7 @@ class FlockingOverlay(Overlay):
         world, camera, which = view.session.world, view.camera, self._explained(view)
         units, places = world.units[view.crowd.ids[which]], camera.all_to_screen(view.crowd.points[which])
         headings = np.rint(np.arctan2(units["heading_y"], units["heading_x"]) / math.tau * HEADINGS).astype(int)
-        for flock in routes.flocks_of(view.session, view.session.subjects):
+        for flock in routes.flocks_of(view.session.world, view.session.subjects):
             radius, own = round(flock.settings.separation_distance * camera.zoom), units["flock"] == flock.id
             if flock.settings.flocking and radius <= WIDEST_CONE:
                 _cones(radius, flock.settings.view_angle).draw(surface, places[own], headings[own] % HEADINGS)
@@ -90,7 +90,7 @@ class FlockingOverlay(Overlay):
         else:
             scale = max(CELLS_PER_WEIGHT * camera.zoom, px(MIN_PIXELS_PER_WEIGHT))
             _draw_pulls(surface, camera.all_to_screen(crowd.points[which]), _pulls(view, which) * scale)
-        for flock in routes.flocks_of(view.session, view.session.subjects):
+        for flock in routes.flocks_of(view.session.world, view.session.subjects):
             for centre in world.centres(flock.id):
                 shapes.ring(surface, TERMS["cohesion"], camera.to_screen(centre), px(5))
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sandbox.app.features.play.unit_facts import facts, strike
+from sandbox.app.features.play.unit_facts import cells, facts, strike
 from sandbox.app.kit import theme
 from sandbox.app.kit.theme import figure, px
+from sandbox.app.session.threat import Threat
 from sandbox.app.shell.parts import Part, Pointer, Remark
 from sandbox.app.view import painter, routes
 from sandbox.content.terrain import Cell, Tile
@@ -14,6 +15,8 @@ from sandbox.world.records import NOBODY
 from sandbox.world.survey import Odds
 from sandbox.world.view import View
 
+WORSE = 0.15
+"""A chance that is less by this much is worth a line of its own."""
 MIN_REACH = 12
 """Pixels within which the pointer is on a last sighting."""
 
@@ -40,6 +43,10 @@ class Hover(Part):
             yield from self._way()
             if (survey := self.session.preview.survey) and (odds := survey.odds(int(seen.ids[0]))):
                 yield self._judgement(odds, "")
+                # Good odds against the target would mislead, if the way there leads through a worse fight.
+                threat = self.session.preview.threat
+                if threat and threat.odds.fights and (threat.odds.chance or 0) < (odds.chance or 0) - WORSE:
+                    yield self._about(threat, " on the way")
             weapons = [strike(max(kind.attacks, key=lambda weapon: weapon.damage))] if kind.attacks else []
             footing = [] if kind.flying else self._footing((int(seen.x[0]), int(seen.y[0])))
             if words := weapons + [f"ground: {', '.join(footing)}"] * bool(footing):
@@ -52,8 +59,13 @@ class Hover(Part):
             if self._is_high(hover.cell):
                 yield Remark(f"Shots downhill do {self.session.world.rules.height_damage:.0%} more", minor=True)
             if threat := self.session.preview.threat:
-                name = theme.spoken(self.session.world.roster.names[threat.kind]).lower()
-                yield self._judgement(threat.odds, f" the {name}")
+                yield self._about(threat)
+
+    def _about(self, threat: Threat, where: str = "") -> Remark:
+        name = theme.spoken(self.session.world.roster.names[threat.kind]).lower()
+        if threat.left_behind:
+            return Remark(f"Retreats from the {name}")
+        return self._judgement(threat.odds, f" the {name}{where}")
 
     def _judgement(self, odds: Odds, whom: str) -> Remark:
         """Such as "Avoids: 9% to win"."""
@@ -61,7 +73,7 @@ class Hover(Part):
         if odds.chance is not None:
             why = f"{min(max(odds.chance, 0.01 * (odds.chance > 0)), 0.99):.0%} to win"
             if odds.fights != (odds.chance >= 0.5) and self.session.settings.influence:
-                why = f"{'bold' if odds.fights else 'cautious'} SEW, at {why}"
+                return Remark(f"{verb}{whom} at this SEW, though {why}", theme.BAD if odds.fights else theme.ACCENT)
         elif self.session.settings.influence:
             why = f"the enemy is {'weaker' if odds.fights else 'stronger'} at this SEW"
         else:
@@ -100,5 +112,6 @@ class Hover(Part):
             worst, length = routes.grades(survey, course).max(), np.hypot(*np.diff(course.points, axis=0).T).sum()
             verdict = routes.VERDICTS[worst] if course.obstacle == NOBODY else "breaks through a building"
             yield Remark(
-                f"{length:.0f} cells in {course.seconds:.0f} s, {verdict}", routes.COLOURS[worst].lerp("white", 0.3)
+                f"{cells(round(length) or 1)} in {course.seconds:.0f} s, {verdict}",
+                routes.COLOURS[worst].lerp("white", 0.3),
             )

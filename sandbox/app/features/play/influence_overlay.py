@@ -108,7 +108,7 @@ class InfluenceOverlay(Overlay):
         line = "outmatched" if len(view.session.movers) else "" if self.fills else "enemy's reach"
         keys = [(theme.SELECTED, line)] if line else []
         survey = view.session.preview.survey
-        top = "enemy as strong as you" if survey and _is_relative(survey) else f"enemy {_brief(self._top)}"
+        top = "enemy as strong as you" if survey and _is_relative(survey) else f"enemy, ζ {_brief(self._top)}"
         return Legend(LEGEND_RAMP, ("friends", top), keys) if self.fills else Legend(keys=keys)
 
     def remarks(self, hover: Pointer) -> Iterable[Remark]:

@@ -19,6 +19,7 @@ from sandbox.app.view import routes, sprites
 from sandbox.app.view.units import FEW
 
 TILE = 38
+SUMMARY_TIP = "A flock rates itself c_F = ΣHP × ΣD / (100 × SEW), D being one hit. SEW changes its nerve, not its power"
 SPECK = 16
 """The radius, in pixels, up to which a flock is hard to find."""
 
@@ -67,7 +68,7 @@ class Selection(Section):
         session, view = self.session, self.app.view
         if view.units.scale or not 0 < len(army := session.army) <= FEW:
             return
-        for flock in routes.flocks_of(session, army):
+        for flock in routes.flocks_of(session.world, army):
             places = view.camera.all_to_screen(session.points_of(session.world.members(flock.id)))
             centre = places.mean(axis=0)
             if (radius := float(np.hypot(*(places - centre).T).max())) <= px(SPECK):
@@ -81,7 +82,7 @@ class Selection(Section):
         empty.text(lambda: f"Drag a box round {theme.TEAM_NAMES[self.session.team].lower()} units.", "body", theme.TEXT)
         empty.button("Select all", self.select_all, "Select your whole army (Ctrl+A)", width=78)
         shown.tiles(self._tiles, self._narrow, TILE, one_line=True)
-        column.text(self._summary, wrap=False, tip="Strength is c_F = ΣHP × ΣD / (100 × SEW), D being one hit")
+        column.text(self._summary, wrap=False, tip=SUMMARY_TIP)
 
     def _kinds(self) -> tuple[Ids, Ids]:
         counts = np.bincount(self.session.world.units["kind"][self.session.selected])
@@ -110,5 +111,5 @@ class Selection(Section):
             return " · ".join(armies) or "No units"
         words = f"{len(session.selected):,} selected · {figure(session.world.units['hp'][session.selected].sum())} HP"
         if survey and len(survey.cells):
-            words += f" · strength {figure(survey.strength)}"
+            words += f" · rates itself {figure(survey.strength)}"
         return words

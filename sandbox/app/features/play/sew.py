@@ -32,6 +32,7 @@ class Sew(Section):
             logarithmic=True,
             ends=("aggressive", "cautious"),
             marks=self._marks,
+            apart="even",
         )
 
     def _marks(self) -> dict[float, str]:

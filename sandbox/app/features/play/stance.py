@@ -18,8 +18,8 @@ STANCES = {
 }
 """Each one's key and meaning."""
 JUDGEMENTS = {
-    "paper": "Your army weighs enemies, and counter-groups are chosen, by the paper's formulas",
-    "battle": "Your army weighs enemies, and counter-groups are chosen, by how a battle would really go",
+    "paper": "Weigh enemies and choose counter-groups by hit points × damage, as the original research paper does",
+    "battle": "Weigh enemies and choose counter-groups by how a battle would really go, with armor, range and splash",
 }
 
 

@@ -11,14 +11,14 @@ def _listed(figures: Mapping[str, float], form: str) -> str:
     return ", ".join(form.format(figure(amount), name.replace("_", " ")) for name, amount in figures.items() if amount)
 
 
-def _cells(count: float, per: str = "") -> str:
+def cells(count: float, per: str = "") -> str:
     return f"{figure(count)} {'cell' if count == 1 else 'cells'}{per}" * bool(count)
 
 
 def strike(weapon: Weapon) -> str:
     """A weapon in a few words."""
     reach = f"{figure(weapon.min_range)} to " * bool(weapon.min_range) + figure(weapon.range)
-    return f"{figure(weapon.damage)} {weapon.type} at range {reach}"
+    return f"{figure(weapon.damage)} {weapon.type} damage at range {reach}"
 
 
 def facts(unit: UnitType) -> Iterator[tuple[str, str]]:
@@ -29,15 +29,15 @@ def facts(unit: UnitType) -> Iterator[tuple[str, str]]:
         ("HP", figure(unit.hp) + f", regains {figure(unit.regeneration)} a second" * bool(unit.regeneration)),
         ("Shield", (figure(unit.shield) + regained) * bool(unit.shield)),
         ("Armor", ", ".join(filter(None, (unit.armor_type, armor)))),
-        ("Flies" if unit.flying else "Walks", _cells(unit.speed, " a second")),
+        ("Flies" if unit.flying else "Walks", cells(unit.speed, " a second")),
         ("Counts as", ", ".join(unit.tags).replace("_", " ")),
     ]
     for weapon in unit.attacks:
         rows += [
             (f"Hits {' and '.join(weapon.hits)}", strike(weapon)),
             ("Bonus", _listed(weapon.bonus, "+{} {}")),
-            ("Splash", _cells(weapon.splash)),
-            ("Shot flies", _cells(weapon.projectile_speed, " a second")),
+            ("Splash", cells(weapon.splash)),
+            ("Shot flies", cells(weapon.projectile_speed, " a second")),
         ]
     return (row for row in rows if row[1])
 

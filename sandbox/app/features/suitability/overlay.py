@@ -152,8 +152,10 @@ class SuitabilityOverlay(Overlay):
                 self._pictures[view] = (state, picture, area)
             heat.lay(surface, camera, *self._pictures[view][1:])
         draw_marks(surface, camera, charts.marks(view.session), px(3))
+        self._draw_spots(surface, view)
 
-    def draw_over_units(self, surface: Surface, view: MapView) -> None:
+    def _draw_spots(self, surface: Surface, view: MapView) -> None:
+        """Under the units, since they are sent to stand just there."""
         if self._chart and (spots := self._chart.spots) and not self.app.part(Nets).training:
             chosen = self.app.part(Spots).chosen_of(spots)
             draw_attack(surface, view.camera, spots[chosen].attack)

@@ -44,10 +44,8 @@ class _OrderTool(Tool):
             self.app.say("Select some of your units first")
 
     def update(self) -> None:
-        if self.app.tool is self:
-            self.session.target = None
-            if not len(self.session.movers):
-                self.app.use()
+        if self.app.tool is self and not len(self.session.movers):
+            self.app.use()
 
 
 class PositionsTool(_OrderTool):
