@@ -72,7 +72,7 @@ class CounterAnswer(Section):
         row.tiles(
             lambda: tiles_of(session.world.roster, group(), session.team, SMALL_TILE), side=SMALL_TILE, one_line=True
         )
-        row.button(label, take, tip, look="primary", enabled=lambda: bool(group()), width=82)
+        row.button(label, take, tip, look="primary", enabled=lambda: bool(group()), width=92)
 
     def _add_own(self, column: Column) -> None:
         question, tip = self.app.part(Question), "Select these units of yours on the map"
