@@ -102,13 +102,20 @@ def chances_table(found: dict[str, list[Site]]) -> Table:
         shown = np.concatenate([site.chances for site in sites])
         held = np.concatenate([(site.leads >= 0).mean(axis=1) for site in sites])
         tenths = np.minimum(shown * 10, 9).astype(int)
+        luck = np.random.default_rng(0).binomial(DRILLS, shown) / DRILLS
         figures = (
             np.abs(np.bincount(tenths, shown - held)).sum() / len(shown),
             np.abs(shown - held).mean(),
+            np.abs(shown - luck).mean(),
             np.abs(held.mean() - held).mean(),
         )
         return [f"{100 * each:.1f}" for each in figures]
 
-    names = ("Spots pooled by tenth of chance", f"Each spot, against its own {DRILLS} drills", "... a constant guess")
+    names = (
+        "Spots pooled by tenth of chance",
+        f"Each spot, against its own {DRILLS} drills",
+        "... by luck alone, were every chance exact",
+        "... a constant guess",
+    )
     rows = list(zip(names, *map(errors, found.values()), strict=True))
     return Table("Error of the chances shown", ("Mean, in points", *found), rows, "Over the spots of all five choices.")
