@@ -38,7 +38,7 @@ def test_the_chances_of_a_hill_and_a_hollow_are_those_of_real_drills():
     found, defence = rated(game), Defence.of(game.world, game.world.group("us"))
     best = found.spots[0]
     *way, spot = (game.world.terrain.elevation[int(y), int(x)] for x, y in best.attack[-14:])
-    assert spot > min(way) and "above their way" in best.reason
+    assert spot > min(way) and "above the attack" in best.reason
     assert np.abs(best.attack[0] - (66, 20)).max() < 2 and tuple(best.attack[-1].astype(int)) == best.at
     for x, y in (best.at, HOLLOW):
         held = np.mean([defence.try_spot((x, y), seed).held for seed in range(10)])

@@ -44,6 +44,13 @@ def test_selecting_some_enemies_asks_about_those_alone(p):
     assert "3 selected attackers" in p.words() and p.app.part(Spots).chart.whole.suitability[30, 22] > 0.9
 
 
+def test_selected_towers_cannot_attack_so_the_known_army_does(player):
+    p = player(sandbox.load_scenario("welcome"))
+    p.app.session.select_enemies(p.app.session.world.group("north tower"))
+    p.press("Ground"), p.frame(), p.frame()
+    assert "5 known attackers" in p.words() and "win on most ground" in p.words() and p.app.part(Spots).spots
+
+
 def test_with_no_enemy_it_says_so_and_marks_nothing(p):
     p.app.session.order(Remove(p.app.session.world.group("raiders")))
     p.frame(), p.frame()

@@ -42,7 +42,7 @@ def reason_for(defence: Defence, inputs: Floats, way: Floats) -> str:
         below = _LANDMARKS[landmarks[0]] if landmarks else "the gap" * narrow
         about = defence.ground.elevation[max(y[0] - _ABOUT, 0) : y[0] + _ABOUT, max(x[0] - _ABOUT, 0) : x[0] + _ABOUT]
         words = "hill" if levels[0] > np.median(about) else "high ground"
-        words += f" above {below}" if below else f", {drop} level{'s' * (drop > 1)} above their way"
+        words += f" above {below}" if below else f", {drop} level{'s' * (drop > 1)} above the attack"
     elif slowed:
         words = "behind " + next((_LANDMARKS[tile] for tile in landmarks if tile not in _FIRM), "slow ground")
     elif narrow:
@@ -72,10 +72,11 @@ def factors(inputs: Floats) -> list[tuple[str, str]]:
     side = "above" if height > 0 else "below"
     towers = " and ".join(["the enemy's"] * int(hostile) + ["ours"] * int(own))
     slow = ", and slow" * int(inputs[column("Slowness", 1)] > _PLAIN / 4)
+    cover = f"shelters us from {ours:.0%} of hits, them from {theirs:.0%}" if max(ours, theirs) > 0.01 else "none"
     return [
         ("Lead in a hollow, on a plain, on a hill", f"{hollow:+.0%}, {plain:+.0%}, {hill:+.0%}"),
         ("Height", f"{side} the enemy for {min(abs(height), 1):.0%} of hits" if abs(height) > 0.05 else "level"),
-        ("Cover", f"ours from {ours:.0%} of hits, theirs from {theirs:.0%}" if max(ours, theirs) > 0.01 else "none"),
+        ("Cover", cover),
         ("Approach", f"{inputs[column('Narrowest')]:.0%} open at its narrowest{slow}"),
         ("Towers in range", towers or "none"),
     ]

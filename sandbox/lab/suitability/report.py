@@ -28,16 +28,15 @@ def summary(net: Net) -> str:
     try:
         if net.inputs == "group":
             words = (
-                f"Learned from {found['games']:,} drills. It calls {found['validation']['accuracy']:.0%} of others "
-                f"right, against {found['ground_ignored']['accuracy']:.0%} going by the armies alone"
+                f"Learned from {found['games']:,} drills. It names the winner of "
+                f"{found['validation']['accuracy']:.0%} of new ones. Ignoring the ground gets "
+                f"{found['ground_ignored']['accuracy']:.0%}"
             )
-            return words + (
-                f", and the shipped net's {found['shipped']['accuracy']:.0%}." if "shipped" in found else "."
-            )
+            return words + (f", and the shipped net {found['shipped']['accuracy']:.0%}." if "shipped" in found else ".")
         played = found["kills_per_death"]
         return (
-            f"Fitted to {found['training_samples']:,} samples. It calls {found['validation']['accuracy']:.0%} of "
-            f"{found['validation_samples']:,} others right, and a constant guess "
+            f"Fitted to {found['training_samples']:,} samples. It foretells {found['validation']['accuracy']:.0%} of "
+            f"{found['validation_samples']:,} new ones, and a constant guess "
             f"{found['constant_guess']['accuracy']:.0%}. In trials its posts made {max(played['nets']):.2f} kills per "
             f"death, and random ones {played['random']:.2f}."
         )

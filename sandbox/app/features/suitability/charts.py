@@ -21,7 +21,7 @@ from sandbox.app.session.jobs import Job
 from sandbox.app.session.session import Session
 from sandbox.app.shell.parts import Part
 from sandbox.content.terrain import Cell
-from sandbox.tactics.arrays import Floats
+from sandbox.tactics.arrays import Floats, Integers
 from sandbox.world.records import DEATH
 
 MAX_CELLS = 20_000
@@ -140,9 +140,15 @@ class Charts(Part):
         return following
 
 
+def selected_attackers(session: Session) -> Integers | None:
+    """None if no selected enemy can come and attack, so that the question is about all that are known."""
+    types = session.world.figures.types[session.world.units["kind"][session.enemies]]
+    return session.enemies if ((types["speed"] > 0) & (types["damage"] > 0)).any() else None
+
+
 def _for_group(session: Session, net: Net, seen: Rect, most: int) -> Callable[[], Chart]:
     """It takes what it needs of the game now, and leaves the slow part to be called. So does `_for_one`."""
-    defence = Defence.of(session.world, session.subjects, session.enemies if len(session.enemies) else None, WINDOW)
+    defence = Defence.of(session.world, session.subjects, selected_attackers(session), WINDOW)
     bounds = Rect(defence.corner, (defence.terrain.width, defence.terrain.height))
     return lambda: Chart(*_twice(partial(rate_for_group, defence, net), bounds, seen, most), defence)
 

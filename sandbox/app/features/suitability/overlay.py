@@ -185,7 +185,7 @@ class SuitabilityOverlay(Overlay):
         if isinstance(chart.subject, Defence):
             assert isinstance(rated, GroupMap)
             sure = rated.doubt[at] < IN_DOUBT
-            yield "Chance to hold here", percent(rated.suitability[at]) if sure else "the net cannot tell"
+            yield "Chance to hold here", percent(rated.suitability[at]) if sure else "cannot tell"
             yield from factors(rated.inputs[at]) if sure else [(doubt_at(chart.subject, cell), "")]
             return
         unit = self.session.world.roster.units[chart.subject].name

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pygame
 from pygame import Surface, Vector2
 
 from sandbox.advisers.commanders import start_game
 from sandbox.advisers.suitability.defender import METHODS, DefenderSettings, inputs_of
 from sandbox.advisers.suitability.nets import own_net_path
-from sandbox.app.features.suitability.charts import Chart, Charts
+from sandbox.app.features.suitability.charts import Chart, Charts, selected_attackers
 from sandbox.app.features.suitability.nets import Nets, defence_of
 from sandbox.app.features.suitability.overlay import RAMP, SuitabilityOverlay, draw_marks, scale_ends, wash
 from sandbox.app.features.suitability.pins import draw_pin, percent
@@ -26,6 +27,7 @@ from sandbox.app.view.camera import Camera
 from sandbox.lab.suitability.report import summary
 
 SMALL_MAP = (140, 88)
+ALL_BUT_SURE = 0.85
 INPUT_NAMES = {"group": "Group", "battle": "One unit", "paper": "Paper's", "sight": "Lines of sight"}
 INPUT_TIPS = {
     "group": "The selected group's chance of holding each place, learned from whole drills",
@@ -84,6 +86,7 @@ class GroundTab(Section):
             self._sides, "body", theme.TEXT, tip="Select some of your units, or of the enemy's, to ask about them"
         )
         column.text(self._caveat, colour=theme.ACCENT)
+        column.when(self._outlook).text(self._outlook)
         spots.build_list(column)
         found = column.when(lambda: spots.spots)
         buttons = found.row(gap=3)
@@ -97,14 +100,25 @@ class GroundTab(Section):
             return "" if len(session.subjects) else "You have no units that can move."
         ours, theirs = defence.matchup.defenders.size, defence.matchup.attackers.size
         group = f"The {ours} selected" if len(session.movers) else f"Your army of {ours}"
-        enemies = f"{theirs} {'selected' if len(session.enemies) else 'known'} attacker{'s' * (theirs > 1)}"
+        which = "known" if selected_attackers(session) is None else "selected"
+        enemies = f"{theirs} {which} attacker{'s' * (theirs > 1)}"
         return f"{group}." if defence.caveat else f"{group}, against {enemies}."
 
     def _caveat(self) -> str:
         chart = self.app.part(Spots).chart
         if not (chart and chart.defence):
             return ""
-        return chart.caveat or ("" if chart.spots else "The net cannot tell of any spot that the group can reach.")
+        return chart.caveat or ("" if chart.spots else "The map cannot tell about any ground that the group can reach.")
+
+    def _outlook(self) -> str:
+        """Where ground hardly decides who wins, the map is all one colour, and that needs saying."""
+        if not ((chart := self.app.part(Spots).chart) and chart.spots):
+            return ""
+        if max(spot.chance for spot in chart.spots) < 1 - ALL_BUT_SURE:
+            return "It should lose on any ground that it can reach in time. These spots make the enemy pay most."
+        if np.nanmedian(chart.whole.suitability) > ALL_BUT_SURE:
+            return "It should win on most ground. These spots cost it least, for the walk there."
+        return ""
 
     def _build_training(self, column: Column) -> None:
         nets = self.app.part(Nets)
@@ -114,7 +128,9 @@ class GroundTab(Section):
                 {name: INPUT_NAMES[name] for name in nets.usable}, lambda: nets.inputs, nets.choose, INPUT_TIPS
             )
 
-        column.heading("The net")
+        column.heading(
+            "How it is learned", "The map is drawn by a small neural net, which learns from practice battles"
+        )
         column.rebuilt(lambda: nets.usable, build_choice)
         column.button(
             lambda: "Stop training" if nets.training else "Train on this map",

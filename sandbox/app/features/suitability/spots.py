@@ -1,5 +1,6 @@
 """The best spots in the panel: choosing one, and putting its chance to the test."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -72,16 +73,18 @@ class Spots(Part):
             row.button(str(index + 1), partial(self.choose, index), tip, selected=chosen, width=28)
             lines = row.column(gap=0)
             lines.text(partial(self._words, index), "body", theme.TEXT)
-            lines.text(partial(self._outlook, index))
+            lines.text(partial(self._outlook, index), tip="The share of its HP that it should keep, less the enemy's")
 
     def _words(self, index: int) -> str:
         return "".join(f"{percent(spot.chance)} · {spot.reason}" for spot in self.spots[index : index + 1])
 
     def _outlook(self, index: int) -> str:
-        return "".join(
-            f"{'Leads' if spot.lead >= 0 else 'Trails'} by about {abs(round(spot.lead * 20)) * 5}% of an army's HP"
-            for spot in self.spots[index : index + 1]
-        )
+        if not ((chart := self.chart) and chart.defence and index < len(chart.spots)):
+            return ""
+        spot = chart.spots[index]
+        away = round(math.dist(chart.defence.local(spot.at), chart.defence.start))
+        margin = f"{'Wins' if spot.lead >= 0 else 'Loses'} by {abs(round(spot.lead * 20)) * 5}% of an army"
+        return f"{margin} · {away} cells away" if away > 1 else f"{margin} · here"
 
     def build_trial(self, buttons: Column, column: Column) -> None:
         buttons.button("Test", self._test, "Play many drills at the chosen spot, in the background", width=56)
@@ -130,6 +133,6 @@ class Spots(Part):
             return ""
         (number, spot), left = self._tested, np.mean([result.left for result in results])
         return (
-            f"Spot {number} held in {self._held()} of {len(results)} drills, with {left:.0%} of its HP left on "
-            f"average. The map said {percent(spot.chance)}."
+            f"Spot {number} held in {self._held()} of {len(results)} drills, where the map gave it "
+            f"{percent(spot.chance)}. On average the group kept {left:.0%} of its HP."
         )
