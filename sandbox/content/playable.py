@@ -11,7 +11,7 @@ from sandbox.content.files import within
 from sandbox.content.map_file import load_map
 from sandbox.content.markers import marked_groups
 from sandbox.content.roster import Roster
-from sandbox.content.roster_file import load_roster
+from sandbox.content.roster_file import is_roster_sheet, load_roster
 from sandbox.content.scenario import NEW_RULES, Scenario
 from sandbox.content.scenario_checks import checked_scenario
 from sandbox.content.scenario_file import DEFAULT_ROSTER, load_scenario
@@ -21,6 +21,7 @@ from sandbox.tactics import arguments as check
 from sandbox.tactics.errors import SandboxError
 
 Playable = Scenario | str | Path | Mapping[str, Any]
+_FIRST_MAP = "three_crossings"
 
 
 def opened(scenario: Playable) -> Scenario:
@@ -35,8 +36,13 @@ def opened(scenario: Playable) -> Scenario:
 
 
 def open_scenario(name: str | Path, blocked: str = "") -> Scenario:
-    """A scenario or a map, by path or shipped name. A bare map gets two armies and some towers."""
+    """A scenario or a map, by path or shipped name. A bare map gets two armies and some towers.
+
+    So does a roster's spreadsheet, on the first scenario's map.
+    """
     path = shipped.resolve(name, "scenario", "map")
+    if is_roster_sheet(path):
+        return populated(load_map(_FIRST_MAP, blocked), load_roster(path))
     if path.suffix.lower() != ".toml":
         return populated(load_map(path, blocked), load_roster(DEFAULT_ROSTER))
     if blocked:

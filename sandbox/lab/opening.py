@@ -7,8 +7,7 @@ from pathlib import Path
 from sandbox.advisers.commanders import make_commander, start_game, train_for
 from sandbox.content import open_scenario
 from sandbox.content.files import within
-from sandbox.content.playable import populated
-from sandbox.content.roster_file import is_roster_sheet, load_roster
+from sandbox.content.roster_file import is_roster_sheet
 from sandbox.content.scenario import Scenario
 from sandbox.lab.changes import edited, with_commanders_ready
 from sandbox.lab.running import seeds_from
@@ -37,13 +36,11 @@ def open_game(
 ) -> Game:
     """A game at its start. `ready` gets the scenario once it has been read, before the engine is first used."""
     path = Path(name)
-    units = path.is_file() and is_roster_sheet(path)
-    rows = is_sweep(path) and not units
+    rows = is_sweep(path) and not (path.is_file() and is_roster_sheet(path))
     if row is not None and not rows:
         raise SandboxError(f"{name}: --row goes with the CSV file of a sweep")
     if not rows and not is_replay(path):
-        scenario = _with_roster(path) if units else open_scenario(name, blocked)
-        scenario, [seed] = edited(scenario, settings or {}), seeds_from(seed or 0, 1)
+        scenario, [seed] = edited(open_scenario(name, blocked), settings or {}), seeds_from(seed or 0, 1)
         ready(scenario)
         return start_game(with_commanders_ready(scenario, watch), seed)
     if blocked or settings or seed is not None:
@@ -52,8 +49,3 @@ def open_game(
     ready(replay.scenario)
     with within(path):
         return started(replay, watch)
-
-
-def _with_roster(path: Path) -> Scenario:
-    """A spreadsheet of unit types opens as two armies of them, on the first scenario's map."""
-    return populated(open_scenario("welcome").terrain, load_roster(path))

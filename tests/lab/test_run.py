@@ -40,3 +40,10 @@ def test_each_kind_of_key_changes_what_it_names(duel):
     assert scenario.groups[1].settings == {"sew": 2}
     assert sandbox.start_game(scenario).commanders[0].settings.som is False
     assert prepared(scenario, {"commander.1.kind": "none"}).commanders == ()
+
+
+def test_a_rosters_spreadsheet_plays_and_is_never_written_over(cli, tmp_path):
+    (units := tmp_path / "units.csv").write_text("name;hp;speed;sight\nscout;7,5;1;3\n")
+    [game] = json.loads(cli("run", units, "--set", "seconds=1", "--json").out)["games"]
+    assert game["hp"]["0"] == 7.5 * game["survivors"]["0"] > 0
+    assert cli("run", units, "--trace", units).code == 2
