@@ -40,6 +40,8 @@ Army = dict[str, int]
 ARMIES = 255
 PAIRINGS = 1000
 BATTLES_AN_ENEMY = 10
+HEAT, FINALISTS = 7, 5
+"""Every constant answer fights one enemy in this many, and this many of the best go on to fight them all."""
 GAMES = 40
 OTHER_MAPS = Path(__file__).parents[2] / "shared" / "maps" / "glest"
 TECHNIQUES = ("flocking", "influence", "som", "ground")
@@ -103,11 +105,13 @@ def equal_cost(bench: Bench, name: str, enemies: list[Army], margin: float | Non
     ours = won(groups := proposals(battle))
     show(f"`{name}`: wins at equal cost in {len(enemies)} battles: battle model", f"{ours:.1%}", ours >= 0.9)
     constants = [*combinations(kinds, 1), *(combinations(kinds, 2) if margin else ()), tuple(kinds)]
-    shares = {among: won(always(among)) for among in constants}
+    heat = {each: share_won(bench, roster, always(each)[::HEAT], enemies[::HEAT]) for each in constants}
+    finalists = {*sorted(constants, key=heat.__getitem__)[-FINALISTS:], tuple(kinds)}
+    shares = {among: won(always(among)) for among in sorted(finalists)}
     best = max(shares, key=shares.__getitem__)
     words = " and ".join(roster.names[kind] for kind in best)
     met = ours - shares[best] >= margin if margin else None
-    show(f"  the best of {len(shares)} constant answers: {words}", f"{shares[best]:.1%}", met)
+    show(f"  the best of {len(constants)} constant answers: {words}", f"{shares[best]:.1%}", met)
     show("  an even mix", f"{shares[tuple(kinds)]:.1%}")
     show("  the paper's model", f"{won(proposals(paper)):.1%}")
     show("  a mirror of the enemy", f"{won(enemies):.1%}")

@@ -56,8 +56,8 @@ def sides(world: World, sortie: Sortie, commanded: bool) -> tuple[Floats, Floats
         for body in (force, enemy)
     )
     home = base(world, enemy.team)
-    if world.rules.income and home and enemy.distance_to(home.at) < SUPPORT:
-        pace = world.figures.types["speed"][force.kinds].min()
+    pace = world.figures.types["speed"][force.kinds].min()
+    if world.rules.income and home and pace and enemy.distance_to(home.at) < SUPPORT:
         seconds = force.distance_to(enemy.centre) / pace + FIGHT_SECONDS
         seen = recruiting.seen_so_far(world, force.team)
         if price := float(seen @ figures.costs(world.roster)):
