@@ -5,6 +5,7 @@
 Fitting uses battle seeds from 2^31 up, and never one of the paper's 45 test enemies on either side.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +21,7 @@ from scipy.stats import kendalltau
 from benchmarks.parts import run_parts
 from benchmarks.timing import timed
 from sandbox import Counters, load_map, load_roster, start_game
-from sandbox.advisers.counters import figures, models
+from sandbox.advisers.counters import figures, models, reasons
 from sandbox.advisers.counters.battles import fight
 from sandbox.advisers.counters.training import random_mix
 from sandbox.content import open_scenario
@@ -104,6 +105,8 @@ def equal_cost(bench: Bench, name: str, enemies: list[Army], margin: float | Non
 
     ours = won(groups := proposals(battle))
     show(f"`{name}`: wins at equal cost in {len(enemies)} battles: battle model", f"{ours:.1%}", ours >= 0.9)
+    promised = [battle.predict(*pair).chance if pair[0] else 0 for pair in zip(groups, enemies, strict=True)]
+    show("  the mean chance that it gave them", f"{np.mean(promised):.1%}")
     constants = [*combinations(kinds, 1), *(combinations(kinds, 2) if margin else ()), tuple(kinds)]
     heat = {each: share_won(bench, roster, always(each)[::HEAT], enemies[::HEAT]) for each in constants}
     finalists = {*sorted(constants, key=heat.__getitem__)[-FINALISTS:], tuple(kinds)}
@@ -143,13 +146,20 @@ def odds(bench: Bench) -> None:
     results = bench.each("", partial(fight, roster), calls)
     won, kept = np.array([each.won for each in results]), np.array([(each.left, each.enemy_left) for each in results])
     said = np.array([counters.predict(ours, theirs, *health) for ours, theirs, _, health in calls])
-    chance, fifths = said[:, 0], np.minimum(said[:, 0] * 5, 4).astype(int)
+    chance, verdicts = said[:, 0], np.array([verdict(counters, *call[:2], call[3]) for call in calls])
     show(f"Of {len(calls)} battles, `predict` is wrong about a win in", f"{np.mean((chance > 0.5) != won):.1%}")
     show("  saying that the dearer army wins", f"{np.mean(np.array(richer) != won):.1%}")
     show("Mean error in the share of HP kept", f"{np.abs(said[:, 1:] - kept).mean():.3f}")
     show("  always saying the median", f"{np.abs(np.median(kept) - kept).mean():.3f}")
-    for rows in (fifths == fifth for fifth in np.unique(fifths)):
-        show(f"Won, of {rows.sum()} battles with a mean chance of {chance[rows].mean():.0%}", f"{won[rows].mean():.0%}")
+    for words in np.unique(verdicts):
+        rows = verdicts == words
+        show(f"Won, of {rows.sum()} called '{words}', at {chance[rows].mean():.0%}", f"{won[rows].mean():.0%}")
+
+
+def verdict(counters: Counters, group: Army, enemy: Army, health: tuple[float, float]) -> str:
+    """The words that the reason opens with."""
+    sides = (figures.to_counts(counters.roster, side) for side in (group, enemy))
+    return re.split(r" \(|:", reasons.explain(counters.roster, replace(counters.battle, health=health), *sides))[0]
 
 
 def lattice(bench: Bench) -> None:

@@ -50,6 +50,8 @@ class BattleObjective:
     """Gives the log-odds that it wins. The shares cannot tell that: a rout may still run out of time."""
     calibration: Floats
     """The true log-odds of winning are these weights times (our share kept, theirs, the verdict, 1)."""
+    health: tuple[float, float] = (1.0, 1.0)
+    """The share of its full HP that our side starts with, and the enemy."""
 
     def __call__(self, ours: Floats, theirs: Floats) -> Floats:
         return self._score(ours, theirs, self.odds(ours, theirs))
@@ -60,10 +62,10 @@ class BattleObjective:
         simplicity = FURTHER_TYPE * (np.count_nonzero(ours, axis=1) - 1).clip(0)
         return self._score(ours, theirs, odds) + NOT_WINNING * (1 - odds.chance) + simplicity
 
-    def odds(self, ours: Floats, theirs: Floats, health: float = 1.0, enemy_health: float = 1.0) -> Odds[Floats]:
+    def odds(self, ours: Floats, theirs: Floats) -> Odds[Floats]:
         """A row of counts for each pairing. Counts need not be whole."""
         present, answers = ours.any(axis=1), np.zeros((3, len(ours)))
-        healths = np.maximum([[health], [enemy_health]], LEAST_HEALTH).repeat(present.sum(), axis=1)
+        healths = np.maximum(self.health, LEAST_HEALTH)[:, None].repeat(present.sum(), axis=1)
         answers[:, present] = self.answers(ours[present], theirs[present], healths)
         # What follows from who can hit whom is not left to the nets.
         their_safe, our_safe = self.matchups.out_of_reach(ours, theirs), self.matchups.out_of_reach(theirs, ours)
@@ -84,9 +86,6 @@ class BattleObjective:
 
 class FirstBattleObjective(BattleObjective):
     """For a net that was saved without a rules version. It gives only the score, and has seen no wounds."""
-
-    def __init__(self, matchups: Matchups, network: Network) -> None:
-        super().__init__(matchups, network, network, UNCALIBRATED)
 
     def answers(self, ours: Floats, theirs: Floats, health: Floats) -> Floats:
         # A side's strength is its numbers squared times its health, so the wounded count by the root of theirs.

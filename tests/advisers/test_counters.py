@@ -113,6 +113,8 @@ def test_predict_knows_numbers_wounds_and_who_can_hit_whom():
     assert predict(ten, ten, health=0.4).chance < 0.1 and predict(ten, ten, enemy_health=0.4).chance > 0.9
     assert predict({"archer": 400}, {"archer": 200}).chance > 0.9
     assert predict({"swordman": 30}, {"airship": 1})[::2] == (0, 1)
+    proposal = Counters("glest", "battle").propose(ten, have=ten, health=0.4)
+    assert proposal.odds == predict(ten, ten, health=0.4) and proposal.reason.startswith("Likely to lose")
     with pytest.raises(SandboxError, match="health"):
         predict(ten, ten, health=0)
 

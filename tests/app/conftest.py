@@ -94,7 +94,8 @@ class Player:
 
     def words(self):
         """All the text on the panel, or in the dialog if one is open."""
-        return "\n".join(now(widget.words) for widget in self.widgets() if hasattr(widget, "words"))
+        words = "\n".join(now(widget.words) for widget in self.widgets() if hasattr(widget, "words"))
+        return words.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _whole(position):

@@ -90,7 +90,7 @@ def test_a_mix_is_entered_by_clicking_types_and_a_tower_gets_enough_attackers(pl
         click_tile(p, index, button)
     question = p.app.part(Question)
     assert question.enemy == {"defense_tower": 1}
-    p.press("Enough")
+    p.press("Any cost")
     p.press("Test")
     wins, battles = map(int, p.words().split("Won ")[1].split()[0:3:2])
     assert wins >= 0.9 * battles > 0
@@ -101,7 +101,7 @@ def test_units_on_hand_are_selected_or_it_says_that_none_can_hit(player):
     box(p, 12)
     assert "None of yours can hit them" in p.words()
     box(p, 36)
-    p.press("Select them")
+    p.press("Select")
     group = p.app.part(Question).own_group
     assert group and types_of(p.app.session.world, p.app.session.selected) == sorted(Counter(group).elements())
 
@@ -214,6 +214,20 @@ def test_the_first_answer_costs_no_more_than_the_enemy(player):
     assert 0.8 * question.enemy_cost < question.proposal.cost <= question.enemy_cost
 
 
+def test_the_odds_and_the_test_both_count_the_enemys_wounds(player):
+    scenario = field({"swordman": 1}, {"swordman": 10})
+    ours, north, _ = scenario.groups
+    p = player(replace(scenario, groups=(replace(ours, health=0.2), replace(north, health=0.3))))
+    p.press("Battle")
+    box(p, 12)
+    answer = p.app.part(Question).answer
+    assert "they are wounded" in answer.proposal.reason and "it is wounded" in answer.own.reason
+    p.press("Counter")
+    p.press("Watch")
+    units = p.app.part(Arena).view.session.world.units
+    assert set(units["hp"][units["team"] == 1]) == {300}
+
+
 def test_a_stale_model_answers_until_it_is_trained_again(player, monkeypatch):
     roster, recipe = load_roster("balanced"), models.Recipe(side=4, iterations=30, battles=100)
     models.save(models.load(models.find(roster, "battle"), roster, "battle"), own_models(), roster, "battle", recipe)
@@ -230,7 +244,7 @@ def test_a_stale_model_answers_until_it_is_trained_again(player, monkeypatch):
 def test_the_opponents_plans_are_shown_by_a_switch(player):
     p = player("skirmish")
     p.wait(1)
-    for label in ("Counter", "Computer"):
+    for label in ("Counter", "Versus"):
         p.press(label)
     assert "Recruited" not in p.words()
     p.press("Show its plans")
@@ -242,7 +256,7 @@ def test_the_opponents_plans_are_shown_by_a_switch(player):
 
 def test_the_opponent_restarts_with_a_technique_off(player):
     p = player("skirmish")
-    for label in ("Counter", "Computer", "SOM", "Restart against it"):
+    for label in ("Counter", "Versus", "SOM", "Restart against it"):
         p.press(label)
     (commander,) = p.app.session.game.commanders
     assert (commander.settings.som, commander.settings.flocking) == (False, True)
@@ -255,6 +269,6 @@ def test_every_control_has_a_tooltip_and_the_first_tab_fits(player):
     p.frame()
     assert p.app.chrome.panel.rect.contains(p.control("Place group")) and not p.app.chrome.panel.scroll
     p.press("Counter")
-    for page in ("Answer", "Plan", "Build", "Computer"):
+    for page in ("Answer", "Plan", "Build", "Versus"):
         p.press(page)
         assert all(now(widget.tip) for widget in p.widgets() if hasattr(widget, "label"))

@@ -72,7 +72,6 @@ class Counters:
         self.objective, self.lattices, self.stale = load_or_train(self.roster, model, watch, show)
         self._fitted = isinstance(self.objective, BattleObjective)
         self._watch = watch
-        self._chooser = self.objective.for_choosing if isinstance(self.objective, BattleObjective) else self.objective
         self.levels = figures.tech_levels(self.roster)
         self._can_hit = figures.can_hit(self.roster)
         self._costs = figures.costs(self.roster)
@@ -87,11 +86,14 @@ class Counters:
         tech_level: int | None = None,
         ground_only: bool = False,
         beside: Group | None = None,
+        health: float = 1.0,
+        enemy_health: float = 1.0,
     ) -> Proposal:
         """The best group against `enemy`, of `size` units: by default as many as it has, or as `budget` buys.
 
         It is drawn from the types of `tech_level`, by default the highest, or else from the units in `have`. It
-        will fight together with any units in `beside`, and the reason and the odds are those of both.
+        will fight together with any units in `beside`, and the reason and the odds are those of both. The healths are
+        as for `predict`, and only the battle model heeds them.
         """
         theirs = self._enemy(enemy)
         level = self._level(tech_level)
@@ -104,13 +106,16 @@ class Counters:
         if size is None and budget is None:
             size = int(theirs.sum())
         friends, limits = figures.to_counts(self.roster, beside or {}), self._limits(stock, size, budget)
-        choice = choose(self.lattices[level], lambda ours, them: self._chooser(ours + friends, them), theirs, limits)
-        score = float(rate(self.objective, choice.group + friends, theirs))
-        odds = self._odds(choice.group + friends, theirs) if self._fitted else None
-        if self._fitted:
-            choice = _at_its_own_node(choice)
+        objective, healths, odds = self.objective, _healths(health, enemy_health), None
+        if isinstance(objective, BattleObjective):
+            objective = replace(objective, health=healths)
+        chooser = _chooser(objective)
+        choice = choose(self.lattices[level], lambda ours, them: chooser(ours + friends, them), theirs, limits)
+        score = float(rate(objective, choice.group + friends, theirs))
+        if isinstance(objective, BattleObjective):
+            choice, odds = _at_its_own_node(choice), _odds(objective, choice.group + friends, theirs)
         if choice.group.any():
-            reason = reasons.explain(self.roster, self.objective, choice.group + friends, theirs)
+            reason = reasons.explain(self.roster, objective, choice.group + friends, theirs)
         elif stock.any():
             reason = f"A budget of {float(budget or 0):g} buys nothing that can hit this enemy."
         else:
@@ -142,9 +147,8 @@ class Counters:
         The healths are the shares of their full HP that the sides start with. The battle model answers, whichever model
         chooses the groups, since no other can tell.
         """
-        health = arguments.number("health", health, 0, 1, above=True)
-        enemy_health = arguments.number("enemy_health", enemy_health, 0, 1, above=True)
-        return self._odds(self._side(group, "group"), self._enemy(enemy), health, enemy_health)
+        sides, healths = (self._side(group, "group"), self._enemy(enemy)), _healths(health, enemy_health)
+        return _odds(replace(self.battle, health=healths), *sides)
 
     @cached_property
     def battle(self) -> BattleObjective:
@@ -165,12 +169,9 @@ class Counters:
         if not len(theirs):
             return []
         ours = figures.to_counts(self.roster, army, "army") * self._useful(theirs.sum(axis=0))
-        groups = share(self._chooser, ours, theirs, concentrate=self._fitted)
+        groups = share(_chooser(self.objective), ours, theirs, concentrate=self._fitted)
         useful = np.array([self._useful(enemy) for enemy in theirs])
         return [figures.to_group(self.roster.names, group) for group in groups * useful]
-
-    def _odds(self, ours: Floats, theirs: Floats, *healths: float) -> Odds[float]:
-        return Odds(*(float(each[0]) for each in self.battle.odds(ours[None], theirs[None], *healths)))
 
     def _enemy(self, enemy: Group) -> Floats:
         return self._side(enemy, "enemy")
@@ -200,6 +201,21 @@ class Counters:
         if size is None and endless.size:
             raise SandboxError(f"{self.roster.names[endless[0]]} costs nothing; give it a cost, or give a size as well")
         return Limits(stock, self._costs, most, budget)
+
+
+def _chooser(objective: Objective) -> Objective:
+    return objective.for_choosing if isinstance(objective, BattleObjective) else objective
+
+
+def _healths(health: float, enemy_health: float) -> tuple[float, float]:
+    return (
+        arguments.number("health", health, 0, 1, above=True),
+        arguments.number("enemy_health", enemy_health, 0, 1, above=True),
+    )
+
+
+def _odds(objective: BattleObjective, ours: Floats, theirs: Floats) -> Odds[float]:
+    return Odds(*(float(each[0]) for each in objective.odds(ours[None], theirs[None])))
 
 
 def _at_its_own_node(choice: Choice) -> Choice:

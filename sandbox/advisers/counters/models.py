@@ -20,7 +20,7 @@ from sandbox.content.roster import Roster
 from sandbox.content.roster_file import roster_to_data
 from sandbox.tactics import arguments as check
 from sandbox.tactics.arrays import Floats
-from sandbox.tactics.battle_objective import BattleObjective, FirstBattleObjective
+from sandbox.tactics.battle_objective import UNCALIBRATED, BattleObjective, FirstBattleObjective
 from sandbox.tactics.errors import SandboxError, unknown
 from sandbox.tactics.network import Network
 from sandbox.tactics.objectives import Objective, rate
@@ -148,7 +148,8 @@ def load(path: Path, roster: Roster, name: str) -> Model:
                 nets = Network.from_arrays(arrays), Network.from_arrays(arrays, "verdict")
                 objective = BattleObjective(figures.matchups(roster), *nets, arrays["calibration"])
             else:
-                objective = FirstBattleObjective(figures.matchups(roster), Network.from_arrays(arrays))
+                net = Network.from_arrays(arrays)
+                objective = FirstBattleObjective(figures.matchups(roster), net, net, UNCALIBRATED)
             lattices = {level: arrays[f"level{level}"] for level in levels_of(roster)}
             for lattice in lattices.values():  # Arrays of the wrong shape fail here, rather than in a game.
                 rate(objective, lattice.diagonal().T, np.ones(len(roster.units)))

@@ -1,5 +1,7 @@
 """Why a group was chosen, in a line, from the figures that its objective really used."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sandbox.advisers.counters.figures import can_hit
@@ -47,10 +49,13 @@ def explain(roster: Roster, objective: Objective, ours: Floats, theirs: Floats) 
 def _battle(roster: Roster, objective: BattleObjective, ours: Floats, theirs: Floats) -> tuple[str, list[str]]:
     """The verdict, and only facts that speak for it. A close fight has one from each side."""
     sides = np.array([ours, theirs])
-    (chance, their_chance), (left, _), _ = objective.odds(sides, sides[::-1])
-    threat = objective.matchups.threat(sides, sides[::-1])
-    pros = _harmless(roster, ours, theirs) + _advantages(roster, threat, sides, 0)
-    cons = _advantages(roster, threat, sides, 1)
+    (chance,), (left,), _ = objective.odds(ours[None], theirs[None])
+    (their_chance,) = replace(objective, health=objective.health[::-1]).odds(theirs[None], ours[None]).chance
+    health, enemy_health = objective.health
+    threat = objective.matchups.threat(sides, sides[::-1], np.array([enemy_health, health]))
+    pros = _harmless(roster, ours, theirs) + ["they are wounded"] * (NOTABLE_RATIO * enemy_health < health)
+    pros += _advantages(roster, threat, sides, 0)
+    cons = ["it is wounded"] * (NOTABLE_RATIO * health < enemy_health) + _advantages(roster, threat, sides, 1)
     if safe := _safe(roster, ours, theirs):
         return "Cannot win outright", safe
     if chance >= LIKELY:

@@ -1,5 +1,6 @@
 """The counter-group on the first tab: the enemy, the answer, the lattice, and why."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from sandbox.advisers.counters.adviser import Proposal
@@ -20,6 +21,7 @@ from sandbox.content.roster import Roster
 
 TILE, SMALL_TILE = 38, 29
 LATTICE, SMALL_LATTICE = 136, 90
+BUTTON, HEADLINE = 92, 196
 PLACE_TIP = "Add this group to the game: then click where it goes"
 
 
@@ -72,15 +74,13 @@ class CounterAnswer(Section):
         row.tiles(
             lambda: tiles_of(session.world.roster, group(), session.team, SMALL_TILE), side=SMALL_TILE, one_line=True
         )
-        row.button(label, take, tip, look="primary", enabled=lambda: bool(group()), width=92)
+        row.button(label, take, tip, look="primary", enabled=lambda: bool(group()), width=BUTTON)
 
     def _add_own(self, column: Column) -> None:
         question, tip = self.app.part(Question), "Select these units of yours on the map"
         own = column.when(lambda: question.answer.own)
         own.gap = 1
-        self._add_offer(
-            own, self._yours, self._why_own, lambda: question.own_group, "Select them", question.select_own, tip
-        )
+        self._add_offer(own, self._yours, self._why_own, lambda: question.own_group, "Select", question.select_own, tip)
 
     def _enter(self) -> None:
         self.app.part(CounterModel).page = "Answer"
@@ -119,11 +119,11 @@ class CounterAnswer(Section):
 
     def _sending(self) -> str:
         proposal = self.app.part(Question).proposal
-        return f"Send {_size_and_odds(proposal)}" if proposal and proposal.group else self._why()
+        return _offer("Send", proposal) if proposal and proposal.group else self._why()
 
     def _yours(self) -> str:
         own = self.app.part(Question).answer.own
-        return f"Yours: {_size_and_odds(own)}" if own and own.group else "None of yours can hit them"
+        return _offer("Of yours:", own) if own and own.group else "None of yours can hit them"
 
     def _why(self) -> str:
         question = self.app.part(Question)
@@ -138,13 +138,18 @@ class CounterAnswer(Section):
 
 
 def _reason(proposal: Proposal | None) -> str:
-    return f"{spoken(proposal.group)}. {proposal.reason}".removeprefix(". ") if proposal else ""
+    words = f"{spoken(proposal.group)}. {proposal.reason}".removeprefix(". ") if proposal else ""
+    return re.sub(r"(?<=\d) (?=×|s\b)|(?<=×) ", "\N{NO-BREAK SPACE}", words)
 
 
-def _size_and_odds(proposal: Proposal) -> str:
-    if proposal.odds is None:
-        return _headline("", proposal.group, proposal.cost).strip()
-    return f"{sum(proposal.group.values()):,} · {percent(proposal.odds.chance)} to win"
+def _offer(opening: str, proposal: Proposal) -> str:
+    """The type is named if there is only one, and the line has room for it."""
+    ending = f" · {percent(proposal.odds.chance)} to win" if proposal.odds else ""
+    named = f"{opening} {spoken(proposal.group)}{ending}"
+    for words in (named, named.removesuffix(" to win")) if len(proposal.group) == 1 else ():
+        if theme.width_of(words, "label") <= HEADLINE:
+            return words
+    return f"{opening} {sum(proposal.group.values()):,}{ending}"
 
 
 def _headline(verb: str, group: Mapping[str, int], cost: float) -> str:

@@ -28,6 +28,7 @@ MARGIN = 4
 """Room for the ring round a node at the edge."""
 MIN_SPRITE = 16
 """Pixels. In smaller regions the colour alone tells the type."""
+MAX_SPRITE = 72
 DIMMEST = 0.35
 MIN_SHARE = 0.05
 REPLAY_SECONDS = 10.0
@@ -110,7 +111,7 @@ class Lattice(Part):
             square = edge(column), edge(row), edge(column + 1) - edge(column) - gap, edge(row + 1) - edge(row) - gap
             surface.fill(theme.WELL.lerp(colours[kind], DIMMEST + (1 - DIMMEST) * float(merit[row, column])), square)
         for kind, row, column, room in _regions(leaders):
-            if (side := round(min(2 * room * pitch, surface.height / 4))) >= MIN_SPRITE:
+            if (side := round(min(2 * room * pitch, surface.height / 4, px(MAX_SPRITE)))) >= MIN_SPRITE:
                 sprite = sprites.portrait(roster, roster.names[kind], self.session.team, side)
                 surface.blit(sprite, sprite.get_rect(center=middle(row, column)).clamp(surface.get_rect()))
         if choice:

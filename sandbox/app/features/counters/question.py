@@ -15,6 +15,7 @@ from sandbox.app.session.jobs import Job
 from sandbox.app.session.session import NO_UNITS, Ids
 from sandbox.app.shell.parts import Part
 from sandbox.content.scenario import MAX_UNITS
+from sandbox.tactics.battle_objective import LEAST_HEALTH
 from sandbox.tactics.errors import SandboxError
 
 REST_SECONDS = 0.25
@@ -33,6 +34,7 @@ class Answer(NamedTuple):
 class Question(Part):
     needs = (CounterModel, PlaceGroup)
     enemy: Mapping[str, int] = {}
+    enemy_health = 1.0
     _job: Job | None = None
 
     def begin(self) -> None:
@@ -88,13 +90,21 @@ class Question(Part):
     def _mix(self, units: Ids) -> dict[str, int]:
         return figures.to_group(self.session.world.roster.names, np.bincount(self.session.world.units["kind"][units]))
 
+    def _health(self, units: Ids) -> float:
+        """The share of their full HP that they have, to a tenth, so that not every hit makes a new question."""
+        if not len(units):
+            return 1.0
+        records, types = self.session.world.units[units], self.session.world.figures.types
+        share = (records["hp"] + records["shield"]).sum() / (types["hp"] + types["shield"])[records["kind"]].sum()
+        return float(np.clip(round(share, 1), LEAST_HEALTH, 1))
+
     def update(self) -> None:
         model, enemies, session = self.app.part(CounterModel), self._enemies(), self.session
         if len(enemies):
             self.entered, self.enemy_team = {}, int(session.world.units["team"][enemies[0]])
         elif self.enemy_team == session.team:
             self.enemy_team = int(not session.team)
-        self.enemy = self.entered or self._mix(enemies)
+        self.enemy, self.enemy_health = self.entered or self._mix(enemies), self._health(enemies)
         if not (self.enemy and (counters := model.need())):
             if self._job:
                 self._job.cancel()
@@ -103,8 +113,9 @@ class Question(Part):
         if not self.app.synchronous and (self.app.time < self._next_answer or (self._job and self._job.running)):
             return
         limits = {self.limit: getattr(self, self.limit)} if self.limit in ("size", "budget") else {}
-        limits |= {"tech_level": model.level, "ground_only": self.ground_only}
-        if self._asked != (asked := (counters, self.enemy, self.limit, limits, self._mix(session.army))):
+        limits |= {"tech_level": model.level, "ground_only": self.ground_only, "enemy_health": self.enemy_health}
+        army = self._mix(session.army), self._health(session.army)
+        if self._asked != (asked := (counters, self.enemy, self.limit, limits, *army)):
             self._asked, self._next_answer, take = asked, self.app.time + REST_SECONDS, partial(setattr, self, "answer")
             if self.app.synchronous:
                 take(_answer(*asked))
@@ -125,13 +136,19 @@ class Question(Part):
 
 
 def _answer(
-    counters: Counters, enemy: Mapping[str, int], limit: str, limits: dict[str, Any], army: dict[str, int]
+    counters: Counters,
+    enemy: Mapping[str, int],
+    limit: str,
+    limits: dict[str, Any],
+    army: dict[str, int],
+    health: float,
 ) -> Answer:
     asks: dict[str, Callable[..., Proposal]] = {"equal": counters.at_equal_cost, "enough": counters.enough}
     ask = partial(asks.get(limit, counters.propose), enemy, **limits)
     try:
         best = ask()
         on_the_ground = ask(ground_only=True) if figures.flies(counters.roster, best.group) else None
-        return Answer(best, on_the_ground, counters.enough(enemy, have=army) if army else None)
+        own = counters.enough(enemy, have=army, health=health, enemy_health=limits["enemy_health"]) if army else None
+        return Answer(best, on_the_ground, own)
     except SandboxError as error:
         return Answer(trouble=str(error))

@@ -19,9 +19,9 @@ PAGES = {
     "Answer": "The group that beats one enemy",
     "Plan": "Share your army among all the enemy groups",
     "Build": "What to recruit next",
-    "Computer": "Play against an opponent that uses all of this",
+    "Versus": "Play against an opponent that uses all of this",
 }
-LIMITS = {"equal": "Equal", "enough": "Enough", "size": "Size", "budget": "Budget"}
+LIMITS = {"equal": "Its cost", "enough": "Any cost", "size": "Size", "budget": "Budget"}
 LIMIT_TIPS = {
     "equal": "As much as the enemy cost. In a roster without prices, as many units as it has",
     "enough": "As many units as the enemy has, at any cost. The battle model adds more if those would not do",
@@ -46,7 +46,7 @@ class CounterTab(Section):
 
     def _build_page(self, column: Column) -> None:
         model = self.app.part(CounterModel)
-        if model.page == "Computer":
+        if model.page == "Versus":
             self.app.part(OpponentPage).build(column)
             return
         choices = column.column(gap=3)

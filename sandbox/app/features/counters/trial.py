@@ -46,17 +46,20 @@ class Trial(Part):
             raise SandboxError(f"A test battle may have {LARGEST_BATTLE:,} units at most.")
         return question.group, dict(question.enemy)
 
+    def _health(self) -> tuple[float, float]:
+        return 1.0, self.app.part(Question).enemy_health
+
     def _test(self) -> None:
         self.begin()
         ours, theirs = self._pairing = self._sides()
         self.app.chrome.panel.keeps_to_end = True
-        roster, results = self.session.world.roster, self._results
+        roster, results, health = self.session.world.roster, self._results, self._health()
         battles = int(np.clip(UNITS_FOUGHT // (sum(ours.values()) + sum(theirs.values())), MIN_BATTLES, MAX_BATTLES))
 
         def work(job: Job) -> None:
             for seed in range(battles):
                 job.progress(seed, battles)
-                results.append(fight(roster, ours, theirs, seed))
+                results.append(fight(roster, ours, theirs, seed, health))
 
         self._job = self.app.jobs.start(f"Fighting {battles} battles", work, lambda _: self.app.say(self._report()))
 
@@ -68,7 +71,7 @@ class Trial(Part):
             left = game.world.survivors()
             return f"{spoken(ours)} against {spoken(theirs)}: {left[0]} to {left[1]}"
 
-        scenario = battle_scenario(self.session.world.roster, ours, theirs, self._seed)
+        scenario = battle_scenario(self.session.world.roster, ours, theirs, self._seed, self._health())
         self.app.part(Arena).show(Game(scenario, self._seed), caption)
 
     def _report(self) -> str:
