@@ -36,8 +36,8 @@ def _overview(
 ) -> None:
     """Group tactics for real-time strategy games.
 
-    With no command, `sandbox [FILE]` opens the window on a scenario, map, replay or sweep. `sandbox open --help`
-    has its options.
+    With no command, `sandbox [FILE]` opens the window on a scenario, map, replay, sweep or CSV roster.
+    `sandbox open --help` has its options.
     """
 
 

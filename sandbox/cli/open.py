@@ -9,7 +9,7 @@ from sandbox.cli import options
 
 def command(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A scenario, map, replay, or a sweep's CSV file.")
+        str, typer.Argument(metavar="FILE", help="A scenario, map or replay, or the CSV file of a roster or a sweep.")
     ] = "welcome",
     seed: Annotated[int | None, typer.Option(metavar="N", help="The game's seed; by default 0.")] = None,
     changes: options.SetOption = None,

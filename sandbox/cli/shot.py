@@ -17,7 +17,8 @@ def command(
     output: Annotated[Path, typer.Option("-o", "--output", metavar="F.png", help="The picture to write.")],
     at: Annotated[float, typer.Option(metavar="SECONDS", help="Play this long first.")] = 0,
     overlay: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Show influence, flocking, search, som or suitability.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Show influence, flocking, search, som, suitability or chokepoints."),
     ] = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="The window's size in pixels.")] = "1280x720",
 ) -> None:

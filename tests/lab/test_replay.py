@@ -1,10 +1,12 @@
 import json
+import shutil
 from pathlib import Path
 from typing import get_args
 
 import pytest
 
 import sandbox
+from sandbox.content.model_files import own_models
 from sandbox.content.scenario_file import scenario_to_data
 from sandbox.content.validation import to_table
 from sandbox.lab.opening import open_game
@@ -46,6 +48,7 @@ def test_a_replay_of_any_earlier_release_opens_whole(path):
     assert_holds(scenario_to_data(replay.scenario), then["scenario"])
     assert_holds(as_tables(replay.orders), then["orders"])
     assert_holds({str(team): as_tables(each) for team, each in replay.decisions.items()}, then["decisions"])
+    shutil.copytree(TESTS / "released/files/models", own_models())  # Or else its opponent would first train them.
     game = open_game(path)
     for tick, order in replay.orders:  # Unlike following a log, this raises if an order is no longer understood.
         game.ahead = []

@@ -17,8 +17,14 @@ def test_each_of_the_examples_plug_ins_changes_the_game_and_its_odd_game_opens(
     monkeypatch.setattr("sys.argv", [EXAMPLE, "1"])
     monkeypatch.setattr("joblib.cpu_count", lambda: 1)
     runpy.run_path(EXAMPLE, run_name="__main__")
-    for name, count in (("objectives.csv", 2), ("raids.csv", 6)):
-        assert len({row["state_hash"] for row in read_rows(tmp_path / name)[1]}) == count
+    for name, key, count in (
+        ("objectives.csv", "commander.1.model", 2),
+        ("raids.csv", "commander.0.sew", 3),
+        ("raids.csv", "falloff", 2),
+    ):
+        rows = read_rows(tmp_path / name)[1]
+        games = {frozenset(row["state_hash"] for row in rows if row[key] == each[key]) for each in rows}
+        assert len(games) == count, key
     _, file, _, row, _, plugin = shlex.split(capsys.readouterr().out.splitlines()[-1])
     forget_plugins()
     load_plugin(plugin)
