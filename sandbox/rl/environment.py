@@ -180,7 +180,8 @@ class Environment(ParallelEnv[str, Observation, int]):
 
     def baseline(self, name: str, team: int | None = None) -> dict[str, int]:
         """This step's actions by a scripted policy, `random`, `nearest` or `micro`, for one team or for all."""
-        policy, game, actions = BASELINES[check.choice("baseline", name, BASELINES)], self.game, {}
+        policy, game = BASELINES[check.choice("baseline", name, BASELINES)], self.game
+        actions: dict[str, int] = {}
         if team is not None and check.whole("team", team) not in self._teams:
             raise check.refusal("team", f"one of {self._teams}", team)
         for cast in self._casts if self.agents else ():

@@ -10,7 +10,9 @@ Think of each cell's distance from the nearest wall as a height. Open ground is 
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,6 +29,8 @@ _OPENING_RATIO, _OPENING_CELLS = 1.5, 1.5
 """On both sides, the ground must get this many times as far from any wall, and this many cells further."""
 _DETOUR_WIDTHS, _DETOUR_CELLS = 3, 32
 """The walk round a gap must be this many times its width, and this many cells, or half the side of a small map."""
+_MAX_BEND = 1.1
+"""Gaps are in a row if the line from wall to wall along them is at most this many times the straight one."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,16 @@ class Chokepoint:
     """The wall's cell on either hand. Where the map's edge is the wall, it lies just off the map."""
 
 
+class _Gap(NamedTuple):
+    """A saddle. Its walls' cells are on the grid with a border."""
+
+    one: Cell
+    other: Cell
+    width: float
+    room: float
+    """The greatest distance from any wall, on the more cramped of its two sides."""
+
+
 def chokepoints(passable: ArrayLike) -> list[Chokepoint]:
     """The gates, ramps, bridges and passes of a map, the narrowest first. `passable` is true or false, [y, x]."""
     from scipy import ndimage
@@ -49,16 +63,52 @@ def chokepoints(passable: ArrayLike) -> list[Chokepoint]:
     # Along a passage of even width every cell ties. The blurred clearance is least in its middle, and settles it.
     order = np.lexsort((ndimage.gaussian_filter(clearance, 6).ravel(), clearance.ravel()))[::-1]
     room = _room_beside(clearance.ravel(), np.ascontiguousarray(order[: ground.sum()]), ground.shape[1])
-    opens_out = room.reshape(ground.shape) >= np.maximum(_OPENING_RATIO * clearance, clearance + _OPENING_CELLS)
-    least_detour, found = min(_DETOUR_CELLS, sum(given.shape) / 4), []
-    for y, x in np.argwhere(opens_out).tolist():
+    room = room.reshape(ground.shape)
+    least_detour, lone, bypassed = min(_DETOUR_CELLS, sum(given.shape) / 4), list[_Gap](), list[_Gap]()
+    for y, x in np.argwhere(_opens_out(room, clearance)).tolist():
         one, other = _walls_beside(ground, x, y, clearance[y, x])
         width = math.sqrt(sum(max(abs(a - b) - 1, 0) ** 2 for a, b in zip(one, other, strict=True)))
-        if not _can_walk_round(ground, one, other, max(_DETOUR_WIDTHS * width, least_detour)):
-            one, other = (one[0] - 1, one[1] - 1), (other[0] - 1, other[1] - 1)
-            middle = (max((one[0] + other[0]) // 2, 0), max((one[1] + other[1]) // 2, 0))
-            found.append(Chokepoint(nearest_in_region(given, True, middle), max(width, 1.0), (one, other)))
-    return sorted(set(found), key=lambda gap: (gap.width, gap.at, gap.ends))
+        near_way = _can_walk_round(ground, one, other, max(_DETOUR_WIDTHS * width, least_detour))
+        (bypassed if near_way else lone).append(_Gap(one, other, width, room[y, x]))
+    found = set()
+    for gap in (*lone, *_side_by_side(ground, bypassed, least_detour)):
+        one, other = (gap.one[0] - 1, gap.one[1] - 1), (gap.other[0] - 1, gap.other[1] - 1)
+        middle = (max((one[0] + other[0]) // 2, 0), max((one[1] + other[1]) // 2, 0))
+        found.add(Chokepoint(nearest_in_region(given, True, middle), max(gap.width, 1.0), (one, other)))
+    return sorted(found, key=lambda gap: (gap.width, gap.at, gap.ends))
+
+
+def _opens_out(room: Floats | float, clearance: Floats | float) -> Mask:
+    return room >= np.maximum(_OPENING_RATIO * clearance, clearance + _OPENING_CELLS)
+
+
+def _side_by_side(ground: Mask, gaps: list[_Gap], least_detour: float) -> Iterator[_Gap]:
+    """Those that stand in a row, as gates do with pillars between, where the row as a whole is a chokepoint."""
+    from scipy.spatial import KDTree
+
+    walls = np.array([(gap.one, gap.other) for gap in gaps]).reshape(-1, 2, 2)
+    middles, (widths, rooms) = walls.mean(axis=1), np.array([(gap.width, gap.room) for gap in gaps]).reshape(-1, 2).T
+    tree = KDTree(middles)
+    pairs = tree.query_pairs(_DETOUR_CELLS / 2, output_type="ndarray")  # Further ones are no way round each other.
+    pairs = pairs[_opens_out(rooms[pairs].min(axis=1), widths[pairs].mean(axis=1))]
+    # The four walls of each pair, in order along the line through its two middles.
+    four, along = walls[pairs].reshape(-1, 4, 2), np.diff(middles[pairs], axis=1)
+    four = np.take_along_axis(four, (four * along).sum(axis=2).argsort(axis=1, kind="stable")[..., None], axis=1)
+    spans = np.linalg.norm(four[:, 3] - four[:, 0], axis=1)
+    in_row = np.linalg.norm(np.diff(four, axis=1), axis=2).sum(axis=1) < _MAX_BEND * spans
+    for pair, (one, _, _, other), span in zip(pairs[in_row], four[in_row], spans[in_row], strict=True):
+        posts = _posts(one, other)
+        width = ground[posts[:, 1], posts[:, 0]].sum() * span / (len(posts) - 1)
+        limit = max(_DETOUR_WIDTHS * width, least_detour)
+        if _opens_out(rooms[pair].min(), width / 2) and not _can_walk_round(ground, one, other, limit):
+            near = np.array(tree.query_ball_point((one + other) / 2, span / 2), np.int64)
+            between = np.hypot(*(middles[near] - one).T) + np.hypot(*(middles[near] - other).T) < span + 0.25
+            yield from (gaps[index] for index in (*pair, *near[between]))
+
+
+def _posts(one: Cell, other: Cell) -> Integers:
+    """The cells of a straight fence, as rows of (x, y)."""
+    return np.rint(np.linspace(one, other, np.abs(np.subtract(other, one)).max() + 1)).astype(np.int64)
 
 
 def _without_rocks(ground: Mask) -> Mask:
@@ -126,7 +176,7 @@ def _can_walk_round(ground: Mask, one: Cell, other: Cell, limit: float) -> bool:
     right, bottom = np.maximum(one, other) + margin + 1
     near = ground[corner[1] : bottom, corner[0] : right]
     first, span = one - corner, np.subtract(other, one)
-    posts = np.rint(np.linspace(first, first + span, np.abs(span).max() + 1)).astype(np.int64)
+    posts = _posts(one, other) - corner
     fence = np.zeros_like(near)
     fence[posts[:, 1], posts[:, 0]] = True
     beside = np.argwhere(ndimage.binary_dilation(fence & near) & near & ~fence)[:, ::-1]

@@ -91,7 +91,7 @@ def _search_box(
     else:
         starts = np.empty((1, 2), np.int64)
         starts[0, 0], starts[0, 1] = x, y
-        remaining, step, _, cheapest = explore(cost, ends[:count], starts, 0.0, np.bool_(True))
+        remaining, step, _, cheapest = explore(cost, ends[:count], starts, 0.0, np.bool_(True))  # type: ignore[arg-type]
         total = np.inf
         if cheapest >= 0 and 0 <= remaining[y + 1, x + 1] < np.inf:
             total, path = remaining[y + 1, x + 1], follow(step[1:-1, 1:-1], x, y)

@@ -66,6 +66,15 @@ def test_a_bridge_counts_though_the_river_can_be_walked_round():
     assert [(gap.at[1], gap.width) for gap in sandbox.chokepoints(passable)] == [(21, 4)]
 
 
+@pytest.mark.parametrize("gates", [2, 3])
+def test_gates_side_by_side_count_though_each_is_a_short_way_round_the_next(gates):
+    passable = np.ones((50, 60), bool)
+    passable[:, 28:32] = False
+    for gate in range(gates):
+        passable[15 + 8 * gate : 18 + 8 * gate] = True
+    assert sorted(gap.at[1] for gap in sandbox.chokepoints(passable)) == [16, 24, 32][:gates]
+
+
 def test_open_ground_solid_rock_and_scattered_trees_have_none():
     trees = np.random.default_rng(0).random((60, 60)) > 0.03
     for passable in (np.ones((40, 90), bool), np.zeros((5, 5), bool), [[True]], trees):
