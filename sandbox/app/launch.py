@@ -25,7 +25,7 @@ LAUNCH_ALLOCATIONS = 1_000_000
 _USUAL_THRESHOLDS = gc.get_threshold()
 LARGE_BLOCK = 8 * 2**20
 """Bytes: more than a full-HD picture, and less than a grid of the largest map."""
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 BLIND_DRIVERS = ("dummy", "offscreen")
 NO_DISPLAY = (
     "there is no display to open a window on. Run it on a desktop, or over `ssh -X`. Without a display, "
@@ -105,6 +105,7 @@ def give_back_large_blocks() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, LARGE_BLOCK)
         libc.mallopt(_M_TRIM_THRESHOLD, LARGE_BLOCK)
+        libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def run(app: "App") -> None:
