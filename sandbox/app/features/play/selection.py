@@ -66,9 +66,9 @@ class Selection(Section):
     def draw_on_map(self, surface: pygame.Surface) -> None:
         """From afar a small army is a speck, so each of the player's flocks is ringed."""
         session, view = self.session, self.app.view
-        if view.units.scale or not 0 < len(army := session.army) <= FEW:
+        if view.units.scale or len(view.crowd.ids) > FEW:
             return
-        for flock in routes.flocks_of(session.world, army):
+        for flock in routes.flocks_of(session.world, session.army):
             places = view.camera.all_to_screen(session.points_of(session.world.members(flock.id)))
             centre = places.mean(axis=0)
             if (radius := float(np.hypot(*(places - centre).T).max())) <= px(SPECK):
