@@ -1,101 +1,83 @@
-"""The whole tick beside one step of pyrvo; its growth with the number of units; and small battles beside the clock."""
+"""The engine's speed beside pyrvo, itself, and another version: python -m benchmarks.ticks [--beside FOLDER]
 
-import math
+FOLDER is a checkout of the other version, which then takes turns with this one.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
 import tracemalloc
-from collections import Counter
-from statistics import median
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pyrvo
 
-from benchmarks.timing import medians, print_row, seconds
-from sandbox.content import load_roster
-from sandbox.content.scenario import Group, Scenario, ScriptedOrder
-from sandbox.content.terrain import Terrain
-from sandbox.world.game import Game
-from sandbox.world.orders import Move, Place
-from sandbox.world.records import HIT, TICK_SECONDS, TICKS_PER_SECOND
-from sandbox.world.world import World
+from benchmarks import workloads
+from benchmarks.timing import print_row, seconds
+from sandbox.world.records import TICK_SECONDS
 
-FLOCK = {"swordman": 40, "archer": 40, "horseman": 20}
-PLOT = 20
-"""Cells a side of each flock's share of the map: a quarter of a unit to the cell."""
-TIMED_TICKS = 2 * TICKS_PER_SECOND
+ROUNDS = 9
 
 
-def armies(count: int) -> World:
-    """Two armies of flocks of 100, which march through each other and fight where they meet."""
-    flocks = count // sum(FLOCK.values())
-    rows = max(number for number in range(1, math.isqrt(flocks) + 1) if flocks % number == 0)
-    columns = flocks // rows
-    world = World(Terrain(np.zeros((rows * PLOT, columns * PLOT), np.uint8)), load_roster("glest"))
-    for column in range(columns):
-        for row in range(rows):
-            x, y, first = column * PLOT + PLOT // 2, row * PLOT + PLOT // 2, len(world.units)
-            team = 2 * column // columns
-            world.apply(Place(team, (x, y), FLOCK))
-            goal = x + (1 - 2 * team) * (columns // 2) * PLOT
-            world.apply(Move(tuple(range(first, len(world.units))), (goal, y)))
-    # Until every flock has its first route and the front is fighting.
-    while world.unplanned or not (world.advance(TICKS_PER_SECOND)["type"] == HIT).any():
-        world.advance()
-    return world
-
-
-def crowd_like(world: World) -> pyrvo.RVOSimulator:
+def pyrvo_step(count: int) -> Callable[[], float]:
     """The same units in pyrvo, each minding ten neighbours within the distance that ours separate at."""
-    crowd = pyrvo.RVOSimulator()
+    world, crowd = workloads.armies(count).world, pyrvo.RVOSimulator()
     crowd.set_time_step(TICK_SECONDS)
     crowd.set_agent_defaults(world.settings.separation_distance, 10, 2.0, 2.0, 0.4, 2.2)
     for index, unit in enumerate(world.units[world.living()]):
         crowd.add_agent((float(unit["x"]), float(unit["y"])))
         crowd.set_agent_pref_velocity(index, (float(unit["desired_x"]), float(unit["desired_y"])))
-    return crowd
+    return lambda: seconds(lambda: [crowd.do_step() for _ in range(5)]) / 5
 
 
-def tick_and_step(count: int) -> list[float]:
-    """Seconds for one tick of ours, the planning of routes included, and for one step of pyrvo."""
-    world = armies(count)
-    crowd = crowd_like(world)
-    # Each round starts from the same moment, so that none is made cheap by deaths.
-    copies = [world.copy() for _ in range(8)]
-    ours, theirs = medians(lambda: copies.pop().advance(TIMED_TICKS), lambda: [crowd.do_step() for _ in range(5)])
-    return [ours / TIMED_TICKS, theirs / 5]
-
-
-def peak_memory(count: int) -> int:
+def peak_memory(count: int) -> float:
     tracemalloc.start()
-    armies(count).advance(TIMED_TICKS)
+    workloads.armies.__wrapped__(count).advance(workloads.TIMED_TICKS)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak
+    return peak / 1e6
 
 
-def small_battle(seed: int, terrain: Terrain, roster) -> float:
-    """Game seconds for each second that one battle of ten against ten takes, setting it up included."""
-    random, names = np.random.default_rng(seed), [unit.name for unit in roster.units if unit.tech_level]
-    sides = [Counter(random.choice(names, 10).tolist()) for _ in range(2)]
-    groups = Group("west", 0, (8, 24), sides[0]), Group("east", 1, (40, 24), sides[1])
-    orders = ScriptedOrder(0, "west", attack="east"), ScriptedOrder(0, "east", attack="west")
-    scenario, outcomes = Scenario(terrain, roster, groups=groups, orders=orders), []
-    taken = seconds(lambda: outcomes.append(Game(scenario, seed).play()))
-    return outcomes[0].seconds / taken
+@contextmanager
+def other_version(checkout: Path) -> Iterator[Callable[[str], float]]:
+    """Gives a function that times a workload there."""
+    command, environment = [sys.executable, "-P", workloads.__file__], os.environ | {"PYTHONPATH": str(checkout)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment) as other:
+
+        def time_there(workload: str) -> float:
+            print(workload, file=other.stdin, flush=True)
+            return float(other.stdout.readline())
+
+        yield time_there
 
 
-def main() -> None:
-    times = {count: tick_and_step(count) for count in (1000, 2000, 10_000)}
+def compare(work: str, slower: Callable[[], float], faster: Callable[[], float], **bound: float) -> None:
+    """They take turns, after one turn each to warm up."""
+    one, other = np.median([(slower(), faster()) for _ in range(ROUNDS + 1)][1:], axis=0)
+    print_row(work, f"{one * 1e3:.2f} and {other * 1e3:.2f} ms", one / other, **bound)
+
+
+def main(beside: Path | None = None) -> None:
+    tick = {count: partial(workloads.tick, count) for count in (1000, 2000, 10_000)}
     for count in (2000, 10_000):
-        ours, theirs = times[count]
-        detail = f"{ours * 1e3:.2f} and {theirs * 1e3:.1f} ms"
-        print_row(f"Tick, {count:,} units, beside pyrvo", detail, theirs / ours, 5)
-    small, large = times[1000][0], times[10_000][0]
-    print_row("Tick, 10,000 units beside 1,000", f"{large * 1e3:.2f} and {small * 1e3:.2f} ms", large / small, most=13)
-    small, large = peak_memory(1000) / 1e6, peak_memory(10_000) / 1e6
+        compare(f"A step of pyrvo beside our tick, {count:,} units", pyrvo_step(count), tick[count], least=5)
+    compare("Tick, 10,000 units beside 1,000", tick[10_000], tick[1000], most=13)
+    compare("A 40-cell order, on 2048² beside 128²", *(partial(workloads.order, side) for side in (2048, 128)), most=3)
+    small, large = peak_memory(1000), peak_memory(10_000)
     print_row("Memory, 10,000 units beside 1,000", f"{large:.1f} and {small:.1f} MB", large / small, most=13)
-    terrain, roster = Terrain(np.zeros((48, 48), np.uint8)), load_roster("glest")
-    speed = median(small_battle(seed, terrain, roster) for seed in range(101))
-    print_row("Ten against ten, beside the game's clock (an aim)", "", speed, 2000)
+    if beside:
+        with other_version(beside.resolve()) as there:
+            for count in (2000, 10_000):
+                theirs = partial(there, f"tick {count}")
+                compare(f"The other version's tick beside ours, {count:,} units", theirs, tick[count], least=1)
+            compare("Its ten against ten beside ours", partial(there, "battles"), workloads.battles, least=2.5)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--beside", type=Path, metavar="FOLDER")
+    main(parser.parse_args().beside)
