@@ -21,7 +21,7 @@ Falloff = Callable[[Floats, float, float], ArrayLike]
 
 MAX_REACH = 64
 """Cells. No stamp is wider, and no unit of a roster sees or shoots further."""
-_RUN = 32
+RUN = 32
 """Cells that the compiled loop adds at a time. It is quicker to add some zeros than to finish a row cell by cell."""
 
 
@@ -122,7 +122,7 @@ def shares_at(falloff: Falloff, distances: Floats, weapon_range: float, reach: f
 def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -> tuple[Map, Integers]:
     """For each (weapon range, sight): the falloff as a square table about its centre, and how far it spreads.
 
-    `_RUN` columns of zeros follow each square.
+    `RUN` columns of zeros follow each square.
     """
     if isinstance(falloff, str):
         if falloff not in FALLOFFS:
@@ -135,7 +135,7 @@ def make_stamps(falloff: str | Falloff, shapes: Sequence[tuple[float, float]]) -
     stamps = np.zeros((len(shapes), *distance.shape), np.float32)
     for stamp, (weapon_range, _), limit in zip(stamps, shapes, limits, strict=True):
         stamp[distance <= limit] = shares_at(falloff, distance[distance <= limit], weapon_range, limit)
-    return np.pad(stamps, ((0, 0), (0, 0), (0, _RUN))), reaches
+    return np.pad(stamps, ((0, 0), (0, 0), (0, RUN))), reaches
 
 
 @kernel
@@ -147,7 +147,7 @@ def spread(zeta: Map, cells: Integers, strengths: Floats, which: Integers, stamp
         x, y, stamp, strength = cells[index, 0], cells[index, 1], which[index], np.float32(strengths[index])
         reach = reaches[stamp] if strength != 0 else -1
         left = max(x - reach, 0)
-        run = min((x + reach - left + _RUN) // _RUN * _RUN, width - left)
+        run = min((x + reach - left + RUN) // RUN * RUN, width - left)
         for row in range(max(y - reach, 0), min(y + reach + 1, height)):
             # Unsigned indices need no check for wrapping, which lets the loop be vectorised.
             for step in range(run):

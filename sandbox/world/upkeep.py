@@ -22,6 +22,8 @@ _EFFORT_PER_TICK = 60_000
 """After this much planning, further new routes wait for the next tick."""
 _REVIEW_EFFORT_PER_TICK = 4_000
 """The mean effort spent on reviewing routes, however many flocks are under way. Each unit adds one."""
+_REVIEW_EFFORT_PER_UNIT = 32
+"""What a review takes for each living unit, which it has to look at and weigh."""
 _REVIEW_TICKS = TICKS_PER_SECOND
 
 
@@ -88,7 +90,7 @@ def _review(world: "World") -> None:
             if world.next_review > now + BEAT_TICKS:
                 break
             if world.parties[row]["moving"] and world.parties[row]["field"] != NOBODY and row not in world.unplanned:
-                effort = living + plan(world, row, only_if_better=True)
+                effort = _REVIEW_EFFORT_PER_UNIT * living + plan(world, row, only_if_better=True)
                 world.next_review = max(world.next_review, now) + effort / (_REVIEW_EFFORT_PER_TICK + living)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from sandbox.tactics.arrays import Floats, Integers, Records
 from sandbox.tactics.compiling import as_float64, as_int64, inner, step
-from sandbox.tactics.influence import Map, unit_strength
+from sandbox.tactics.influence import RUN, Map, unit_strength
 from sandbox.tactics.neighbours import rows_near, span_near
 from sandbox.world.kernels.matchups import weigh_type
 from sandbox.world.records import Record, Scratch, State, Tables
@@ -43,13 +43,18 @@ def felt_layer(tables: Tables, party: Record, kind: int, layer: int) -> int:
 
 
 @inner
+def _minds_ground(tables: Tables, kind: int, layer: int) -> bool:
+    return layer % BY_BATTLE == 0 and not tables.kinds[kind]["flying"]
+
+
+@inner
 def felt_share(tables: Tables, rules: Record, kind: int, layer: int, x: int, y: int, at_x: int, at_y: int) -> float:
     """The share of a unit's weight that is felt from (x, y) at another cell, the ground of both included."""
     centre, figures = tables.stamps.shape[1] // 2, tables.kinds[kind]
     if max(abs(at_x - x), abs(at_y - y)) > centre:
         return 0.0
     down, factor = 0, 1.0
-    if rules["uneven"] and layer % BY_BATTLE == 0 and not figures["flying"]:
+    if rules["uneven"] and _minds_ground(tables, kind, layer):
         down = as_int64(tables.elevation[y, x] - tables.elevation[at_y, at_x])
         sheltered = tables.cover[at_y, at_x] and figures["reach"] > MELEE_RANGE
         factor = ground_factor(down, sheltered, rules["height_damage"], rules["cover"])
@@ -122,16 +127,38 @@ def weigh_units(tables: Tables, rules: Records, party: Records, tallies: Records
 def spread_over_ground(
     tables: Tables, rules: Records, zeta: Map, corner: Integers, cells: Integers, figures: Integers, weights: Floats
 ) -> None:
-    """For the planner: add units' influence to a part of an uneven map. `figures` has rows of (kind, layer, reach)."""
+    """For the planner: add `felt_share` of each weight to a part of an uneven map, many cells at a time.
+
+    `figures` has rows of (kind, layer, reach).
+    """
+    stamps, (height, width), (corner_x, corner_y) = tables.stamps, zeta.shape, (corner[0], corner[1])
+    centre, height_damage, cover = stamps.shape[1] // 2, rules[0]["height_damage"], rules[0]["cover"]
     for index in range(len(cells)):
-        x, y, kind, layer, reach = (
-            cells[index, 0],
-            cells[index, 1],
-            figures[index, 0],
-            figures[index, 1],
-            figures[index, 2],
+        kind, layer, reach = figures[index, 0], figures[index, 1], figures[index, 2]
+        x, y, level = (
+            cells[index, 0] - corner_x,
+            cells[index, 1] - corner_y,
+            tables.elevation[cells[index, 1], cells[index, 0]],
         )
-        for at_y in range(max(y - reach, corner[1]), min(y + reach + 1, corner[1] + zeta.shape[0])):
-            for at_x in range(max(x - reach, corner[0]), min(x + reach + 1, corner[0] + zeta.shape[1])):
-                share = felt_share(tables, rules[0], kind, layer, x, y, at_x, at_y)
-                zeta[np.uint64(at_y - corner[1]), np.uint64(at_x - corner[0])] += weights[index] * share
+        walks = as_int64(_minds_ground(tables, kind, layer))
+        weight, ranged = weights[index], walks and tables.kinds[kind]["reach"] > MELEE_RANGE
+        even, shelter = np.float32(weight), np.float32(ground_factor(0, ranged, height_damage, cover))
+        down = np.float32(weight * ground_factor(walks, False, height_damage, cover))
+        up = np.float32(weight * ground_factor(-walks, False, height_damage, cover))
+        plain, further = np.uint64(stamp_of(kind, layer, 0)), np.uint64(stamp_of(kind, layer, walks))
+        left = max(x - reach, 0)
+        run = min((x + reach - left + RUN) // RUN * RUN, width - left)
+        for row in range(max(y - reach, 0), min(y + reach + 1, height)):
+            # Unsigned indices need no check for wrapping, which lets the loop be vectorised.
+            line, map_row = np.uint64(centre + row - y), np.uint64(corner_y + row)
+            for each in range(run):
+                column, map_column = np.uint64(centre + left - x + each), np.uint64(corner_x + left + each)
+                there, near, far = (
+                    tables.elevation[map_row, map_column],
+                    stamps[plain, line, column],
+                    stamps[further, line, column],
+                )
+                share = far * down if there < level else near * (up if there > level else even)
+                zeta[np.uint64(row), np.uint64(left + each)] += (
+                    share * shelter if tables.cover[map_row, map_column] else share
+                )
