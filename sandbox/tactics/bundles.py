@@ -82,7 +82,7 @@ class _Model(models.PrimitiveModel):
 class _Members(AttributeTemplate):
     key = BundleType
 
-    def generic_resolve(self, bundle: BundleType, name: str) -> types.Type | None:
+    def generic_resolve(self, bundle: BundleType, name: str) -> types.Type | None:  # type: ignore[override]
         return bundle.members.get(name)
 
 

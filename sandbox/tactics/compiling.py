@@ -73,7 +73,7 @@ def call_at(address: Any, arguments: tuple[Any, ...]) -> None:
     address(*arguments)
 
 
-@overload(call_at, jit_options={"_nrt": False})
+@overload(call_at, jit_options={"_nrt": False})  # type: ignore[typeddict-unknown-key]
 def _compiled_call_at(address, arguments):  # type: ignore[no-untyped-def]
     return lambda address, arguments: _jump(address, arguments)
 

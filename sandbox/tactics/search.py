@@ -150,7 +150,8 @@ def _prepare(cost: Floats, remaining: Floats) -> tuple[float, float, float]:
     for y in range(height):
         remaining[y + 1, 0] = remaining[y + 1, width + 1] = _BLOCKED
         for x in range(width):
-            value = np.float64(cost[np.uint64(y), np.uint64(x)] + 0.0).view(np.int64)  # Adding 0 turns -0 into 0.
+            # Adding 0 turns -0 into 0.
+            value: Any = np.float64(cost[np.uint64(y), np.uint64(x)] + 0.0).view(np.int64)
             blocked = value == _INFINITE_BITS
             remaining[np.uint64(y + 1), np.uint64(x + 1)] = _BLOCKED if blocked else np.inf
             least = min(least, value)

@@ -168,7 +168,9 @@ def each_order(given: object, kinds: Any = Order) -> Iterator[Any]:
     """The orders in what a program or a commander gave: one, several, or None."""
     if isinstance(given, kinds):
         yield given
-    elif isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) and getattr(given, "ndim", 1):
+    elif (
+        isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) and getattr(given, "ndim", 1) != 0
+    ):
         for each in given:
             yield from each_order(each, kinds)
     elif given is not None:

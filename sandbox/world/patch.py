@@ -42,7 +42,7 @@ class Patch:
         self.shape = self.bottom - self.top, self.right - self.left
         self.size = self.shape[0] * self.shape[1]
 
-    def holds(self, cells: Integers, beyond: Integers | int = 0) -> Mask:
+    def holds(self, cells: Integers | Floats, beyond: Integers | int = 0) -> Mask:
         x, y = cells.T
         return (
             (x >= self.left - beyond)
@@ -54,9 +54,9 @@ class Patch:
     def is_cut(self, found: Search) -> bool:
         """Whether a search came to an edge of the patch that is not the map's."""
         height, width = self.survey.shape
-        edges = [(self.top > 0, np.s_[0]), (self.bottom < height, np.s_[-1])]
-        edges += [(self.left > 0, np.s_[:, 0]), (self.right < width, np.s_[:, -1])]
-        return any(((line := found.remaining[edge])[line >= 0] < np.inf).any() for inner, edge in edges if inner)
+        edges = [(self.top > 0, found.remaining[0]), (self.bottom < height, found.remaining[-1])]
+        edges += [(self.left > 0, found.remaining[:, 0]), (self.right < width, found.remaining[:, -1])]
+        return any((edge[edge >= 0] < np.inf).any() for inner, edge in edges if inner)
 
     @cached_property
     def _cells(self) -> Integers:
@@ -103,7 +103,7 @@ class Patch:
         felt[inside] = self.zeta[y, x]
         armed = survey.figures.types["layer_damage"][:, survey.layers] > 0
         outmatched = felt * survey.sources[0]["odds"] >= strength
-        if len(avoided := np.flatnonzero(others.hostile & outmatched & armed.any(axis=1)[others.kinds])):
+        if len(avoided := np.flatnonzero(others.hostile & outmatched & armed[others.kinds].any(axis=1))):
             keep_out = survey.stamps.keep_out.reshape(-1, 2, 2, 2)[:, int(survey.ground.uneven), int(survey.by_battle)]
             cells, whose = self._places_to_shun(avoided)
             radii = (keep_out[:, survey.layers] * armed).max(axis=1)[others.kinds[whose]]

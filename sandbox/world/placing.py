@@ -1,6 +1,6 @@
 """Bringing units into a world, newly placed or back from the dead, and taking them out."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,7 +107,7 @@ def _bring_to_life(world: "World", members: Integers) -> None:
     kinds = world.figures.types.take(units["kind"][members])
     x, y = units["home_x"][members], units["home_y"][members]
     under, mobile = (y.astype(np.int64), x.astype(np.int64)), kinds["speed"] > 0
-    values = {name: kinds[name] for name in ("shield", "radius", "reach", "flying", "speed")}
+    values: dict[str, Any] = {name: kinds[name] for name in ("shield", "radius", "reach", "flying", "speed")}
     values |= {"hp": kinds["hp"] * world.groups[units["group"][members[0]]].health}
     values |= {"alive": True, "mobile": mobile, "firm": ~mobile, "x": x, "last_x": x, "y": y, "last_y": y, "footing": 1}
     values |= dict.fromkeys(("velocity_x", "velocity_y", "desired_x", "desired_y", "blocked", "incoming"), 0)

@@ -17,6 +17,7 @@ from sandbox.world.records import CANNOT_REACH, HOME, NEVER, NOBODY, RETURNING, 
 from sandbox.world.spots import lay_out_spots
 from sandbox.world.store import keep
 from sandbox.world.survey import Course, Survey
+from sandbox.world.view import View
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
@@ -58,10 +59,11 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
         party["direct"], party["obstructed"] = False, world.tick + _RETRY_TICKS
     if not (len(members) and flock.tasks):
         return 0
-    before, party["circumstances"] = party["circumstances"], _circumstances(world, int(party["team"]))
+    seen = world.view(int(party["team"]))
+    before, party["circumstances"] = party["circumstances"], _circumstances(world, seen)
     if only_if_better and party["circumstances"] == before and not waiting:
         return 0
-    survey, task = Survey(world, members, flock.settings), flock.tasks[0]
+    survey, task = Survey(world, members, flock.settings, seen), flock.tasks[0]
     starts, slack = (None, 0.0) if survey.flocking else (survey.cells, _SLACK)
     if isinstance(task, Move):
         course = survey.course(task.to, starts, slack)
@@ -104,9 +106,8 @@ def plan_detour(world: "World", row: int) -> int:
         members = members[units["mode"][members] == RETURNING]
     if not len(members) or (enemy != HOME and not units["alive"][enemy]):
         return 0
-    survey = Survey(
-        world, members, replace(world.flocks[int(party["flock"])].settings, influence=False, stance="passive")
-    )
+    heedless = replace(world.flocks[int(party["flock"])].settings, influence=False, stance="passive")
+    survey = Survey(world, members, heedless, world.view(int(party["team"])))
     if enemy == HOME:
         goals = np.column_stack([units["spot_x"][members], units["spot_y"][members]]).astype(np.int64)
     else:
@@ -143,11 +144,11 @@ def _effort(course: Course) -> int:
     return _FIXED_EFFORT + course.found.effort + course.patch.size // _CELLS_PER_EFFORT + spreading
 
 
-def _circumstances(world: "World", team: int) -> float:
+def _circumstances(world: "World", seen: View) -> int:
     """A number that changes when an enemy moves to another cell, or anybody is much hurt, comes or goes."""
-    seen = world.view(team)
-    health = np.ceil(_HEALTH_STEPS * seen.hp / world.figures.types["hp"][seen.kinds])
-    return math.fsum(health + seen.hostile * (math.e * np.floor(seen.x) + math.pi * np.floor(seen.y)))
+    health = np.ceil(_HEALTH_STEPS * seen.hp / world.figures.types["hp"][seen.kinds]).astype(np.int64)
+    # The factors are primes, so that one change seldom cancels another.
+    return int((health + seen.hostile * (1009 * seen.x.astype(np.int64) + 100_003 * seen.y.astype(np.int64))).sum())
 
 
 def _reaches(world: "World", members: Integers, enemy: int) -> list[float]:

@@ -26,6 +26,7 @@ from sandbox.world.kernels.judgement import weigh_units
 from sandbox.world.patch import SHUT, Patch
 from sandbox.world.records import NOBODY, PARTY, SOURCE, TALLY
 from sandbox.world.rules import chance_to_win, party_strength
+from sandbox.world.view import View
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
@@ -70,15 +71,15 @@ class Odds(NamedTuple):
 
 
 class Survey:
-    def __init__(self, world: "World", members: ArrayLike, settings: FlockSettings, team: int = 0) -> None:
-        """`members` are living units of one team. With none, this is `team`'s map for land units of no strength."""
+    def __init__(self, world: "World", members: ArrayLike, settings: FlockSettings, seen: View) -> None:
+        """`members` are living units of the view's team. With none, the map is for land units of no strength."""
         members = np.asarray(members, np.int64)
         own = world.state.units.take(members)  # Much quicker than indexing, for records.
         self.settings, self.scale = settings, world.influence_scale
         self.figures, self.ground, self.stamps = world.figures, world.ground, world.stamps
         self.shape = world.ground.regions.shape
         self.tables, self.rules = world.bundled_tables, world.state.globals.copy()
-        self.team = int(own["team"][0]) if len(own) else team
+        self.team = seen.team
         self.flocking = settings.flocking and len(own) != 1
         self.by_battle = settings.judgement == "battle"
         self.sparing = False
@@ -96,7 +97,7 @@ class Survey:
         self.even_strength = float(self._party["even_strength"][0])
         """The same at an even SEW. To the battle judgement, this much ζ is an even fight."""
 
-        seen, outside = world.view(self.team), np.ones(len(world.state.units), bool)
+        outside = np.ones(len(world.state.units), bool)
         outside[members] = False
         self.others = seen.only(outside[seen.ids])
         """The units that the team knows of, but for the flock itself."""

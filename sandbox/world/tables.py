@@ -32,7 +32,7 @@ class Stamps(NamedTuple):
 
 def make_tables(figures: Figures, ground: Ground, stamps: Stamps, clearance: Clearance) -> Tables:
     # Even ground is never looked up, so one cell stands for it.
-    layers = (each if ground.uneven else each[:1, :1] for each in (ground.speed, ground.elevation, ground.cover))
+    box = np.s_[:, :] if ground.uneven else np.s_[:1, :1]
     return Tables(
         figures.types,
         figures.weapons,
@@ -43,7 +43,9 @@ def make_tables(figures: Figures, ground: Ground, stamps: Stamps, clearance: Cle
         clearance,
         ground.walls,
         ground.sight_clearance,
-        *layers,
+        ground.speed[box],
+        ground.elevation[box],
+        ground.cover[box],
     )
 
 

@@ -1,6 +1,6 @@
 """What one team knows. Planning, advice, forecasts and drawing all go by this, so that none of them can cheat."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -49,7 +49,8 @@ class View:
         return np.column_stack([self.x, self.y])
 
     def only(self, rows: Mask | Integers) -> Self:
-        return replace(self, **{each.name: getattr(self, each.name)[rows] for each in fields(self)[1:]})
+        team, *columns = vars(self).values()
+        return type(self)(team, *(column[rows] for column in columns))
 
     def of(self, ids: ArrayLike) -> Self:
         """The rows of those of these units that the team knows of."""

@@ -277,7 +277,7 @@ class World:
         settings = settings or (self.flock_of(members).settings if len(members) else self.flock_settings)
         if self.buildings_changed:
             self.buildings = buildings_of(self.ground, self.state.units)
-        return Survey(self, members, settings, team)
+        return Survey(self, members, settings, self.view(self.units["team"][members[0]] if len(members) else team))
 
     def routes(self, flock: int) -> list[Floats]:
         """The routes that a flock is following, as rows of (x, y). Of units that move alone, the middle one's."""

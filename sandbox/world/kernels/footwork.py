@@ -135,9 +135,9 @@ def _pressed_aside(scratch: Scratch, unit: Record, way: Vector) -> float:
         for slot in range(*span_near(grid, as_int64(unit["flying"]), row, x, reach)):
             body = grid.bodies[slot]
             distance = distance_to(unit, body["x"], body["y"])
-            if body["group"] == unit["party"] and 0.2 < distance < reach:
-                right = (y - body["y"]) * way[0] - (x - body["x"]) * way[1]
-                push += math.copysign(1 - distance / reach, right)
+            # A branch here would be mispredicted.
+            counted = (body["group"] == unit["party"]) & (distance > 0.2) & (distance < reach)
+            push += counted * math.copysign(1 - distance / reach, (y - body["y"]) * way[0] - (x - body["x"]) * way[1])
     return push
 
 
