@@ -140,6 +140,7 @@ CALLS = {
     "Tune": {"units": (0, 1), "settings": {"sew": 4}},
     "Counters": {"roster": "balanced"},
     "Counters.propose": {"enemy": ENEMY, "size": 4, "budget": 200, "have": ARMY, "tech_level": 1},
+    "Counters.at_equal_cost": {"enemy": ENEMY, "have": ARMY},
     "Counters.enough": {"enemy": ENEMY, "have": ARMY},
     "Counters.predict": {"group": ARMY, "enemy": ENEMY},
     "Counters.judge": {"group": ARMY, "enemy": ENEMY},

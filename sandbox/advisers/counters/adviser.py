@@ -105,7 +105,7 @@ class Counters:
         stock[~self._useful(theirs)] = 0
         if size is None and budget is None:
             size = int(theirs.sum())
-        friends, limits = figures.to_counts(self.roster, beside or {}), self._limits(stock, size, budget)
+        friends, limits = figures.to_counts(self.roster, beside, "beside"), self._limits(stock, size, budget)
         objective, healths, odds = self.objective, _healths(health, enemy_health), None
         if isinstance(objective, BattleObjective):
             objective = replace(objective, health=healths)
