@@ -103,7 +103,7 @@ def confine(folder, monkeypatch):
 def watch_a_trial(p):
     p.app.session.select_enemies(p.app.session.world.group("camp"))
     p.wait(0.5)
-    p.press("Why?")
+    p.press("Counter")
     p.press("Watch")
 
 
