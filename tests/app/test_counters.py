@@ -200,10 +200,10 @@ def test_recruiting_spends_the_funds_and_no_more(player):
     click_tile(p, 0, button=3, pane="bars")
     click_tile(p, 0, pane="bars")
     assert len(world.living(0)) - before == world.rules.income // world.roster["archer"].cost
-    assert "Funds 0" in p.words() and "Save up for" in p.words()
+    assert f"Funds {world.rules.income % world.roster['archer'].cost:g}" in p.words() and "Save up for" in p.words()
     p.wait(world.rules.income_seconds)
     p.press("Recruit advised")
-    assert len(p.app.session.game.log) == 3 and "Funds 1,000" not in p.words()
+    assert len(p.app.session.game.log) == 3 and "Funds 1," not in p.words()
 
 
 def test_the_first_answer_costs_no_more_than_the_enemy(player):
