@@ -23,7 +23,8 @@ DOCS = Path(__file__).parent
 SIZE, CLIP_SIZE = (1280, 720), (880, 495)
 FRAME_SECONDS = 0.1
 ARROW = ((0, 0), (0, 22), (6, 17), (10, 26), (14, 24), (10, 15), (17, 15))
-ARMY, CAMP, TARGET = ((6, 31), (15, 40)), ((62, 31), (70, 40)), (62, 30)
+ARMY, CAMP, TARGET = ((6, 31), (15, 40)), ((62, 31), (70, 40)), (66, 35)
+TOWER, ASIDE = (43, 39), (20, -2)
 
 
 def with_keys(page: str, app: App) -> str:
@@ -76,13 +77,14 @@ def story(hand: Hand) -> Iterator[None]:
     """Select, see the route bend with SEW, ask for a counter-group, and attack."""
     yield from hand.drag(*ARMY)
     yield from hand.move(TARGET, 6)
-    for steps in (4, -8, 4):
+    for steps in (2, -8, 6):
         yield from hand.turn_sew(steps)
-        yield from hand.wait(5)
+        yield from hand.wait(8)
     yield from hand.drag(*CAMP)
     yield from hand.move(TARGET, 3)
     hand.click()
-    hand.app.session.speed = 5
+    yield from hand.move(ASIDE, 3)
+    hand.app.session.speed = 8
     yield from hand.wait(60)
 
 
@@ -109,6 +111,8 @@ def screenshot(app: App) -> pygame.Surface:
     while app.session.world.units["hurt"].max() < 0:
         app.frame((), 0.5)
     app.frame((), 3.1)
+    list(hand.move(TOWER, 1))
+    app.frame((), 2.1)
     app.frame((), 0)
     return app.screen
 

@@ -412,7 +412,7 @@ def test_the_card_tells_a_retreat_from_an_attack_and_warns_of_a_worse_fight_on_t
         return " | ".join(remark[0] for remark in p.app.hud.remarks(p.app.hover))
 
     assert "Retreats from the defense tower" in card(10)
-    assert "Fights: 99% to win | Fights the defense tower on the way at this SEW, though 1% to win" in card(60)
+    assert "Fights: 99% to win | Fights the defense tower first: only 1% to win" in card(60)
 
 
 def test_another_tab_puts_down_the_tool_in_hand(player):

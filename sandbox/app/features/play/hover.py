@@ -46,7 +46,7 @@ class Hover(Part):
                 # Good odds against the target would mislead, if the way there leads through a worse fight.
                 threat = self.session.preview.threat
                 if threat and threat.odds.fights and (threat.odds.chance or 0) < (odds.chance or 0) - WORSE:
-                    yield self._about(threat, " on the way")
+                    yield self._about(threat, " first")
             weapons = [strike(max(kind.attacks, key=lambda weapon: weapon.damage))] if kind.attacks else []
             footing = [] if kind.flying else self._footing((int(seen.x[0]), int(seen.y[0])))
             if words := weapons + [f"ground: {', '.join(footing)}"] * bool(footing):
@@ -73,7 +73,9 @@ class Hover(Part):
         if odds.chance is not None:
             why = f"{min(max(odds.chance, 0.01 * (odds.chance > 0)), 0.99):.0%} to win"
             if odds.fights != (odds.chance >= 0.5) and self.session.settings.influence:
-                return Remark(f"{verb}{whom} at this SEW, though {why}", theme.BAD if odds.fights else theme.ACCENT)
+                if odds.fights:
+                    return Remark(f"{verb}{whom}: only {why}", theme.BAD)
+                return Remark(f"{verb}{whom} out of caution: {why}", theme.ACCENT)
         elif self.session.settings.influence:
             why = f"the enemy is {'weaker' if odds.fights else 'stronger'} at this SEW"
         else:
