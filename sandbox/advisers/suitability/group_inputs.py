@@ -35,6 +35,7 @@ GROUPS = {
     "Height of hits dealt and taken: plain, slopes": 4,
     "Trade that this height suggests": 1,
     "Height over the approach, 2 to 14 cells out": len(BANDS),
+    "Height behind, 4 and 8 cells back": 2,
     "Cover: ours, theirs": 2,
     "Walls in the way: ours, theirs": 2,
     "Slowness: here, under our fire, near": 3,
@@ -169,6 +170,10 @@ def measure(defence: Defence, rehearsed: Rehearsals, cells: Integers) -> tuple[F
     under_fire = (bands <= ours.reach + radius + 1) & (bands >= theirs.reach)
     width = free.mean(axis=1)
     behind = centre - np.array([2.0, 4.0, 6.0, 8.0])[:, None, None] * ways[0]
+    # Outranged defenders fall back, and the enemy then stands where they stood.
+    retreat = is_open(passable, behind).cumprod(axis=0)
+    refuge = (np.sign(_at(ground.elevation, behind) - _at(ground.elevation, centre)) * retreat)[1::2]
+    height_counts = (1 - ours.fliers) * (1 - theirs.fliers) * rules.height_damage / _USUAL.height_damage
     walk = defence.attack.remaining[cells[:, 1], cells[:, 0]]
     columns = [
         *trades,
@@ -183,7 +188,7 @@ def measure(defence: Defence, rehearsed: Rehearsals, cells: Integers) -> tuple[F
         *level.height,
         *sloping.height,
         trades[0] + (level.height + sloping.height).mean(axis=0) * (trades[1] - trades[2]) / 4,
-        *(above * (1 - ours.fliers) * (1 - theirs.fliers) * rules.height_damage / _USUAL.height_damage),
+        *(np.vstack([above, refuge]) * height_counts),
         *(level.cover + sloping.cover) / 2,
         *(level.walls + sloping.walls) / 2,
         -np.log(_at(ground.speed, centre)) * (1 - ours.fliers),
@@ -191,7 +196,7 @@ def measure(defence: Defence, rehearsed: Rehearsals, cells: Integers) -> tuple[F
         slowness[:3].mean(axis=0),
         *width,
         width[1:].min(axis=0),
-        is_open(passable, behind).cumprod(axis=0).mean(axis=0),
+        retreat.mean(axis=0),
         length(*(points[-2] - centre).T) / bands[-2],
         np.clip(walk - max(ours.reach, theirs.reach), 0, _MAX_WALK) / 10,
         *_room(passable, cells),

@@ -103,5 +103,6 @@ def _model(name: str, walk: int, middle: int, depth: int) -> Terrain:
     """The defenders stand at (middle, middle), `depth` cells from their front, and the attack comes from the east."""
     y, x = np.indices((2 * middle + 1, middle + walk + 8))
     wall = (name == "gap") & (x > middle + depth) & (x <= middle + depth + 3) & (np.abs(y - middle) > _GAP // 2)
-    slope = np.maximum(np.abs(x - middle), np.abs(y - middle)) // 2
-    return make_map(~wall, elevation=slope * {"hill": -1, "hollow": 1}.get(name, 0))
+    # A hollow has no far side, or outranged defenders would back up it, and it would be one more hill.
+    levels = {"hill": -(np.maximum(np.abs(x - middle), np.abs(y - middle)) // 2), "hollow": (x - middle) // 2}
+    return make_map(~wall, elevation=levels.get(name, 0 * x))
