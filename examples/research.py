@@ -46,11 +46,11 @@ class Raider:
         self.team, self.sew = spec.team, spec.settings.get("sew", 12)
 
     def decide(self, world):
-        units = world.units
-        prey = np.flatnonzero(units["alive"] & units["mobile"] & (units["team"] != self.team))
-        if world.seconds % 10 == 0 and len(prey):
-            frailest_first = prey[units["hp"][prey].argsort(kind="stable")]
-            yield sandbox.Attack(tuple(world.living(self.team)), tuple(frailest_first[:3]), settings={"sew": self.sew})
+        seen = world.view(self.team)
+        wanted = seen.hostile & world.units["mobile"][seen.ids]
+        if world.seconds % 10 == 0 and wanted.any():
+            frailest_first = seen.ids[wanted][seen.hp[wanted].argsort(kind="stable")]
+            yield sandbox.Attack(world.living(self.team), frailest_first[:3], settings={"sew": self.sew})
 
 
 sandbox.register_falloff("bell", bell)
@@ -60,7 +60,7 @@ sandbox.register_commander("raider", Raider)
 if __name__ == "__main__":
     games = int(sys.argv[1]) if sys.argv[1:] else 10
 
-    vary = {"commander.1.model": ["paper", "square_law"]}
+    vary: dict[str, list] = {"commander.1.model": ["paper", "square_law"]}
     vary |= {"commander.0.kind": ["opponent"], "commander.0.som": [False], "seconds": [150]}
     rows = sandbox.sweep("skirmish", vary, games=games, output="objectives.csv")
     for model in vary["commander.1.model"]:

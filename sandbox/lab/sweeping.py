@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from sandbox.content.files import read_bytes, read_text, save_atomically, within
-from sandbox.content.scenario import Scenario
+from sandbox.content.playable import Playable, opened
 from sandbox.lab.batch import checked_jobs, each_result
 from sandbox.lab.changes import with_commanders_ready
-from sandbox.lab.running import MAX_GAMES, opened, seeds_from
+from sandbox.lab.running import MAX_GAMES, seeds_from
 from sandbox.lab.spreadsheet import cell, read_rows
 from sandbox.lab.sweep_file import free_name, locked, writing
 from sandbox.lab.sweep_plan import Plan, label, plan_path, play_under, scenario_under
@@ -29,7 +29,7 @@ _LOG = logging.getLogger(__name__)
 
 
 def sweep(
-    scenario: Scenario | str | Path,
+    scenario: Playable,
     vary: Mapping[str, object],
     *,
     games: int,

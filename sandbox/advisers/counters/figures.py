@@ -20,7 +20,7 @@ TYPE_COLOURS = ("#2fbf8f", "#f0d442", "#cc79a7", "#8896ab", "#a3723f", "#56b4e9"
 """For pictures of a lattice, in the order of the types that can be recruited."""
 
 
-def to_counts(roster: Roster, group: Mapping[str, int], argument: str = "group") -> Floats:
+def to_counts(roster: Roster, group: Mapping[str, int] | None, argument: str = "group") -> Floats:
     counts = np.zeros(len(roster.units))
     for name, count in arguments.mapping(argument, group).items():
         counts[roster.kind(name)] += arguments.whole(f"the count of {name}", count, 0, MAX_UNITS)

@@ -1,6 +1,7 @@
 """The suitability map: a net's answer for every cell."""
 
 from pathlib import Path
+from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from sandbox.advisers.suitability.defence import Defence
 from sandbox.advisers.suitability.group_maps import rate_for_group
 from sandbox.advisers.suitability.nets import Net, input_count, load_net, shipped_net, usable_inputs
-from sandbox.advisers.suitability.rated import SuitabilityMap
+from sandbox.advisers.suitability.rated import GroupMap, SuitabilityMap
 from sandbox.advisers.suitability.situation import Situation
 from sandbox.content.scenario import TEAMS
 from sandbox.tactics import arguments as check
@@ -32,6 +33,14 @@ def rate_ground(situation: Situation, net: Net, kind: int, columns: range, rows:
     return SuitabilityMap(answers[..., 0], answers[..., 1], answers[..., 2:], net, columns, rows)
 
 
+@overload
+def suitability_map(
+    game: Game, team: int = 0, unit: str = "", net: Net | str | Path | None = None
+) -> SuitabilityMap: ...
+@overload
+def suitability_map(
+    game: Game, *, units: ArrayLike, enemies: ArrayLike | None = None, net: Net | str | Path | None = None
+) -> GroupMap: ...
 def suitability_map(
     game: Game,
     team: int = 0,
