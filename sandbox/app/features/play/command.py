@@ -68,6 +68,12 @@ class CommandTool(Tool):
         world = self.session.world
         return bool((world.units["hurt"][self.session.movers] > world.tick - UNDER_FIRE_TICKS).any())
 
+    def _leads_away(self, goal: tuple[float, float]) -> bool:
+        """Whether the goal lies on the other side of the selection from the nearest known enemy."""
+        known, centre = self.session.world.view(self.session.team), self.session.points_of(self.session.movers).mean(0)
+        ways = known.positions[known.hostile] - centre
+        return bool(len(ways) and ways[np.hypot(*ways.T).argmin()] @ (goal - centre) < 0)
+
     def update(self) -> None:
         """The target follows the pointer, and goes back to where that rested when it sweeps off to the panel.
 
@@ -169,12 +175,11 @@ class CommandTool(Tool):
             return
         settings = {"sew": session.settings.sew}
         if unit is None or self._is_own(unit):
-            (x, y), colour, threat = pointer.cell, theme.GOOD, session.preview.threat
-            leaves = threat and threat.left_behind and self._under_fire()
+            (x, y), colour = pointer.cell, theme.GOOD
             session.order(Move(session.movers, pointer.cell, pointer.shift, settings))
             if world.survey(session.movers).nearest_reachable(pointer.cell) != pointer.cell:
                 self.app.say("There is no way there. They will stop at the nearest ground.", theme.ACCENT)
-            elif leaves and not pointer.shift:
+            elif not pointer.shift and self._under_fire() and self._leads_away(pointer.point):
                 self.app.say("Retreating")
         elif not self._can_hit(unit):
             self.app.say("None of the selected units can hit that", theme.BAD)

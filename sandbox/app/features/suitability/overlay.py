@@ -163,6 +163,12 @@ class SuitabilityOverlay(Overlay):
             labelled = self.fills and len(self.app.shown_overlays) <= 2
             draw_spots(surface, view.camera, spots, chosen, labelled)
 
+    def draw_on_map(self, surface: Surface) -> None:
+        """The Ground tab lists the spots by number, so while it is open they are pinned even with the overlay off."""
+        if not self.shown and self.app.tab == "Ground" and len(self.session.movers):
+            listed = self.app.part(Spots)
+            draw_spots(surface, self.app.view.camera, listed.spots, listed.chosen_of(listed.spots), labelled=False)
+
     def legend(self) -> Legend:
         if not (chart := self._chart):
             return Legend(keys=[(theme.BAD, "No net: see the Ground tab")] if self.app.part(Nets).trouble else [])
