@@ -24,7 +24,7 @@ SIZE, CLIP_SIZE = (1280, 720), (880, 495)
 FRAME_SECONDS = 0.1
 ARROW = ((0, 0), (0, 22), (6, 17), (10, 26), (14, 24), (10, 15), (17, 15))
 ARMY, CAMP, TARGET = ((6, 31), (15, 40)), ((62, 31), (70, 40)), (66, 35)
-TOWER, ASIDE = (43, 39), (20, -2)
+TOWER, ASIDE = (43, 39), (36, 53)
 
 
 def with_keys(page: str, app: App) -> str:
