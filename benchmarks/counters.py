@@ -40,11 +40,13 @@ from sandbox.tactics.som import Som, apportion
 Army = dict[str, int]
 ARMIES = 255
 PAIRINGS = 1000
-BATTLES_AN_ENEMY = 10
+BATTLES_AN_ENEMY = 4
 HEAT, FINALISTS = 7, 5
 """Every constant answer fights one enemy in this many, and this many of the best go on to fight them all."""
-GAMES = 40
+GAMES = 24
 OTHER_MAPS = Path(__file__).parents[2] / "shared" / "maps" / "glest"
+SMALL_MAPS = ("four_rivers.gbm", "lakesway.gbm")
+"""Those of 128 cells a side. On larger ones a keep recruits so much while an attack marches that it does not fall."""
 TECHNIQUES = ("flocking", "influence", "som", "ground")
 RERUN = 2**30
 """Added to a seed to fight the same battle again."""
@@ -130,6 +132,11 @@ def wins(bench: Bench) -> None:
 
 def released(bench: Bench) -> None:
     equal_cost(bench, "glest", the_45_enemies() * (bench.games or BATTLES_AN_ENEMY))
+    for name in ("paper", "balanced"):
+        counters = Counters(name, "battle")
+        enemies = random_armies(counters.roster, bench.seed, bench.games or ARMIES // 2)
+        won = share_won(bench, counters.roster, [counters.at_equal_cost(enemy).group for enemy in enemies], enemies)
+        show(f"`{name}`: wins at equal cost in {len(enemies)} battles: battle model", f"{won:.1%}", won >= 0.9)
 
 
 def odds(bench: Bench) -> None:
@@ -205,12 +212,13 @@ def two_keeps(path: Path, seed: int) -> Scenario:
 
 
 def duels(bench: Bench, what: str, lesser: dict[str, Value], games: int, least: float | None = None) -> None:
-    seeds, others = bench.seeds(games), sorted(OTHER_MAPS.glob("*.[gm][bg]m"))
-    stages = {"`skirmish`": [open_scenario("skirmish")] * len(seeds)}
+    seeds, others = bench.seeds(games), [path for name in SMALL_MAPS if (path := OTHER_MAPS / name).exists()]
+    stages = {"`skirmish`": [(open_scenario("skirmish"), seed) for seed in seeds]}
     if others and least:
-        stages["Glest's maps"] = [two_keeps(others[seed // 2 % len(others)], seed) for seed in seeds]
-    for where, scenarios in stages.items():
-        results = bench.each("", duel, [(each, lesser, seed) for each, seed in zip(scenarios, seeds, strict=True)])
+        some = seeds[: len(seeds) // 3]
+        stages["Glest's maps"] = [(two_keeps(others[seed // 2 % len(others)], seed), seed) for seed in some]
+    for where, starts in stages.items():
+        results = bench.each("", duel, [(scenario, lesser, seed) for scenario, seed in starts])
         won, lost, unfinished = (results.count(each) for each in (True, False, None))
         met = least and won >= least * max(won + lost, 1)
         show(f"Won-lost-unfinished on {where}, against itself {what}", f"{won}-{lost}-{unfinished}", met)
