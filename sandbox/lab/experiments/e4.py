@@ -103,6 +103,7 @@ def run(bench: Bench) -> Findings:
         is_share=False,
         also={"p below 0.05": bool(tests["both"].pvalue < SIGNIFICANT)},
     )
+    outdone = bool(claim.baseline.measured.value >= claim.measured.value)
     correlations = Table(
         "Table VII: Kendall's rank correlation",
         ("Attackers", "Samples", "Published τ", "Our τ", "Our p"),
@@ -124,6 +125,7 @@ def run(bench: Bench) -> Findings:
         [claim],
         rows,
         [correlations, plot, _table_viii(bench, roster, faction)],
+        ["The sides' prices alone foretell the battles at least as well as the objective does."] * outdone,
     )
 
 
