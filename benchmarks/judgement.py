@@ -1,4 +1,4 @@
-"""How often a flock at an even SEW misjudges a fight: python -m benchmarks.judgement [--fights 700] [--roster R]
+"""How often a flock at an even SEW misjudges a fight: python -m benchmarks.judgement [--fights N] [--roster R]
 
 A flock is sent past an enemy that stands beside its way. The truth is whether the same flock wins when it is sent at
 that enemy. It misjudges if it starts a fight that it would lose, or passes one by that it would win. The constants in
@@ -80,7 +80,7 @@ def trial(seed: int, roster: Roster) -> tuple[bool, bool, bool]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--fights", type=int, default=700)
+    parser.add_argument("--fights", type=int, default=2100)
     parser.add_argument("--roster", default="glest")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=-1)

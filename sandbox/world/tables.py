@@ -13,9 +13,12 @@ from sandbox.tactics.sightlines import Clearance
 from sandbox.world.figures import Figures
 from sandbox.world.ground import Ground
 from sandbox.world.records import Tables
+from sandbox.world.rules import BY_BATTLE
 
 _FAINT = 0.1
 """The share of its strength below which a unit's influence no longer counts towards a margin."""
+_UNNOTICED = 1.5
+"""Cells further that the battle judgement keeps from a unit that can move, since a flock's flanks cut its bends."""
 _JOINS, _FADES = 7.0, 3.0
 """Cells from which a unit counts in full towards a fight, and at least how many more its influence takes to fade."""
 
@@ -68,6 +71,7 @@ def stamps_of(figures: Figures, falloff: Falloff, height_range: float) -> Stamps
     # A building harms only where its influence is whole. A unit that can move threatens all that it influences.
     levels = np.repeat(np.where(figures.types["speed"] > 0, _FAINT, 1.0), 4 * len(LAYERS))
     keep_out = (shares[:, centre, centre:] >= levels[:, None]).sum(axis=1).astype(np.float64)
+    keep_out += _UNNOTICED * ((levels < 1) & (np.arange(len(levels)) & BY_BATTLE > 0))
     return Stamps(shares, reaches, keep_out)
 
 

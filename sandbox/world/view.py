@@ -32,7 +32,7 @@ class View:
     heading_x: Floats
     heading_y: Floats
     velocity_x: Floats
-    """Cells a second at which it is marching; 0 if it is fighting, or out of sight."""
+    """Cells a second at which it is marching; 0 if it is fighting, only dressing its lines, or out of sight."""
     velocity_y: Floats
     visible: Mask
     """Whether it is in sight now."""
@@ -72,7 +72,7 @@ def view_of(world: "World", team: int) -> View:
         for column, name in zip(columns, ("x", "y", "hp", "shield", "heading_x", "heading_y"), strict=True):
             column[unseen] = sightings[name][ids[unseen]]
     visible = ticks >= world.tick
-    marching = visible & (units["target"][ids] == NOBODY)
+    marching = visible & (units["target"][ids] == NOBODY) & world.parties["moving"][units["party"][ids]]
     columns += [(units[name][ids] * marching).astype(np.float64) for name in ("desired_x", "desired_y")]
     return View(team, ids, teams, units["kind"][ids], *columns, visible, ticks / TICKS_PER_SECOND)  # type: ignore[call-arg, arg-type]
 

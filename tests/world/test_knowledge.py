@@ -8,7 +8,7 @@ from sandbox import Move, Remove
 from sandbox.advisers.forecast import forecast
 from sandbox.tactics.compiling import kernel
 from sandbox.world.kernels.judgement import zeta_at
-from tests.world.helpers import start
+from tests.world.helpers import film, start
 
 FOG = {"line_of_sight": True}
 
@@ -68,3 +68,12 @@ def test_a_forecast_leaves_out_hidden_enemies(fog, losses):
     game = start(us, (1, (50, 30), {"defense_tower": 6}), rules={"line_of_sight": fog})
     game.advance(4)
     assert next(forecast(game, Move([0, 1], (46, 30)), [8]))[0].losses == losses
+
+
+def test_a_flock_is_not_turned_back_by_an_enemy_that_only_turns_to_face_it():
+    us = (0, (8, 36), {"armored_swordman": 5}, {"judgement": "battle", "sew": 5})
+    game = start(us, (1, (40, 36), {"archer": 6, "technician": 5}, {"influence": False}), size=[84, 72])
+    game.order(Move(range(5), (74, 36)))
+    seen = film(game, 70)
+    assert np.ptp(seen.places[:, 5:], axis=0).max() > 1 and not len(seen.events)
+    assert np.diff(seen.places[::40, :5, 0].mean(axis=1)).min() > -0.1

@@ -8,7 +8,7 @@ from sandbox.tactics.arrays import Floats, Integers, Records
 from sandbox.tactics.compiling import as_float64, as_int64, inner, step
 from sandbox.tactics.influence import RUN, Map, unit_strength
 from sandbox.tactics.neighbours import rows_near, span_near
-from sandbox.world.kernels.matchups import weigh_type
+from sandbox.world.kernels.matchups import weigh_type, worth_of_health
 from sandbox.world.records import Record, Scratch, State, Tables
 from sandbox.world.rules import BY_BATTLE, MELEE_RANGE, ground_factor, stamp_of
 
@@ -22,8 +22,7 @@ def weight_of(
     if not party["by_battle"] or party["even_strength"] == 0:
         strength = unit_strength(hp, figures["layer_damage"][layer])
         return strength if hostile else -strength
-    # By Lanchester's square law, a unit's worth goes with the root of its health.
-    worth = party["even_strength"] * math.sqrt(hp / (figures["hp"] + figures["shield"]))
+    worth = party["even_strength"] * worth_of_health(hp / (figures["hp"] + figures["shield"]))
     if hostile:
         if tallies[kind]["weight"] < 0:
             tallies[kind]["weight"] = weigh_type(tables, party, tallies, kind)

@@ -13,34 +13,48 @@ from sandbox.tactics.compiling import as_float64, inner
 from sandbox.world.records import NOBODY, TICKS_PER_SECOND, Record, Tables
 from sandbox.world.rules import MELEE_RANGE
 
-_DEPTH = 0.22
+_OURS, _THEIRS = range(2)
+"""A pair below has a figure for each: for the party, which comes on in open order, and the enemy, which stands."""
+_DEPTH = 0.18
 """Cells from a body's first line to its last, for each root of its number."""
-_MELEE_DEPTH = 0.55
+_MELEE_DEPTH = 0.49
 """The same for melee units, which must go round each other."""
-_BESIEGERS = 1.7
+_SLOW_TO_BEAR = (1.0, 1.3)
+"""Of that depth: how far the gap must close before all of a body fires."""
+_BESIEGERS = 4.0
 """Melee units that can strike one enemy at once, for each cell from its centre to theirs."""
-_CROWDING = 0.05
+_CROWDING = 0.038
 """How much each unit is in the others' way, for a range of one cell. Longer ranges have more room."""
-_SPLASHED = 0.37
+_SPLASHED = (1.16, 0.58)
 """Further full hits that a splash is worth, for each cell of its radius, in a large body."""
-_MELEE_SPLASHED = 0.17
+_MELEE_SPLASHED = (0.18, 0.13)
 """The same on melee units, which fan out as they come and are then too near to the shooter's friends."""
-_THINNING = 3.3
+_THINNING = 2.6
 """A body of this many times that worth takes half of it."""
-_TOO_NEAR = 0.6
+_TOO_NEAR = 0.53
 """Of its harm: what a weapon still does to a body inside its minimum range."""
-_WASTE = 0.13
+_WASTE = 0.08
 """Of a hit: what the blow that kills wastes."""
-_VOLLEY = 0.58
+_RELIEF = 0.245
+"""How much longer shooters last for each root of their number, as those who are hit step back behind the rest."""
+_SCATTER = 0.13
+"""Of the enemy's fire: what goes astray when the type that it wants is a small part of the party."""
+_VOLLEY = (0.48, 0.27)
 """Of a shot: the lead that a unit has from arriving loaded."""
-_CHARGING = 0.5
+_CHARGING = (0.58, 0.35)
 """Of its speed: what a melee body makes of it, since it starts late and its targets step back."""
-_KITING = 0.8
+_KITING = 0.82
 """Of its speed: what a shooter makes of it between halts."""
-_CHOICE = 0.7
+_CHOICE = 0.9
 """Of its range: how near a type must be for the enemy to single it out."""
-_CAUTION = 1.03
-"""What a mixed enemy is worth beyond the sum of its types, on average."""
+_CAUTION = 1.16
+"""What an enemy is worth beyond the sketch's answer, on average."""
+_OUT_OF_REACH = 0.64
+"""How much less an enemy weighs, beyond that share itself, for the share of the party that it cannot hit."""
+_HUNTED, _PESTERED = 6.4, 0.4
+"""How much less again for the share of the harm to it that comes from those, if they are faster than it, and if not."""
+_WOUNDED = 0.1
+"""Of its worth: what a nearly dead unit loses beyond Lanchester's law, as it falls before it has fired."""
 _MAX_WEIGHT = 4.0
 """One enemy weighs no more than this many even fights, even if it cannot be hit at all."""
 _STEPS = 16
@@ -48,14 +62,24 @@ _MAX_STEPS = 100
 
 
 @inner
+def worth_of_health(share: float) -> float:
+    """By Lanchester's square law, a unit's worth goes with the root of its health."""
+    return math.sqrt(share) * (1 - _WOUNDED * (1 - share))
+
+
+@inner
 def weigh_type(tables: Tables, party: Record, tallies: Records, enemy: int) -> float:
     """The share of an even fight that one unhurt enemy of this type is. Units that move alone each count as one."""
     scale = 1.0 if party["flocking"] else 1.0 / party["count"]
-    figures, ours, theirs, hp = tables.kinds[enemy], 0.0, 0.0, 0.0
+    figures, ours, theirs, hp, unanswered = tables.kinds[enemy], 0.0, 0.0, 0.0, 0.0
     for kind in range(len(tallies)):
-        ours += tallies[kind]["count"] * scale * tables.matchups[kind, enemy]["rate"]
-        theirs += tallies[kind]["hp"] * scale * tables.matchups[enemy, kind]["rate"]
-        hp += tallies[kind]["hp"] * scale * (tables.matchups[enemy, kind]["rate"] > 0)
+        harm = tallies[kind]["count"] * scale * tables.matchups[kind, enemy]["rate"]
+        ours += harm
+        if tables.matchups[enemy, kind]["rate"] > 0:
+            theirs += tallies[kind]["hp"] * scale * tables.matchups[enemy, kind]["rate"]
+            hp += tallies[kind]["hp"] * scale
+        else:
+            unanswered += harm * (_HUNTED if tables.kinds[kind]["speed"] > figures["speed"] else _PESTERED)
     if theirs == 0 or ours == 0:
         return 0.0 if theirs == 0 else _MAX_WEIGHT
     # Lanchester's square law gives a first guess, and how long such a battle lasts.
@@ -69,9 +93,9 @@ def weigh_type(tables: Tables, party: Record, tallies: Records, enemy: int) -> f
             low = middle
         else:
             high = middle
-    # An enemy that can hit only a share of the party weighs far less: that share to the power of 2.5.
     share = hp / (scale * party["hp"])
-    return min(_CAUTION * share * share * math.sqrt(share) / math.sqrt(low * high), _MAX_WEIGHT)
+    share /= 1 + _OUT_OF_REACH * (1 - share) + unanswered / ours
+    return min(_CAUTION * share / math.sqrt(low * high), _MAX_WEIGHT)
 
 
 @inner
@@ -81,7 +105,15 @@ def _depth(count: float, reach: float) -> float:
 
 @inner
 def _kills(
-    tables: Tables, kind: int, count: float, target: int, targets: float, hp: float, gap: float, seconds: float
+    tables: Tables,
+    side: int,
+    kind: int,
+    count: float,
+    target: int,
+    targets: float,
+    hp: float,
+    gap: float,
+    seconds: float,
 ) -> tuple[float, float, float]:
     """With the best weapon at this gap: targets killed in this time, the share that fires, and a volley's kills."""
     figures, victim, most, firing, volley = tables.kinds[kind], tables.kinds[target], 0.0, 0.0, 0.0
@@ -89,12 +121,14 @@ def _kills(
     for number in range(figures["first_attack"], figures["last_attack"]):
         weapon, harm = tables.weapons[number], tables.effects[number, target]["harm"]
         harm *= _TOO_NEAR if gap < weapon["min_range"] - 1 else 1.0
-        share = min(max((weapon["range"] - gap) / _depth(count, weapon["range"]), 0.0), 1.0)
+        share = min(max((weapon["range"] - gap) / (_SLOW_TO_BEAR[side] * _depth(count, weapon["range"])), 0.0), 1.0)
         room = count if weapon["ranged"] else _BESIEGERS * (victim["radius"] + weapon["range"]) * (others + 1)
         shooters = min(count, room) / (1 + _CROWDING * count / max(weapon["range"], MELEE_RANGE))
-        splashed = (_MELEE_SPLASHED if victim["main_range"] <= MELEE_RANGE else _SPLASHED) * weapon["splash"]
+        splashed = (_MELEE_SPLASHED if victim["main_range"] <= MELEE_RANGE else _SPLASHED)[side] * weapon["splash"]
         splashed *= others / (others + _THINNING * splashed + 1e-9)
         each = shooters * (1 + splashed) * min(harm / (hp + _WASTE * harm), 1.0)
+        if weapon["ranged"] and victim["speed"] > 0 and victim["main_range"] > MELEE_RANGE:
+            each /= 1 + _RELIEF * math.sqrt(others) * (tables.matchups[target, kind]["reach"] >= weapon["range"])
         kills = share * each * seconds * TICKS_PER_SECOND / weapon["reload"]
         if kills > most:
             most, firing, volley = kills, share, each
@@ -102,7 +136,9 @@ def _kills(
 
 
 @inner
-def _stride(tables: Tables, kind: int, count: float, target: int, gap: float, micro: bool) -> tuple[float, float]:
+def _stride(
+    tables: Tables, side: int, kind: int, count: float, target: int, gap: float, micro: bool
+) -> tuple[float, float]:
     """How fast a body closes on a type, or backs away if that is negative, and the gap at which it would stop."""
     weapon, speed = tables.matchups[kind, target]["weapon"], tables.kinds[kind]["speed"]
     if weapon < 0:
@@ -110,7 +146,7 @@ def _stride(tables: Tables, kind: int, count: float, target: int, gap: float, mi
     reach = tables.weapons[weapon]["range"]
     wanted = reach - _depth(count, reach)
     if gap > wanted:
-        return speed * (_CHARGING if reach <= MELEE_RANGE else 1.0), wanted
+        return speed * (_CHARGING[side] if reach <= MELEE_RANGE else 1.0), wanted
     outranges = reach > max(MELEE_RANGE, tables.matchups[target, kind]["reach"] + 1.5)
     return -_KITING * speed * (micro & outranges & (speed > tables.kinds[target]["speed"])), wanted
 
@@ -150,24 +186,25 @@ def _wins(
         if target == NOBODY:
             return False
         struck = tallies[target]
-        speed, wanted = _stride(tables, enemy, theirs, target, as_float64(struck["gap"]), number > 0)
+        speed, wanted = _stride(tables, _THEIRS, enemy, theirs, target, as_float64(struck["gap"]), number > 0)
         advance, killed = min(speed * seconds, struck["gap"] - wanted) if speed > 0 else speed * seconds, 0.0
         for kind in range(len(tallies)):
             tally = tallies[kind]
             if tally["left"] > 0:
                 gap = tally["gap"] - advance
-                speed, wanted = _stride(tables, kind, ours, enemy, gap, party["micro"])
+                speed, wanted = _stride(tables, _OURS, kind, ours, enemy, gap, party["micro"])
                 tally["gap"] = gap = (
                     max(gap - speed * seconds, wanted) if speed > 0 else min(gap - speed * seconds, wanted)
                 )
                 kills, share, volley = _kills(
-                    tables, kind, as_float64(tally["left"]), enemy, theirs, enemy_hp, gap, seconds
+                    tables, _OURS, kind, as_float64(tally["left"]), enemy, theirs, enemy_hp, gap, seconds
                 )
-                killed += kills + _VOLLEY * volley * max(share - tally["engaged"], 0.0)
+                killed += kills + _VOLLEY[_OURS] * volley * max(share - tally["engaged"], 0.0)
                 tally["engaged"] = max(share, as_float64(tally["engaged"]))
         hp, gap = as_float64(struck["hp"] / struck["count"]), as_float64(struck["gap"])
-        kills, share, volley = _kills(tables, enemy, theirs, target, ours, hp, gap, seconds)
-        lost = min(kills + _VOLLEY * volley * max(share - engaged, 0.0), as_float64(struck["left"]))
+        kills, share, volley = _kills(tables, _THEIRS, enemy, theirs, target, ours, hp, gap, seconds)
+        kills *= 1 - _SCATTER * (1 - struck["left"] / ours)
+        lost = min(kills + _VOLLEY[_THEIRS] * volley * max(share - engaged, 0.0), as_float64(struck["left"]))
         struck["left"] -= lost
         ours, theirs, engaged = ours - lost, theirs - killed, max(engaged, share)
         if theirs <= 0 or ours <= 1e-4:
