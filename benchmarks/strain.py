@@ -1,11 +1,13 @@
 """The engine under strain: awkward orders beside an ordinary tick of the game, and memory over an hour."""
 
 import gc
+import math
 import tracemalloc
 from functools import partial
 
 import numpy as np
 
+import sandbox
 from benchmarks.timing import print_row, seconds
 from sandbox.content import load_roster
 from sandbox.content.scenario import Rules
@@ -55,6 +57,13 @@ def memory_by_quarter_hour() -> list[int]:
     return held
 
 
+def start_with(groups: int) -> float:
+    side = 2 * math.isqrt(groups) + 2
+    tables = [{"team": 0, "at": divmod(4 * each, side), "units": {"archer": 1}} for each in range(groups)]
+    scenario = sandbox.load_scenario({"size": [side, side], "group": tables})
+    return seconds(partial(sandbox.start_game, scenario))
+
+
 def main() -> None:
     world, everyone = crowded_world(), partial(Move, tuple(range(sum(THOUSAND.values()))))
     orders = {
@@ -65,6 +74,8 @@ def main() -> None:
         longest = float(np.median([longest_tick(world, order) for _ in range(5)]))
         work = f"Longest tick, 1,000 units, {name}, beside its 50 ms"
         print_row(work, f"{longest * 1e3:.0f} ms", longest / TICK_SECONDS, most=1)
+    few, many = start_with(500), start_with(5000)
+    print_row("Starting a game of 5,000 groups, beside 500", f"{many:.2f} and {few:.2f} s", many / few, most=13)
     first, *_, last = np.divide(memory_by_quarter_hour(), 1e6)
     print_row(
         "Peak memory, last quarter of an hour beside the first",

@@ -121,3 +121,12 @@ def test_the_way_of_a_lone_unit_is_known():
     game.advance(40)
     [route], unit = game.world.routes(game.world.flock_of([0]).id), game.world.units[0]
     assert route[0] == pytest.approx((unit["x"], unit["y"]), abs=0.5) and route[-1].tolist() == [10.5, 60.5]
+
+
+def test_placing_many_groups_does_not_copy_all_the_units_each_time():
+    game, moves = two_armies(), 0
+    for each in range(200):
+        before = game.world.units
+        game.order(Place(0, (each % 60, 2 + each // 60), {"archer": 1}))
+        moves += not np.shares_memory(before, game.world.units)
+    assert moves < 15
