@@ -23,6 +23,8 @@ COLOURS = (pygame.Color("#d8f6ff"), pygame.Color("#ffc233"), pygame.Color("#ff2e
 VERDICTS = ("clear of the enemy", "past the enemy", "outmatched at this SEW")
 MAX_STRETCHES = 100
 MAX_FLOCKS = 12
+MIN_TURN = 0.02
+"""Radians. A straight stretch wavers by less, since a route's points are stored rounded."""
 ARROW_SPACING, ARROW_LENGTH = 70, 10
 
 
@@ -35,6 +37,14 @@ def grades(survey: Survey, course: Course) -> NDArray[np.intp]:
 def thinned(count: int) -> NDArray[np.intp]:
     """Few enough of a line's points to draw one by one, with both ends."""
     return np.linspace(0, count - 1, min(count, MAX_STRETCHES)).round().astype(np.intp)
+
+
+def _corners(points: NDArray[np.floating], also: NDArray[np.bool_] | bool = False) -> NDArray[np.intp]:
+    """The points that a line needs: its ends, where it turns, and `also` any marked among those between."""
+    steps = np.diff(points, axis=0)
+    turning = np.abs(np.diff(np.arctan2(steps[:, 1], steps[:, 0]))) > MIN_TURN
+    kept = np.flatnonzero(np.r_[True, turning | also, True][: len(points)])
+    return kept[thinned(len(kept))]
 
 
 def flocks_of(world: World, units: NDArray[np.int64]) -> list[Flock]:
@@ -52,9 +62,7 @@ def _previewed(view: "MapView") -> tuple[Survey, Course] | None:
 def draw_preview(surface: Surface, view: "MapView") -> None:
     if previewed := _previewed(view):
         graded, points = grades(*previewed), view.camera.all_to_screen(previewed[1].points)
-        changing = (np.abs(np.diff(points, 2, axis=0)).sum(axis=1) > 0.01) | (np.diff(graded[1:]) != 0)
-        kept = np.flatnonzero(np.r_[True, changing, True][: len(points)])
-        kept = kept[thinned(len(kept))]
+        kept = _corners(points, np.diff(graded[1:]) != 0)
         shapes.path(surface, [COLOURS[grade] for grade in graded[kept]], points[kept].tolist(), px(3))
         shapes.ring(surface, COLOURS[graded[-1]], points[-1].tolist(), px(8))
 
@@ -106,7 +114,7 @@ def _draw_target(surface: Surface, view: "MapView", flock: Flock, attack: Attack
 
 def _draw_march(surface: Surface, points: NDArray[np.floating]) -> None:
     """A line with arrowheads. They are counted from the goal, so that they stay put while the line shortens."""
-    line = points[thinned(len(points))].tolist()
+    line = points[_corners(points)].tolist()
     shapes.path(surface, [theme.GOOD] * len(line), line, px(2))
     back = points[::-1]
     along = np.r_[0, np.hypot(*np.diff(back, axis=0).T).cumsum()]
