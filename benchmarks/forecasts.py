@@ -14,7 +14,7 @@ from sandbox.content.scenario import Group, Scenario, ScriptedOrder, Victory
 from sandbox.content.settings import Settings
 from sandbox.lab.batch import each_result
 from sandbox.tactics.regions import label_regions
-from sandbox.world.game import ticks_in
+from sandbox.world.game import Game, ticks_in
 from sandbox.world.orders import Attack, Move
 
 ORDERS, MIN_OPEN, MAX_ERROR = 100, 0.3, 0.10
@@ -59,8 +59,16 @@ def with_a_guard_more(scenario: Scenario, random: np.random.Generator) -> Scenar
     )
 
 
-def share_won(scenario: Scenario, seed: int, games: int) -> float:
-    return sum(result.winner == 0 for result in run(scenario, seed=seed, games=games, jobs=1)) / games
+def share_won(scenario: Scenario, games: int) -> float:
+    return sum(result.winner == 0 for result in run(scenario, games=games, jobs=1)) / games
+
+
+def share_won_from(start: Game) -> float:
+    """A seed also decides where units stand, which a forecast can see. So these games share one start."""
+    games = [start.copy() for _ in range(REAL_GAMES)]
+    for seed, game in enumerate(games, REAL_SEED):
+        game.reseed(seed)
+    return sum(game.play().winner == 0 for game in games) / REAL_GAMES
 
 
 def order_number(number: int) -> Scenario:
@@ -70,7 +78,7 @@ def order_number(number: int) -> Scenario:
         scenario = situation(random)
         for _ in range(MAX_GUARDS if number % 2 else random.integers(1, MAX_GUARDS // 2)):
             scenario = with_a_guard_more(scenario, random)
-            if number % 2 and (won := share_won(scenario, 0, PILOT_GAMES)) < OPEN_ODDS[1]:
+            if number % 2 and (won := share_won(scenario, PILOT_GAMES)) < OPEN_ODDS[1]:
                 break
         if not number % 2 or OPEN_ODDS[0] < won < OPEN_ODDS[1]:
             return scenario
@@ -84,7 +92,7 @@ def measure(number: int) -> tuple[float, float]:
     army, guards = (tuple(game.world.group(name).tolist()) for name in ("army", "guards"))
     order = Move(army, scripted.to) if scripted.to else Attack(army, guards)
     *_, [prospect] = forecast(game, order, [scenario.settings.sew])
-    return prospect.chance, share_won(scenario, REAL_SEED, REAL_GAMES)
+    return prospect.chance, share_won_from(start_game(scenario))
 
 
 def main(orders: int = ORDERS) -> None:
