@@ -24,6 +24,7 @@ _LOOK_AHEAD = 4
 _STEPS_AHEAD = 8
 """Cells along a field's steps."""
 _STRICT_THINKS = 15
+_STUCK_THINKS = 20
 
 
 @inner
@@ -67,8 +68,12 @@ def route_direction(store: Packed, clearance: Clearance, party: Record, unit: Re
     aside = abs((y - near_y) * tangent[0] - (x - near_x) * tangent[1])
     width = flock_radius(party["count"])
     unit["remaining"] = max(mark - _LOOK_AHEAD, 0) + math.sqrt((ahead_x - x) ** 2 + (ahead_y - y) ** 2)
-    if unit["wavering"] < 0 and step != ARRIVED and not unit["flying"]:
-        to_x, to_y = follow_steps(store, field, clearance, unit)
+    # A line that clears a corner may still be too tight for a body, so one that is stuck keeps to the cells' centres.
+    stuck = unit["stalled"] >= _STUCK_THINKS
+    if (stuck or (unit["wavering"] < 0 and step != ARRIVED)) and not unit["flying"]:
+        to_x, to_y = (
+            route_point(store, field, mark - 1) if step == ARRIVED else follow_steps(store, field, clearance, unit)
+        )
         return unit_vector(to_x - x, to_y - y), False
     if mark > 0 and aside < width + 1 and not cell & EXPOSED:
         # The farther aside a unit is, the sooner it must turn in towards a gap.
