@@ -30,7 +30,7 @@ load_map = cache(sandbox.load_map)
 
 
 def mission(maps: list[Path], seed: int) -> dict[str, Any]:
-    """Missions that no judgement could save are drawn again."""
+    """Missions that could not be done even without the posts are drawn again."""
     random = np.random.default_rng(seed)
     while not is_possible(scenario := draw(random, maps, bool(seed % 2)), seed):
         pass
@@ -38,12 +38,13 @@ def mission(maps: list[Path], seed: int) -> dict[str, Any]:
 
 
 def is_possible(scenario: dict[str, Any], seed: int) -> bool:
-    """Whether there is a way clear of the posts, up to twice as long as the longest walk, and the task can be done."""
+    """Half of the missions must also have a way clear of the posts, up to twice as long as the longest walk."""
     posts = [group for group in scenario["group"] if group["name"].startswith("post")]
     rows, columns = np.indices(scenario["map"].passable.shape)
     clear = np.all([np.hypot(columns - post["at"][0], rows - post["at"][1]) > BERTH for post in posts], axis=0)
     x, y = scenario["victory"].get("reach", scenario["group"][-1]["at"])
-    if np.isinf(walks_from(scenario["map"].passable & clear, scenario["group"][0]["at"], 2 * WALK[1])[y, x]):
+    start = scenario["group"][0]["at"]
+    if seed % 4 < 2 and np.isinf(walks_from(scenario["map"].passable & clear, start, 2 * WALK[1])[y, x]):
         return False
     return not play(scenario | {"group": [each for each in scenario["group"] if each not in posts]}, {}, seed)[0]
 

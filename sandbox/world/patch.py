@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Floats, Integers, Mask
 from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger, spread
 from sandbox.tactics.portable import length
@@ -25,10 +26,10 @@ _TRACK = (1.0, 1.5, 2.0)
 """Of the time until that meeting: when the enemy's place is shunned."""
 _COSTLY = 0.25
 """Of c_F: a fight with more than this costs units, even if it is won."""
-_SPARED = 0.75
-"""Of the danger of a lost fight: that of a costly one, to a flock that is sparing its strength."""
 _LETHAL = 1.0
 """Under the battle judgement, how much more a dangerous cell costs for each c_F of influence on it."""
+_NOTICED = 8.0
+"""And how much more again wherever an enemy that it would lose to could notice it."""
 _SLOW = 0.85
 """Of the speed on the route: ground that is slower than this is not kept station on."""
 
@@ -82,10 +83,14 @@ class Patch:
     @cached_property
     def danger(self) -> Map:
         """The exponent of each cell's cost, with the margin round every enemy that the flock avoids."""
-        exponent = self._danger_to(self.survey.strength)
         if self.survey.sparing:
-            return np.maximum(exponent, _SPARED * (self._danger_to(_COSTLY * self.survey.strength) + 1) - 1)
-        return exponent
+            return np.maximum(self._lost, self._danger_to(_COSTLY * self.survey.strength))
+        return self._lost
+
+    @cached_property
+    def _lost(self) -> Map:
+        """The danger from the fights that the flock would lose."""
+        return self._danger_to(self.survey.strength)
 
     def has_fights_ahead(self, cells: Integers) -> bool:
         """Whether a route, given from the patch's corner, leads through a costly fight and on to another."""
@@ -141,6 +146,7 @@ class Patch:
         if survey.by_battle and survey.settings.influence and survey.strength:
             # The paper's cost is as high at the fringe of a lost fight as in its midst, so it would take short cuts.
             cost *= 1 + _LETHAL * np.clip(self.zeta / survey.strength, 0, 2) * (self.danger > 0)
+            cost *= 1 + _NOTICED * np.maximum(self._lost, 0)
         if survey.flies:
             return cost
         cost *= BESIDE_WALLS[ground.clearance[self.box]]
@@ -157,10 +163,22 @@ class Patch:
         return cost
 
     @property
-    def exposure(self) -> Map:
-        """What a unit minds when it keeps station beside the route: danger, and slow or dear ground as if it were."""
-        if self.survey.extra_cost is not None:
-            return np.maximum(self.felt_danger, self.survey.extra_cost[self.box] - 1, dtype=np.float32)
-        if self.survey.flies or not self.survey.ground.uneven:
+    def risk(self) -> Map:
+        """Danger, and ground that a program has made costly as if it were dangerous."""
+        if self.survey.extra_cost is None:
             return self.felt_danger
-        return np.maximum(self.felt_danger, self.survey.ground.speed[self.box] < _SLOW)
+        return np.maximum(self.felt_danger, self.survey.extra_cost[self.box] - 1, dtype=np.float32)
+
+    @property
+    def exposure(self) -> Map:
+        """What a unit minds when it keeps station beside the route: risk, and slow ground."""
+        if self.survey.flies or not self.survey.ground.uneven:
+            return self.risk
+        return np.maximum(self.risk, self.survey.ground.speed[self.box] < _SLOW)
+
+    def unsafe_about(self, end: Cell) -> Integers:
+        """The dangerous cells that are worse than the end of a route, as rows of (x, y)."""
+        risk, there = self.risk, (end[1] - self.top, end[0] - self.left)
+        if (unsafe := risk >= 1)[there]:
+            unsafe &= (risk > risk[there]) | (self.zeta > self.zeta[there])
+        return np.argwhere(unsafe)[:, ::-1] + self.corner

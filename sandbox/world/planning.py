@@ -92,7 +92,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
     if moved:
         party["end_x"], party["end_y"] = end
         if isinstance(task, Move):
-            lay_out_spots(world, row, members, course.end, course.points)
+            lay_out_spots(world, row, members, course.end, course)
             world.flocks[flock.id] = replace(flock, end=course.end, reached=course.reached)
     return effort
 

@@ -14,6 +14,7 @@ from sandbox.world.kernels.arrival import RANK_SHIFT, SPOT_PARTS
 from sandbox.world.kernels.motion import WALL_GAP
 from sandbox.world.records import NOBODY, TRAVELLING
 from sandbox.world.store import keep
+from sandbox.world.survey import Course
 
 if TYPE_CHECKING:
     from sandbox.world.world import World
@@ -35,10 +36,10 @@ def arrival_radius(count: int) -> float:
     return 2 + 1.5 * math.sqrt(count)
 
 
-def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points: Floats | None = None) -> None:
+def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, course: Course | None = None) -> None:
     """The free places nearest to the end by walking, and the zone about them in which units take one.
 
-    With no route's `points`, the party is there already, and only forms up to face its `approach`.
+    With no `course`, the party is there already, and only forms up to face its `approach`.
     """
     units, party = world.state.units, world.parties[row]
     walking = members[~units["flying"][members]]
@@ -46,10 +47,14 @@ def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points
     needed = max(walkers, fliers)
     if walkers and not world.buildings.clearance[end[1], end[0]]:
         end = int(units["x"][walking[0]]), int(units["y"][walking[0]])
-    found, walk, nearest, corner = _walks_about(world, row, end, needed, not walkers)
+    unsafe = course.patch.unsafe_about(course.end) if course else np.zeros((0, 2), np.int64)
+    found, walk, nearest, corner = _walks_about(world, row, end, needed, not walkers, unsafe)
+    if len(unsafe) and (len(nearest) < needed or walk.ravel()[nearest].max() > arrival_radius(len(members))):
+        # There is too little safe ground about the goal, and the order stands.
+        found, walk, nearest, corner = _walks_about(world, row, end, needed, not walkers, unsafe[:0])
     outermost = walk.ravel()[nearest].max(initial=0)
-    if points is not None:
-        approach = points[-1] - points[max(len(points) - 2 - int(outermost + _ZONE), 0)]
+    if course:
+        approach = course.points[-1] - course.points[max(len(course.points) - 2 - int(outermost + _ZONE), 0)]
         party["approach_x"], party["approach_y"] = approach / (length(*approach) or 1)
     facing = np.array([party["facing_x"], party["facing_y"]])
     if party["micro"] and not facing.any():
@@ -84,7 +89,7 @@ def lay_out_spots(world: "World", row: int, members: Integers, end: Cell, points
 
 
 def _walks_about(
-    world: "World", row: int, end: Cell, needed: int, flies: bool
+    world: "World", row: int, end: Cell, needed: int, flies: bool, unsafe: Integers
 ) -> tuple[Search, Floats, Integers, Cell]:
     """A search about the end; each free cell's walk to it; the nearest of those; and the corner of these arrays."""
     reach = math.ceil(2 * math.sqrt(needed) + 2 * _ZONE)
@@ -99,7 +104,7 @@ def _walks_about(
         found = search(cost, goal, goal, slack=reach, directed=False)
         walk = np.where(found.reached & (found.remaining <= reach) & (cost == 1), found.remaining, np.inf)
         whole = walk[np.isfinite(walk)].max() < reach - 2
-        walk[_taken(world, row, left, top, walk.shape)] = np.inf
+        walk[_taken(world, row, left, top, walk.shape, unsafe)] = np.inf
         nearest = np.argsort(walk, axis=None, kind="stable")[:needed]
         nearest = nearest[np.isfinite(walk.ravel()[nearest])]
         if whole or (len(nearest) == needed and walk.ravel()[nearest].max() + _ZONE <= reach):
@@ -145,8 +150,8 @@ def _close_ranks(free: Mask, spacing: float) -> Integers:
     return np.array(spots) + corner * SPOT_PARTS
 
 
-def _taken(world: "World", row: int, left: int, top: int, shape: tuple[int, ...]) -> Mask:
-    """The cells of a box where other parties' units rest, or that are kept for them."""
+def _taken(world: "World", row: int, left: int, top: int, shape: tuple[int, ...], unsafe: Integers) -> Mask:
+    """The cells of a box where other parties' units rest, that are kept for them, or that are `unsafe`."""
     units, parties, spots = world.state.units, world.parties, world.state.lists
     friendly = units["team"] == parties["team"][row]
     staying = units["alive"] & (units["party"] != row) & (units["mode"] != TRAVELLING) & (friendly | ~units["mobile"])
@@ -156,7 +161,7 @@ def _taken(world: "World", row: int, left: int, top: int, shape: tuple[int, ...]
     near = (x > left - 2) & (x < left + shape[1] + 2) & (y > top - 2) & (y < top + shape[0] + 2)
     points = np.column_stack([x[near], y[near]])[:, None]
     cells = np.floor(points).astype(np.int64) + offsets
-    blocks = [cells[np.linalg.norm(cells + 0.5 - points, axis=2) < radius[near, None] + 0.5]]
+    blocks = [unsafe, cells[np.linalg.norm(cells + 0.5 - points, axis=2) < radius[near, None] + 0.5]]
     for other in np.flatnonzero(
         parties["moving"] & (parties["spots"] != NOBODY) & (parties["team"] == parties["team"][row])
     ):

@@ -1,14 +1,24 @@
 """What each picture shows is what the mechanism did, and what its words promise happens."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from sandbox import load_scenario
 from sandbox.app.features.lessons.course import MEADOW, TOWERS
 from sandbox.app.features.lessons.mechanisms import flocking, influence, search, som
 from sandbox.app.features.lessons.mechanisms.expansion import Expansion
 from sandbox.tactics.influence_maps import influence_map
+
+FIRST_TOWER = next(group.at for group in load_scenario(TOWERS).groups if group.name == "first tower")
+
+
+def on_paper(path):
+    """As the lessons open their pictures."""
+    scenario = load_scenario(path)
+    return replace(scenario, settings=scenario.settings.changed({"judgement": "paper"}))
 
 
 def opened(player, scenario, kind, page):
@@ -43,10 +53,10 @@ def test_each_step_of_the_search_is_one_that_a_textbook_a_star_could_take(seed, 
 
 
 def test_danger_bends_the_search_and_a_low_sew_straightens_it(player):
-    picture = opened(player, TOWERS, search.Search, search.WARY)
+    picture = opened(player, on_paper(TOWERS), search.Search, search.WARY)
 
     def nearest_to_the_tower():
-        return np.hypot(*(picture.expansion.way_from(-1) - (34, 26)).T).min()
+        return np.hypot(*(picture.expansion.way_from(-1) - FIRST_TOWER).T).min()
 
     assert nearest_to_the_tower() > 13
     picture.set_sew(1)
@@ -54,8 +64,10 @@ def test_danger_bends_the_search_and_a_low_sew_straightens_it(player):
 
 
 def test_one_field_is_the_papers_and_the_fields_add_up_to_the_games_own_map(player):
-    picture = opened(player, TOWERS, influence.Influence, influence.ALONE)
-    assert picture.survey.zeta == pytest.approx(influence_map((44, 72), [(34, 26)], 120 * 7000 / 100, 12, 16))
+    picture = opened(player, on_paper(TOWERS), influence.Influence, influence.ALONE)
+    assert picture.survey.zeta == pytest.approx(
+        influence_map(picture.survey.shape, [FIRST_TOWER], 120 * 7000 / 100, 12, 16)
+    )
     fields = []
     for position in range(picture.last + 1):
         picture.go_to(position)
@@ -70,7 +82,7 @@ def test_one_field_is_the_papers_and_the_fields_add_up_to_the_games_own_map(play
 def test_each_weight_and_the_view_angle_change_the_flocks_shape_as_the_words_say(player):
     picture = opened(player, MEADOW, flocking.Flocking, flocking.SHAPE)
 
-    def shape(preset="Paper's", **changes):
+    def shape(preset="Usual", **changes):
         picture.prepare()
         picture.take_shape(preset)
         for name, value in changes.items():
@@ -110,4 +122,4 @@ def test_only_the_winners_neighbourhood_changes_and_the_map_learns_what_beats_wh
         assert not (before != after).any(axis=-1)[now.steps == 0].any()
     for position, answer in enumerate(("horseman", "archer", "swordman")):
         picture.go_to(position)
-        assert picture.reading().endswith(f"answers 10 × {answer}.")
+        assert " ".join(picture.reading().split()).endswith(f"answers 10 × {answer}.")

@@ -100,3 +100,17 @@ def test_the_map_counts_enemies_up_and_friends_down_and_leaves_the_flock_out():
     assert survey.zeta[15, [10, 50, 85]].tolist() == [0, -700, 8400]
     assert survey.strength == 1400 * 200 / (100 * 8)
     assert survey.scale == pytest.approx(180)
+
+
+def test_a_flock_that_is_sent_beside_a_tower_comes_to_rest_out_of_its_range():
+    world = open_world(96, 64, sew=10_000)
+    put(world, 1, (80, 32), defense_tower=3)
+    own = put(world, 0, (12, 32), swordman=80)
+    world.apply(Move(own, (64, 32)))
+    world.advance(20 * 70)
+    spots = world.units[list(own)]
+    assert (
+        not world.under_way().any()
+        and spots["alive"].all()
+        and np.hypot(spots["x"] - 80.5, spots["y"] - 32.5).min() > 12.5
+    )

@@ -127,7 +127,7 @@ class Search(Cautious):
         if self.page is WARY:
             self.add_sew_slider(column)
         if self.page is WARY and self.settings.judgement != "paper":
-            column.text("Your game judges by Battle, so the heart of the red costs up to three times more.")
+            column.text("Your game judges by Battle, so a fight that it would lose costs many times more.")
 
     def reading(self) -> str:
         expansion, step = self.expansion, self.position
