@@ -5,6 +5,7 @@ FOLDER is a checkout of another version, which then takes turns with this one.
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,16 +24,23 @@ sandbox.app.launch.run = lambda app: (app.frame((), 0), os._exit(0))
 sandbox.cli.main([])
 """
 ROAMING = "from benchmarks.frames import roam; roam()"
-ROUNDS = 5
+FIRST_ROUNDS, ROUNDS = 3, 9
 
 
 def python(code: str, checkout: Path, home: Path) -> str:
     """Run in a new process, with all caches under `home`, so that the first run there compiles."""
-    folders = dict.fromkeys(("RTS_SANDBOX_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"), str(home))
-    environment = os.environ | folders | {"SDL_VIDEODRIVER": "dummy", "PYTHONPATH": str(checkout)}
+    folders = dict.fromkeys(("RTS_SANDBOX_CACHE", "XDG_CACHE_HOME"), str(home / "cache"))
+    folders |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME"), str(home))
+    environment = os.environ | folders | {"PYTHONPATH": str(checkout)}
+    environment |= dict.fromkeys(("SDL_VIDEODRIVER", "SDL_AUDIODRIVER"), "dummy")
     environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(home / "bytecode")}
     command = [sys.executable, "-c", code]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, cwd=checkout, env=environment).stdout
+
+
+def first_launch(run: partial[str]) -> float:
+    shutil.rmtree(run.keywords["home"] / "cache", ignore_errors=True)
+    return timed(partial(run, FIRST_FRAME))
 
 
 def main(beside: Path | None = None) -> None:
@@ -41,7 +49,7 @@ def main(beside: Path | None = None) -> None:
         runs = [partial(python, checkout=each, home=Path(folder) / str(index)) for index, each in enumerate(checkouts)]
         for run in runs:  # An installer leaves bytecode, so making it is no part of the first launch.
             run("import sandbox.app.registry, sandbox.cli, scipy.ndimage, scipy.linalg, numba.np.arraymath")
-        first = [timed(partial(run, FIRST_FRAME)) for run in runs]
+        first = np.median([[first_launch(run) for run in runs] for _ in range(FIRST_ROUNDS)], axis=0)
         launches = [partial(runs[0], BARE), *(partial(run, FIRST_FRAME) for run in runs)]
         bare, *later = np.median([[timed(launch) for launch in launches] for _ in range(ROUNDS)], axis=0)
         peaks = [int(run(ROAMING).split()[-1]) / 1e6 for run in runs]

@@ -28,4 +28,4 @@ def medians(*works: Callable[[], object], rounds: int = 7) -> list[float]:
 def print_row(work: str, detail: str, ratio: float, least: float | None = None, most: float | None = None) -> None:
     met = ratio >= least if least is not None else ratio <= most
     bound = f"at least {least:g}x" if least is not None else f"at most {most:g}x"
-    print(f"{work:58} {ratio:7.1f}x  {bound:15} {'met' if met else 'MISSED':7} {detail}", flush=True)
+    print(f"{work:58} {ratio:7.2f}x  {bound:15} {'met' if met else 'MISSED':7} {detail}", flush=True)

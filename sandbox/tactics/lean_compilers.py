@@ -1,9 +1,10 @@
-"""numba's compiler, less the work that functions which allocate nothing do not need."""
+"""numba's compiler, less the work that our functions do not need."""
 
 from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.types.functions import BaseFunction
 
 _NEEDLESS_PASSES = {
     "inline_closure_likes",  # For closures and comprehensions.
@@ -12,7 +13,30 @@ _NEEDLESS_PASSES = {
 }
 
 
+_signatures: dict[Any, Any] = {}
+_find_signature = BaseFunction.get_call_type
+
+
+def _known_signature(function: Any, context: Any, kinds: Any, named: Any) -> Any:
+    if named:
+        return _find_signature(function, context, kinds, named)
+    if (key := (function, tuple(kinds))) not in _signatures:
+        _signatures[key] = _find_signature(function, context, kinds, named)
+    return _signatures[key]
+
+
 class StepCompiler(Compiler):
+    """For functions that allocate nothing."""
+
+    def compile_extra(self, func: Any) -> Any:
+        # For every + and [] numba tries all its templates afresh, which is a quarter of its time. It holds a lock
+        # while it compiles, so nobody else's code meets this change.
+        before, BaseFunction.get_call_type = BaseFunction.get_call_type, _known_signature  # type: ignore[assignment]
+        try:
+            return super().compile_extra(func)
+        finally:
+            BaseFunction.get_call_type = before  # type: ignore[method-assign]
+
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [each for each in pipeline.passes if each[0].name() not in _NEEDLESS_PASSES]

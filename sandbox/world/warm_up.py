@@ -20,7 +20,7 @@ from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.terrain import Terrain
 from sandbox.tactics.compiling import address_of, is_compiled
 from sandbox.tactics.kernel_cache import cache_folder
-from sandbox.world.kernels.tick import DECIDING, MOVING, STEPS, STRIKING
+from sandbox.world.kernels import tick
 from sandbox.world.orders import Move, Place
 from sandbox.world.running import Runner
 from sandbox.world.upkeep import run_upkeep
@@ -49,7 +49,7 @@ class _Counter(event.Listener):
 
 def warm_up(progress: Callable[[float], object] = lambda share: None) -> None:
     """Play a moment of a tiny game. `progress` gets the share done: with the code already compiled, only 1."""
-    helpers = [] if all(map(is_compiled, STEPS)) else _start_helpers()
+    helpers = [] if all(map(is_compiled, tick.STEPS)) else _start_helpers()
     thresholds = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS)
     try:
@@ -99,8 +99,9 @@ def _take_jobs(start: float, wait: bool) -> None:
 
     world = _tiny_world()
     arguments = Runner().arguments(world)
-    # Neighbours in this list share inner functions, which a process compiles only once. The halves take about as long.
-    steps = (*DECIDING, *MOVING[::-1], *STRIKING)
+    # Each half of the jobs takes about as long, and begins with its longest, so that nobody waits at the end.
+    first_half = (tick.choose_fights, tick.follow_orders, tick.take_census, tick.move, tick.stride)
+    steps = dict.fromkeys((*first_half, tick.think, tick.choose_targets, tick.fight, *tick.STEPS))
     jobs = [
         ("planning", partial(run_upkeep, world)),
         *((s.__name__, partial(address_of, s, *arguments)) for s in steps),

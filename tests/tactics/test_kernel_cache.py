@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from sandbox.tactics.compiling import kernel
+from sandbox.tactics.compiling import inner, kernel
 from sandbox.tactics.kernel_cache import cache_folder
 
 
@@ -45,3 +45,8 @@ def test_only_what_has_not_been_used_for_30_days_is_cleared_out():
         os.utime(folder, (time.time() - days * 24 * 3600,) * 2)
     launch()
     assert [(cache_folder() / name).exists() for name in ("29", "31")] == [True, False]
+
+
+def test_calling_an_inner_function_from_python_is_an_error_and_no_crash():
+    with pytest.raises(KeyError, match="Only kernels can call doubled"):
+        inner(doubled)(21)
