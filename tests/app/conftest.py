@@ -103,7 +103,8 @@ def _whole(position):
 
 
 @pytest.fixture
-def player():
+def player(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")  # Importing gymnasium sets another.
     yield Player
     if pygame.display.get_init():
         pygame.event.clear()

@@ -24,7 +24,7 @@ def scipy_costs(cost, start):
         if np.isfinite([cost[y + down, x + across], cost[y, x + across], cost[y + down, x]]).all()
     ]
     tails, heads, weights = zip(*edges, strict=True)
-    graph = coo_array((weights, (tails, heads)), shape=(cost.size, cost.size)).tocsr()
+    graph = coo_array((weights, np.int32([tails, heads])), shape=(cost.size, cost.size)).tocsr()
     return dijkstra(graph, indices=start[1] * width + start[0]).reshape(cost.shape)
 
 
