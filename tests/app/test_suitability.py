@@ -110,3 +110,24 @@ def test_a_view_cone_ends_at_a_wall_or_at_weapon_range():
     edges = cone_edges(world, np.array([0, 1]), np.array([(18.5, 15.5), (3.5, 25.5)]))
     assert edges[0, :, 0] == pytest.approx(24.8, abs=0.2)
     assert np.hypot(*(edges[1] - (3.5, 25.5)).T) == pytest.approx(15)
+
+
+def test_while_frames_are_full_the_thumbnail_follows_the_selection_but_not_the_game(player, monkeypatch):
+    monkeypatch.setattr(charts, "REST", 0)
+    p = player("welcome")
+    app, session = p.app, p.app.session
+    app.synchronous = False
+
+    def thumbnail(frame_seconds):
+        monkeypatch.setattr(app.stopwatch, "mean", lambda: frame_seconds)
+        session.game.advance(charts.REFRESH_TICKS)
+        app.part(Charts).chart(session, pygame.Rect())
+        app.jobs.wait(), app.jobs.deliver()
+        return app.part(Charts).chart(session, pygame.Rect())
+
+    session.select(session.army)
+    first = thumbnail(0.03)
+    assert first and thumbnail(0.03) is first
+    assert thumbnail(0.003) is not first
+    session.select(session.army[:3])
+    assert thumbnail(0.03).defence.matchup.defenders.size == 3

@@ -13,6 +13,7 @@ from sandbox.app.view import effects, missiles, painter, sheets, sound, units
 from sandbox.app.view.animation import Animator
 from sandbox.app.view.callouts import Callouts
 from sandbox.app.view.casting import cast, figure_for
+from sandbox.app.view.crowd import Crowd
 from sandbox.content.shipped import ASSETS
 from sandbox.world.orders import Place
 
@@ -97,6 +98,26 @@ def test_a_host_that_is_drawn_once_a_tick_looks_the_same(player, monkeypatch):
             p.app.view.draw(p.app.screen, synchronous=True)
         pictures.append(pygame.surfarray.array3d(p.app.screen).astype(int))
     assert np.abs(pictures[0] - pictures[1]).max() < 8
+
+
+def test_a_host_is_at_most_one_frame_behind_the_game(player, monkeypatch):
+    monkeypatch.setattr(units, "HOST", 0)
+    p = player(scenario((0, (30, 15), "bowman"), (1, (50, 15), "post")))
+    view, session = p.app.view, p.app.session
+    view.camera.zoom = 8
+    session.order(sandbox.Move(session.army, (10, 15)))
+
+    def picture():
+        screen = pygame.Surface(p.app.screen.size)
+        view.crowd = Crowd(session) if view.crowd.moment[0] != session.world.tick else view.crowd
+        view.units.draw(screen, view.camera, view.crowd, session.selected, False, synchronous=False)
+        return pygame.image.tobytes(screen, "RGB")
+
+    before = [picture(), picture()][-1]
+    session.game.advance(20)
+    late, caught_up = picture(), picture()
+    view.units = units.UnitPainter(session.world.roster)
+    assert before == late != caught_up == picture()
 
 
 def test_a_heat_layer_keeps_the_ink_of_banks_and_brush_and_leaves_plain_ground_alone():

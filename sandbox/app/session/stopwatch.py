@@ -29,6 +29,9 @@ class Stopwatch:
         self.add(self._parts)
         self._parts = defaultdict(float)
 
+    def mean(self) -> float:
+        return sum(sum(frame.values()) for frame in self.frames) / max(len(self.frames), 1)
+
     def means(self) -> dict[str, float]:
         parts = dict.fromkeys(part for frame in self.frames for part in frame)
         return {part: sum(frame.get(part, 0) for frame in self.frames) / len(self.frames) for part in parts}

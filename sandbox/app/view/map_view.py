@@ -119,7 +119,7 @@ class MapView:
             self._effects.draw_under_units(surface, self.camera, self.crowd, self.fog)
         with timing("Units"):
             marked = np.concatenate((session.selected, session.enemies, self.highlighted))
-            self.units.draw(surface, self.camera, self.crowd, marked, self.health_bars)
+            self.units.draw(surface, self.camera, self.crowd, marked, self.health_bars, synchronous)
             self._draw_flags(surface)
         with timing("Effects"):
             self._effects.draw_over_units(surface, self.camera, self.crowd, self.fog, self.units)

@@ -47,8 +47,10 @@ class UnitPainter:
         """What does not move between ticks."""
         self._batches: list[tuple[Batch, NDArray[np.intp]]] = []
         """What does, and its rows of the crowd."""
-        self._picked_for: object = None
-        self._is_host, self._host = False, Surface((0, 0))
+        self._crowd: Crowd | None = None
+        self._look: object = None
+        """With `_crowd`, what the pictures were picked for."""
+        self._is_host, self._host, self._unlaid = False, Surface((0, 0)), False
 
     @property
     def side(self) -> int:
@@ -72,15 +74,26 @@ class UnitPainter:
         places[:, 1] -= self.heights(kinds)
         return places, np.maximum(self._scales[kinds] * 0.85, px(6))
 
-    def draw(self, surface: Surface, camera: Camera, crowd: Crowd, marked: NDArray[np.int64], all_bars: bool) -> None:
-        """The units with the `marked` ids are drawn as selected."""
-        picked_for = (crowd, camera.state, marked.tobytes(), all_bars, theme.scale())
-        fresh, self._picked_for = picked_for != self._picked_for, picked_for
+    def draw(
+        self,
+        surface: Surface,
+        camera: Camera,
+        crowd: Crowd,
+        marked: NDArray[np.int64],
+        all_bars: bool,
+        synchronous: bool = True,
+    ) -> None:
+        """The units with the `marked` ids are drawn as selected. Unless `synchronous`, a host may be a frame late."""
+        look = (crowd.game, camera.state, marked.tobytes(), all_bars, theme.scale())
+        # Picking a host's pictures and laying them are both slow, so after a tick they get a frame each.
+        patient = self._is_host and look == self._look and not synchronous
+        fresh = (crowd, look) != (self._crowd, self._look) and not (patient and self._unlaid)
         # Shapes, and the figures of a host, are so small that they move less than a pixel in a tick.
         if fresh or (self.scale and not self._is_host):
             places = camera.all_to_screen(crowd.points)
             if fresh:
                 self._pick(camera, crowd, places, np.isin(crowd.ids, marked), all_bars)
+                self._crowd, self._look, self._unlaid = crowd, look, True
             for batch, which in self._batches:
                 batch.place(places.take(which, axis=0))
         if not self._is_host:
@@ -88,12 +101,13 @@ class UnitPainter:
                 batch.draw(surface)
             return
         # One picture of a host is laid more quickly than its members, and lasts until the next tick.
-        if fresh:
+        if self._unlaid and not (fresh and patient):
             if self._host.size != camera.rect.bottomright:
                 self._host = Surface(camera.rect.bottomright, SRCALPHA)
             self._host.fill((0, 0, 0, 0))
             for batch in self.batches:
                 batch.draw(self._host)
+            self._unlaid = False
         surface.blit(self._host)
 
     @property

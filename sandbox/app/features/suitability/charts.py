@@ -30,6 +30,8 @@ and a group's half."""
 REFRESH_TICKS = 10
 REST = 4.0
 """After rating the ground, wait this many times as long as that took, so that the window keeps its frame rate."""
+FULL_FRAME = 0.01
+"""Seconds. Frames that take longer, on average, are late when other work shares the processor."""
 MAX_MARKS, MAX_REMEMBERED = 120, 20_000
 MIN_SPAN = 0.2
 """Of the colour scale, so that a net that knows nothing does not look as if it did."""
@@ -102,7 +104,11 @@ class Charts(Part):
         return self.app.part(Nets).net, session.team, session.movers.tobytes(), session.enemies.tobytes()
 
     def chart(self, session: Session, seen: Rect) -> Chart | None:
-        """The latest map. Asking for it is what starts the work on the next. `seen` is the cells in view."""
+        """The latest map. Asking for it is what starts the work on the next. `seen` is the cells in view.
+
+        With none in view it is for a thumbnail, which is not worth dropped frames: while they have no time to spare,
+        it follows the selection but not the game.
+        """
         following, net, world = self._note(session), self.app.part(Nets).net, session.world
         if net is None or (net.inputs == "group" and not len(session.subjects)):
             return None
@@ -111,7 +117,9 @@ class Charts(Part):
         asked = (self.question(session), world, session.edits, world.tick // REFRESH_TICKS, part)
         idle = not (following.job and following.job.running)
         urgent = self.app.synchronous or asked[0] != following.asked[0]
-        if asked != following.asked and idle and (urgent or time.monotonic() >= following.rested_at):
+        rested = time.monotonic() >= following.rested_at
+        put_off = not (seen or session.paused) and self.app.stopwatch.mean() > FULL_FRAME
+        if asked != following.asked and idle and (urgent or (rested and not put_off)):
             draw_up = (_for_group if net.inputs == "group" else _for_one)(session, net, seen.copy(), most)
 
             def work(_: Job) -> Chart:

@@ -117,7 +117,7 @@ class GroundTab(Section):
         if max(spot.chance for spot in chart.spots) < 1 - ALL_BUT_SURE:
             return "It should lose on any ground that it can reach in time. These spots make the enemy pay most."
         if np.nanmedian(chart.whole.suitability) > ALL_BUT_SURE:
-            return "It should win on most ground. These spots cost it least, for the walk there."
+            return "It should win on most ground. Of the places nearby, it loses least at these."
         return ""
 
     def _build_training(self, column: Column) -> None:
@@ -156,9 +156,9 @@ class GroundTab(Section):
         return summary(nets.net) if nets.net else ""
 
     def _chart(self) -> Chart | None:
-        if not (len(self.session.movers) or SuitabilityOverlay.name in self.app.overlays):
-            return None
-        return self.app.part(Charts).chart(self.session, self.app.view.camera.visible_cells())
+        if SuitabilityOverlay.name in self.app.overlays:
+            return self.app.part(Spots).chart
+        return self.app.part(Charts).chart(self.session, pygame.Rect()) if len(self.session.movers) else None
 
     def _subject(self) -> str:
         if not (chart := self._chart()):
