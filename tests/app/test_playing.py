@@ -412,7 +412,22 @@ def test_the_card_tells_a_retreat_from_an_attack_and_warns_of_a_worse_fight_on_t
         return " | ".join(remark[0] for remark in p.app.hud.remarks(p.app.hover))
 
     assert "Retreats from the defense tower" in card(10)
-    assert "Fights: 99% to win | Fights the defense tower first: only 1% to win" in card(60)
+    assert "Fights the defense tower first: only 1% to win | Fights: 99% to win" in card(60)
+    for x, warned in ((10, False), (60, True)):
+        p.click(p.at(x, 10))
+        p.frame()
+        assert ("should lose to the defense tower" in p.app.hud.notice[0]) == warned
+
+
+def test_a_hand_that_falters_on_its_way_to_the_slider_keeps_its_target(player):
+    p = player()
+    p.key("ctrl+a")
+    for x, seconds in ((60, 1.0), (63, 0.3), (66, 0.3), (69, 0.3)):
+        p.move(p.at(x, 35))
+        p.wait(seconds)
+    p.move(p.control("SEW").center)
+    p.frame()
+    assert p.app.session.target == (60, 35)
 
 
 def test_another_tab_puts_down_the_tool_in_hand(player):

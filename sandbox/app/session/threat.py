@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sandbox.tactics.arrays import Floats, Mask
+from sandbox.tactics.portable import length
 from sandbox.world.survey import Course, Odds, Survey
 
 NEAR = 9.0
@@ -18,6 +19,11 @@ class Threat(NamedTuple):
     kind: int
     odds: Odds
     left_behind: bool = False
+
+    @property
+    def is_rash(self) -> bool:
+        """Whether the flock will take on a fight that it should lose."""
+        return self.odds.fights and not self.left_behind and self.odds.chance is not None and self.odds.chance < 0.5
 
 
 def threat_to(survey: Survey, course: Course) -> Threat | None:
@@ -39,8 +45,9 @@ def threat_to(survey: Survey, course: Course) -> Threat | None:
 
 def _near(places: Floats, line: Floats) -> tuple[Mask, Mask]:
     """Which places the line comes near, and which it only starts near and leads away from."""
-    offsets = places[:, None] - line[:: len(line) // MAX_POINTS + 1]
-    distances = np.hypot(offsets[..., 0], offsets[..., 1])
+    xs, ys = places.T.astype(np.float32)
+    line_xs, line_ys = line[:: len(line) // MAX_POINTS + 1].T.astype(np.float32)
+    distances = length(xs[:, None] - line_xs, ys[:, None] - line_ys)
     start, nearest, end = distances[:, 0], distances.min(axis=1), distances[:, -1]
     left = (start <= FIRING) & (nearest > start - 1) & (end > start + NEAR / 2)
     return (nearest <= NEAR) & ~left, left

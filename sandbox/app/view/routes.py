@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 SAFE, CONTESTED, OUTMATCHED = range(3)
 COLOURS = (pygame.Color("#d8f6ff"), pygame.Color("#ffc233"), pygame.Color("#ff2e4d"))
-VERDICTS = ("clear of the enemy", "past the enemy", "outmatched at this SEW")
+VERDICTS = ("clear of the enemy", "near the enemy", "outmatched at this SEW")
 MAX_STRETCHES = 100
 MAX_FLOCKS = 12
 MIN_TURN = 0.02

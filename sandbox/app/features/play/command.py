@@ -13,6 +13,7 @@ from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import Colour, px
 from sandbox.app.kit.widgets import Position
 from sandbox.app.session.session import NO_UNITS, Ids
+from sandbox.app.session.threat import Threat, threat_to
 from sandbox.app.shell.keys import Action
 from sandbox.app.shell.parts import Pointer, Tool
 from sandbox.content.terrain import Cell
@@ -21,7 +22,8 @@ from sandbox.world.orders import Attack, Move, Stop
 MIN_DRAG = 6
 UNDER_FIRE_TICKS = 100
 RIPPLE_SECONDS = 0.5
-REST_SECONDS = 0.2
+REST_SECONDS, LONG_REST_SECONDS = 0.2, 0.8
+"""A short rest does not take the target from a long one, since a hand on its way to the panel falters."""
 STALE_SECONDS = 2.0
 """A pointer that lies still for this long, while the selection marches, is no longer aiming."""
 MIN_SWEEP = 3
@@ -37,6 +39,7 @@ class CommandTool(Tool):
         self._box: Rect | None = None
         self._ripple: tuple[tuple[float, float], Colour, float] | None = None
         self._rested_on: Cell | None = None
+        self._rested_for = 0.0
         self._moves, self._last_position = 0, (0, 0)
         self._ordered_at: Position | None = None
         """Where the last order was clicked, until the pointer leaves the spot."""
@@ -93,8 +96,9 @@ class CommandTool(Tool):
             session.target = self._target(hover)
             self._moves += hover.position != self._last_position
             self._last_position = hover.position
-            if still >= REST_SECONDS:
-                self._rested_on, self._moves = session.target, 0
+            settled = self._rested_on and self._rested_for >= LONG_REST_SECONDS
+            if still >= (LONG_REST_SECONDS if settled else REST_SECONDS):
+                self._rested_on, self._rested_for, self._moves = session.target, still, 0
         elif self._moves >= MIN_SWEEP:
             session.target, self._moves = self._rested_on, 0
 
@@ -187,10 +191,25 @@ class CommandTool(Tool):
         else:
             (x, y), colour = self._target(pointer), theme.BAD
             session.order(Attack(session.movers, session.attacked_with(unit), pointer.shift, settings))
+        if not pointer.shift:
+            self._warn_of_lost_fight((x, y))
         self.app.part(Sounds).play("order" if colour == theme.GOOD else "attack")
         self._ripple = (x + 0.5, y + 0.5), colour, self.app.time
         self._ordered_at = pointer.position
         session.target = self._rested_on = self._expected_for = None
+
+    def _warn_of_lost_fight(self, goal: Cell) -> None:
+        """The preview's warning goes with the click, and a quick player has never seen it."""
+        session = self.session
+        survey, edits = session.world.survey(session.movers), session.edits
+
+        def warn(threat: Threat | None) -> None:
+            if threat and threat.is_rash and self.session is session and session.edits == edits:
+                name = theme.spoken(session.world.roster.names[threat.kind]).lower()
+                self.app.say(f"On this route it should lose to the {name}. Raise SEW to keep clear", theme.ACCENT)
+
+        if survey.by_battle and session.settings.influence:
+            self.app.jobs.start("", lambda _: threat_to(survey, survey.course(goal)), warn)
 
     def _can_hit(self, enemy: int) -> bool:
         world = self.session.world

@@ -42,11 +42,11 @@ class Hover(Part):
                 yield Remark(f"Last seen {self.session.world.seconds - seen.last_seen[0]:.0f} s ago", theme.MUTED)
             yield from self._way()
             if (survey := self.session.preview.survey) and (odds := survey.odds(int(seen.ids[0]))):
-                yield self._judgement(odds, "")
                 # Good odds against the target would mislead, if the way there leads through a worse fight.
                 threat = self.session.preview.threat
                 if threat and threat.odds.fights and (threat.odds.chance or 0) < (odds.chance or 0) - WORSE:
                     yield self._about(threat, " first")
+                yield self._judgement(odds, "")
             weapons = [strike(max(kind.attacks, key=lambda weapon: weapon.damage))] if kind.attacks else []
             footing = [] if kind.flying else self._footing((int(seen.x[0]), int(seen.y[0])))
             if words := weapons + [f"ground: {', '.join(footing)}"] * bool(footing):

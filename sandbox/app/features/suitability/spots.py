@@ -83,7 +83,7 @@ class Spots(Part):
             return ""
         spot = chart.spots[index]
         away = round(math.dist(chart.defence.local(spot.at), chart.defence.start))
-        margin = f"{'Wins' if spot.lead >= 0 else 'Loses'} by {abs(round(spot.lead * 20)) * 5}% of an army"
+        margin = f"Ends {abs(round(spot.lead * 20)) * 5}% {'ahead' if spot.lead >= 0 else 'behind'} in HP"
         return f"{margin} · {away} cells away" if away > 1 else f"{margin} · here"
 
     def build_trial(self, buttons: Column, column: Column) -> None:

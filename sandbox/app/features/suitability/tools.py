@@ -84,7 +84,7 @@ class PositionsTool(_OrderTool):
             if exposed:
                 self.app.say("Taking up positions: Defensive. Even the safest route may come under fire", theme.ACCENT)
             else:
-                self.app.say("Taking up positions: Defensive, by a safe route")
+                self.app.say("Taking up positions: Defensive, by a safe route. SEW is raised until they arrive")
 
         self.app.jobs.start("", lambda _: comes_under_fire(survey, cell), say)
 
@@ -133,7 +133,7 @@ class PositionsTool(_OrderTool):
 
     def hint(self) -> str:
         if self._as_group:
-            return "Click the ground to hold: the group takes the best spot near it · Right-click or Esc cancels"
+            return "Click a numbered spot, or any ground, to send the group to hold it · Right-click or Esc cancels"
         return "Click the ground to hold: each unit takes the best spot in the square · Right-click or Esc cancels"
 
     def press(self, pointer: Pointer) -> None:
