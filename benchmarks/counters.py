@@ -45,7 +45,7 @@ HEAT, FINALISTS = 7, 5
 """Every constant answer fights one enemy in this many, and this many of the best go on to fight them all."""
 GAMES = 24
 OTHER_MAPS = Path(__file__).parents[2] / "shared" / "maps" / "glest"
-SMALL_MAPS = ("four_rivers.gbm", "lakesway.gbm")
+DUEL_MAPS = ("four_rivers.gbm", "lakesway.gbm", "intermezzo.mgm", "cliff_valley.mgm")
 """Those of 128 cells a side. On larger ones a keep recruits so much while an attack marches that it does not fall."""
 TECHNIQUES = ("flocking", "influence", "som", "ground")
 RERUN = 2**30
@@ -212,10 +212,10 @@ def two_keeps(path: Path, seed: int) -> Scenario:
 
 
 def duels(bench: Bench, what: str, lesser: dict[str, Value], games: int, least: float | None = None) -> None:
-    seeds, others = bench.seeds(games), [path for name in SMALL_MAPS if (path := OTHER_MAPS / name).exists()]
+    seeds, others = bench.seeds(games), [path for name in DUEL_MAPS if (path := OTHER_MAPS / name).exists()]
     stages = {"`skirmish`": [(open_scenario("skirmish"), seed) for seed in seeds]}
     if others and least:
-        some = seeds[: len(seeds) // 3]
+        some = bench.seeds(3 * games)  # Most of these run out of time.
         stages["Glest's maps"] = [(two_keeps(others[seed // 2 % len(others)], seed), seed) for seed in some]
     for where, starts in stages.items():
         results = bench.each("", duel, [(scenario, lesser, seed) for scenario, seed in starts])

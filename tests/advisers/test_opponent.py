@@ -7,6 +7,7 @@ import pytest
 from sandbox import Counters, load_roster, make_map, start_game
 from sandbox.advisers.counters import recruiting
 from sandbox.advisers.counters.dispatch import enemy_groups
+from sandbox.advisers.counters.judgement import Judge, Verdict
 from sandbox.content import open_scenario
 from sandbox.content.scenario import CommanderSpec, Group, Rules, Scenario
 from sandbox.content.terrain import Terrain
@@ -125,6 +126,32 @@ def test_it_leaves_a_fight_that_has_turned_and_says_why():
     game.advance(20 * 15)
     riders = game.world.units[game.world.group("g2")]
     assert riders["alive"].sum() >= 4 and riders["x"][riders["alive"]].min() > 65
+
+
+def test_recruits_follow_an_attack_that_is_under_way():
+    game = game_of((0, (4, 30), {"archer": 8}), (1, (95, 30), {"defense_tower": 1}), (1, (80, 30), {"horseman": 12}))
+    game.advance(20 * 3)
+    game.order(Place(1, (92, 30), {"swordman": 2}, "late"))
+    game.advance(20 * 10)
+    assert game.world.units["x"][game.world.group("late")].max() < 85
+
+
+def test_raiders_who_have_got_behind_its_army_call_off_the_attack():
+    game = game_of(
+        (0, (3, 30), {"defense_tower": 1}), (1, (96, 30), {"defense_tower": 1}), (1, (45, 30), {"swordman": 30})
+    )
+    game.advance(20 * 3)
+    assert [plan.targets for plan in game.commanders[0].plans] == [(0,)]
+    game.order(Place(0, (68, 5), {"horseman": 10}, "raiders"))
+    game.advance(20 * 2)
+    assert [plan.targets for plan in game.commanders[0].plans] == [tuple(game.world.group("raiders"))]
+
+
+def test_it_does_not_set_out_on_a_lead_that_is_unlikely_to_become_a_win(monkeypatch):
+    groups = (0, (10, 30), {"archer": 6}), (1, (90, 30), {"horseman": 6})
+    for chance, sets_out in ((0.9, True), (0.3, False)):
+        monkeypatch.setattr(Judge, "weigh", lambda *_, chance=chance: Verdict(0.5, "", chance))
+        assert bool(attacks(game_of(*groups))) == sets_out
 
 
 @pytest.mark.parametrize("ground", [True, False])

@@ -23,6 +23,13 @@ class Verdict(NamedTuple):
     lead: float
     """From -1 to 1: the share of its HP that our side would keep, less the enemy's."""
     words: str
+    chance: float | None = None
+    """Of winning outright, if the battle model was asked."""
+
+    @property
+    def promise(self) -> float:
+        """The lead, but below 0 if a win is unlikely. It is what counts while a fight can still be declined."""
+        return self.lead if self.chance is None else min(self.lead, 2 * self.chance - 1)
 
 
 class Judge:
@@ -59,7 +66,7 @@ class Judge:
         if not (theirs := theirs * (hurts_us | we_hurt)).any():
             return Verdict(-1.0, "it cannot hit them")
         chance, left, enemy_left = (float(each[0]) for each in self._battle.odds(ours[None], theirs[None]))
-        return Verdict(left - enemy_left, f"{percent(chance)} to win")
+        return Verdict(left - enemy_left, f"{percent(chance)} to win", chance)
 
     def _by_strength(self, ours: Floats, theirs: Floats) -> Verdict:
         """What Lanchester's square law makes of each side's ΣHP × ΣD, as in c_F."""

@@ -129,7 +129,9 @@ class Opponent:
             plans.append(self._attack(world, sortie, self._weigh(world, sortie)))
             yield sortie.order(**self._switches)
         if len(idle):
-            plan, order = self._hold(world, idle, targets)
+            larger = [plan for plan in plans if plan.aim == "attack" and len(plan.units) > len(idle)]
+            main = max(larger, key=lambda plan: len(plan.units), default=None)
+            plan, order = self._follow(world, idle, main) if main else self._hold(world, idle, targets)
             plans.append(plan)
             yield from [order] if order else []
         self.plans = tuple(plans)
@@ -160,11 +162,14 @@ class Opponent:
             if odds.can_strike(world, army, enemy).any()
             and (self._threatens(world, enemy) or not self._shunned.keys() >= set(enemy.units.tolist()))
         ]
-        return [enemy for enemy in open_to_attack if self._raises_alarm(world, enemy)] or open_to_attack
+        return [enemy for enemy in open_to_attack if self._raises_alarm(world, army, enemy)] or open_to_attack
 
-    def _raises_alarm(self, world: World, enemy: Body) -> bool:
-        """Whether it is near the base, and what stands there would not clearly beat it."""
-        if not self._threatens(world, enemy, ALARM_RADIUS):
+    def _raises_alarm(self, world: World, army: Body, enemy: Body) -> bool:
+        """Whether it is near the base or has got behind the army, and what stands there would not clearly beat it."""
+        theirs = base(world, enemy.team)
+        # It counts as behind only once it is nearer to our base than to its own.
+        behind = min(army.distance_to(self._refuge(world, army.units)), enemy.distance_to(theirs.at)) if theirs else 0
+        if not self._threatens(world, enemy, max(ALARM_RADIUS, behind)):
             return False
         own, (x, y) = world.living(self.team), self._refuge(world, enemy.units)
         guard = own[length(world.units["x"][own] - x, world.units["y"][own] - y) < ALARM_RADIUS]
@@ -200,11 +205,12 @@ class Opponent:
         sortie = Sortie(force, min(met, key=lambda enemy: enemy.distance_to(force.centre)))
         verdict, refuge = self._weigh(world, sortie), self._refuge(world, force.units)
         at_home = self._threatens(world, sortie.enemy) or force.distance_to(refuge) < odds.SUPPORT
-        if verdict.lead > LOST or at_home or (fighting and not _can_escape(world, sortie)):
+        lost = (verdict.lead if fighting else verdict.promise) <= LOST
+        if not lost or at_home or (fighting and not _can_escape(world, sortie)):
             if before and before.aim == "hold":
                 return replace(before, units=force.units), None
             plan = self._attack(world, sortie, verdict)
-            if verdict.lead <= LOST and not at_home:
+            if lost and not at_home:
                 plan = replace(plan, reason=f"Too slow to escape from {_named(sortie.enemy)}: {verdict.words}")
             return plan if isinstance(task, Attack) else replace(plan, targets=()), None
         plan = Plan("retreat", force.units, refuge, f"Retreats from {_named(sortie.enemy)}: {verdict.words}")
@@ -230,6 +236,13 @@ class Opponent:
         order = replace(order, settings={**order.settings, **self._switches})
         return Plan("hold", idle, at, reason), None if _is_obeyed(world, order) else order
 
+    def _follow(self, world: World, idle: Integers, attack: Plan) -> tuple[Plan, Order | None]:
+        """Recruits who stayed at home would leave the attack to meet the enemy's recruits alone."""
+        unit = world.units[attack.units[0]]
+        order = take_up(idle, (int(unit["x"]), int(unit["y"])))
+        order = replace(order, settings={**order.settings, **self._switches})
+        return Plan("hold", idle, order.to, "Follows the attack"), None if _is_obeyed(world, order) else order
+
     def _refuge(self, world: World, units: Integers) -> Cell:
         """Its base; or, once that has fallen, wherever these units are."""
         home, first = base(world, self.team), world.units[units[0]]
@@ -248,7 +261,7 @@ class Opponent:
             return -np.inf
         patience = max(1 - (world.seconds - self._last_attack) / PATIENCE_SECONDS, 0)
         wanted = EASY_LEAD if _is_outpost(world, sortie.enemy) else CLEAR_LEAD
-        return patience * wanted - self._weigh(world, sortie).lead
+        return patience * wanted - self._weigh(world, sortie).promise
 
 
 def _named(enemy: Body) -> str:
