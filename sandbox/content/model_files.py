@@ -71,7 +71,11 @@ def load_model(path: Path, kind: str) -> tuple[Arrays, dict[str, Any]]:
     with within(path):
         content = io.BytesIO(read_bytes(path))
         try:
-            if sum(entry.file_size for entry in zipfile.ZipFile(content).infolist()) > MAX_BYTES:
+            entries = zipfile.ZipFile(content).infolist()
+            if sum(entry.file_size for entry in entries) > MAX_BYTES:
+                raise ValueError
+            # numpy writes only these two. Any other is damage, and each decompressor has an error of its own.
+            if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
                 raise ValueError
             content.seek(0)
             arrays = dict(np.load(content, allow_pickle=False))

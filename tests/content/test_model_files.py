@@ -34,6 +34,18 @@ def test_pickled_arrays_are_refused(saved):
         load_model(saved, "paper")
 
 
+def test_a_file_that_names_the_wrong_compression_gives_our_error(saved):
+    # Method 14 reads its options from the data, so the data is long enough for it to start.
+    save_model(saved, "paper", {"weights": np.random.default_rng(0).random(20_000)}, {})
+    content = bytearray(saved.read_bytes())
+    method_at = content.index(b"PK\x01\x02") + 10
+    for method in set(range(100)) - {content[method_at]}:
+        content[method_at] = method
+        saved.write_bytes(content)
+        with pytest.raises(SandboxError, match="damaged"):
+            load_model(saved, "paper")
+
+
 def test_a_file_with_any_one_byte_changed_gives_the_right_weights_or_our_error(saved):
     content = saved.read_bytes()
     for index in range(len(content)):
