@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -39,6 +41,12 @@ def scaled(army: Army, factor: float) -> Army:
 
 def open_field(width: int, height: int) -> Any:
     return sandbox.make_map(np.ones((height, width), bool))
+
+
+@cache
+def kept_map(path: Path) -> Any:
+    """Workers find a cached function by its module's name, so it cannot live in the module that is being run."""
+    return sandbox.load_map(path)
 
 
 def each_seed(trial: Callable[[int], Any], seeds: Iterable[int], jobs: int) -> list[Any]:

@@ -6,14 +6,14 @@ It fails if it is destroyed, or takes three times as long as the walk and two mi
 
 import argparse
 import math
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import sandbox
-from benchmarks.armies import each_seed, random_army, scaled, soldiers, strength_of
+from benchmarks.armies import each_seed, kept_map, random_army, scaled, soldiers, strength_of
 from benchmarks.movement import map_files, random_cell, walks_from
 
 GLEST = sandbox.load_roster("glest")
@@ -26,7 +26,6 @@ BERTH = 13
 POST_STRENGTH = (0.25, 1.5)
 """Of the flock's, by the paper's rule."""
 FIXED_SEWS = (4, 8, 16, 32, 64, 256)
-load_map = cache(sandbox.load_map)
 
 
 def mission(maps: list[Path], seed: int) -> dict[str, Any]:
@@ -52,7 +51,7 @@ def is_possible(scenario: dict[str, Any], seed: int) -> bool:
 def draw(random: np.random.Generator, maps: list[Path], tower: bool) -> dict[str, Any]:
     types = soldiers(GLEST)
     while True:
-        terrain = load_map(maps[random.integers(len(maps))])
+        terrain = kept_map(maps[random.integers(len(maps))])
         start = random_cell(random, terrain.passable)
         walks = walks_from(terrain.passable, start, WALK[1])
         if not (far := np.isfinite(walks) & (walks >= WALK[0])).any():
