@@ -1,5 +1,6 @@
 """ζ, danger and cost over a box of the map, as one flock's survey has them. Arrays are [y, x] from its corner."""
 
+import math
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,12 @@ _TRACK = (1.0, 1.5, 2.0)
 """Of the time until that meeting: when the enemy's place is shunned."""
 _COSTLY = 0.25
 """Of c_F: a fight with more than this costs units, even if it is won."""
+_JOINING = 20
+"""Cells from a route within which enemies may join a fight on it, as a fight drifts and raises the alarm."""
+_WEARING = 0.5
+"""Of c_F: enemies along a route that add up to more than this wear the flock down, though it could beat each."""
+_ONE_FIGHT = 1.1
+"""Of the highest ζ on a route: enemies that add up to no more than this have been weighed together already."""
 _LETHAL = 1.0
 """Under the battle judgement, how much more a dangerous cell costs for each c_F of influence on it."""
 _NOTICED = 8.0
@@ -93,11 +100,23 @@ class Patch:
         return self._danger_to(self.survey.strength)
 
     def has_fights_ahead(self, cells: Integers) -> bool:
-        """Whether a route, given from the patch's corner, leads through a costly fight and on to another."""
+        """Whether a route, given from the patch's corner, leads through a costly fight and on to another, or past
+        enemies that may join in."""
         zeta = self.zeta[cells[:, 1], cells[:, 0]]
         costly = zeta > _COSTLY * self.survey.strength
         stretches = costly[0] + (costly[1:] & ~costly[:-1]).sum()
-        return bool(stretches + (zeta[-1] > 0) > 1)
+        if stretches + (zeta[-1] > 0) > 1:
+            return True
+        joining = self._weight_beside(cells)
+        return bool(joining > max(_WEARING * self.survey.strength, _ONE_FIGHT * float(zeta.max())))
+
+    def _weight_beside(self, cells: Integers) -> float:
+        """The sum of the weights of the enemies that are near enough to a route to join a fight on it."""
+        beside, stations = np.zeros(self.shape, np.float32), np.ascontiguousarray(cells[:: _JOINING // 5])
+        add_margin(beside, stations, np.full(len(stations), float(_JOINING)), 0.5)
+        rows = np.flatnonzero(self.survey.others.hostile & self.holds(self._cells))
+        x, y = (self._cells[rows] - self.corner).T
+        return max(math.fsum(sources["weight"][rows[beside[y, x] >= 1]]) for sources in self.survey.sources)
 
     def _danger_to(self, strength: float) -> Map:
         survey, others = self.survey, self.survey.others

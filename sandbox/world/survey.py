@@ -83,7 +83,7 @@ class Survey:
         self.flocking = settings.flocking and len(own) != 1
         self.by_battle = settings.judgement == "battle"
         self.sparing = False
-        """Whether it also goes round the costly fights that it would win, as it has another one ahead."""
+        """Whether it also goes round the costly fights that it would win, as it has more than one ahead."""
         self.flies = bool(len(own) and own["flying"].all())
         self.layers = sorted(set(own["flying"].astype(int).tolist())) or [0]
         self.margin = _MIN_MARGIN + (flock_radius(len(own)) if self.flocking else 0.0)

@@ -9,7 +9,7 @@ from sandbox.content import load_roster
 from sandbox.world.orders import Attack, Move, Tune
 from sandbox.world.records import HIT, SHOT, TICKS_PER_SECOND
 from sandbox.world.victory import have_arrived
-from tests.world.helpers import film, open_world, put
+from tests.world.helpers import film, open_world, put, start
 
 ARMIES = {
     2: ({"horseman": 2}, 1),
@@ -114,3 +114,14 @@ def test_a_flock_that_is_sent_beside_a_tower_comes_to_rest_out_of_its_range():
         and spots["alive"].all()
         and np.hypot(spots["x"] - 80.5, spots["y"] - 32.5).min() > 12.5
     )
+
+
+@pytest.mark.parametrize(
+    ("second", "goes_round"), [(None, False), ((50, 75), False), ((50, 58), True), ((80, 40), True)]
+)
+def test_a_flock_goes_round_a_post_that_it_could_beat_only_if_more_fighting_would_follow(second, goes_round):
+    us = (0, (8, 40), {"swordman": 10}, {"judgement": "battle", "sew": 10})
+    posts = [(1, at, {"swordman": 7}) for at in ((50, 40), second) if at]
+    course = start(us, *posts, size=[120, 80]).world.survey(range(10)).course((112, 40))
+    nearest = np.hypot(*(course.points - (50.5, 40.5)).T).min()
+    assert nearest > 12 if goes_round else nearest < 2
