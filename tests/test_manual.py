@@ -42,3 +42,17 @@ def test_every_function_that_the_papers_page_names_exists():
     assert len(names) > 10
     for module, name in names:
         assert hasattr(import_module(f"sandbox.{module}"), name)
+
+
+def commands_for(shell):
+    blocks = re.findall(rf"^```{shell}\n(.*?)^```", text_of("README.md"), re.MULTILINE | re.DOTALL)
+    return [command.split() for block in blocks for command in re.split(r"[;\n]", re.sub("#.*", "", block).strip())]
+
+
+def test_the_readmes_commands_need_nothing_on_the_path_but_python_and_have_twins_for_powershell_5():
+    unix, twins = commands_for("sh"), []
+    assert len(unix) > 3
+    for program, *arguments in unix:
+        assert "&&" not in arguments and (program == "python3" or program.startswith(".venv/bin/"))
+        twins.append([program.replace("python3", "py").replace(".venv/bin/", ".\\.venv\\Scripts\\"), *arguments])
+    assert commands_for("powershell") == twins

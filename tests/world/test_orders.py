@@ -130,3 +130,9 @@ def test_placing_many_groups_does_not_copy_all_the_units_each_time():
         game.order(Place(0, (each % 60, 2 + each // 60), {"archer": 1}))
         moves += not np.shares_memory(before, game.world.units)
     assert moves < 15
+
+
+def test_a_unit_past_the_speed_limit_is_refused(tmp_path):
+    (path := tmp_path / "quick.toml").write_text('format = 1\nextends = "glest"\nunit.archer.speed = 500\n')
+    with pytest.raises(sandbox.SandboxError, match="at most 60, not 500"):
+        sandbox.load_roster(path)
