@@ -13,7 +13,7 @@ from sandbox.tactics.portable import length
 from sandbox.tactics.search import Search
 from sandbox.world.ground import BESIDE_WALLS
 from sandbox.world.kernels.judgement import spread_over_ground
-from sandbox.world.rules import stamp_of
+from sandbox.world.rules import WEARING, stamp_of
 
 if TYPE_CHECKING:
     from sandbox.world.survey import Survey
@@ -25,18 +25,12 @@ _FORESIGHT = 30.0
 """Seconds. A meeting with a marching enemy is foreseen at most this far ahead."""
 _TRACK = (1.0, 1.5, 2.0)
 """Of the time until that meeting: when the enemy's place is shunned."""
-_COSTLY = 0.25
-"""Of c_F: a fight with more than this costs units, even if it is won."""
-_JOINING = 20
+_JOINING = 30
 """Cells from a route within which enemies may join a fight on it, as a fight drifts and raises the alarm."""
-_WEARING = 0.5
-"""Of c_F: enemies along a route that add up to more than this wear the flock down, though it could beat each."""
 _ONE_FIGHT = 1.1
-"""Of the highest ζ on a route: enemies that add up to no more than this have been weighed together already."""
+"""Of the highest ζ among them: enemies that add up to no more than this have been weighed together already."""
 _LETHAL = 1.0
 """Under the battle judgement, how much more a dangerous cell costs for each c_F of influence on it."""
-_NOTICED = 8.0
-"""And how much more again wherever an enemy that it would lose to could notice it."""
 _SLOW = 0.85
 """Of the speed on the route: ground that is slower than this is not kept station on."""
 
@@ -90,36 +84,7 @@ class Patch:
     @cached_property
     def danger(self) -> Map:
         """The exponent of each cell's cost, with the margin round every enemy that the flock avoids."""
-        if self.survey.sparing:
-            return np.maximum(self._lost, self._danger_to(_COSTLY * self.survey.strength))
-        return self._lost
-
-    @cached_property
-    def _lost(self) -> Map:
-        """The danger from the fights that the flock would lose."""
-        return self._danger_to(self.survey.strength)
-
-    def has_fights_ahead(self, cells: Integers) -> bool:
-        """Whether a route, given from the patch's corner, leads through a costly fight and on to another, or past
-        enemies that may join in."""
-        zeta = self.zeta[cells[:, 1], cells[:, 0]]
-        costly = zeta > _COSTLY * self.survey.strength
-        stretches = costly[0] + (costly[1:] & ~costly[:-1]).sum()
-        if stretches + (zeta[-1] > 0) > 1:
-            return True
-        joining = self._weight_beside(cells)
-        return bool(joining > max(_WEARING * self.survey.strength, _ONE_FIGHT * float(zeta.max())))
-
-    def _weight_beside(self, cells: Integers) -> float:
-        """The sum of the weights of the enemies that are near enough to a route to join a fight on it."""
-        beside, stations = np.zeros(self.shape, np.float32), np.ascontiguousarray(cells[:: _JOINING // 5])
-        add_margin(beside, stations, np.full(len(stations), float(_JOINING)), 0.5)
-        rows = np.flatnonzero(self.survey.others.hostile & self.holds(self._cells))
-        x, y = (self._cells[rows] - self.corner).T
-        return max(math.fsum(sources["weight"][rows[beside[y, x] >= 1]]) for sources in self.survey.sources)
-
-    def _danger_to(self, strength: float) -> Map:
-        survey, others = self.survey, self.survey.others
+        survey, others, strength = self.survey, self.survey.others, self.survey.daring
         exponent = danger(self.zeta, strength, survey.scale).astype(np.float32, copy=False)
         # An enemy beyond the patch may still march into it. It is weighed alone.
         felt, inside = np.max([sources["weight"] for sources in survey.sources], axis=0), self.holds(self._cells)
@@ -133,6 +98,17 @@ class Patch:
             radii = (keep_out[:, survey.layers] * armed).max(axis=1)[others.kinds[whose]]
             add_margin(exponent, cells - self.corner, radii, survey.margin)
         return exponent
+
+    def has_fights_ahead(self, cells: Integers) -> bool:
+        """Whether the enemies near a route, given from the patch's corner, are several fights and would wear the flock
+        down."""
+        survey, rows = self.survey, np.flatnonzero(self.survey.others.hostile & self.holds(self._cells))
+        near, stations = np.zeros(self.shape, np.float32), np.ascontiguousarray(cells[:: _JOINING // 5])
+        add_margin(near, stations, np.full(len(stations), float(_JOINING)), 0.5)
+        x, y = (self._cells[rows] - self.corner).T
+        weight = max(math.fsum(sources["weight"][rows[near[y, x] >= 1]]) for sources in survey.sources)
+        one_fight = min(_ONE_FIGHT * float(self.zeta[near >= 1].max()), survey.strength)
+        return weight > max(WEARING * survey.strength, one_fight)
 
     def _places_to_shun(self, enemies: Integers) -> tuple[Integers, Integers]:
         """Where these enemies are, and where marching ones will be when the flock gets near; and whose each is."""
@@ -165,7 +141,6 @@ class Patch:
         if survey.by_battle and survey.settings.influence and survey.strength:
             # The paper's cost is as high at the fringe of a lost fight as in its midst, so it would take short cuts.
             cost *= 1 + _LETHAL * np.clip(self.zeta / survey.strength, 0, 2) * (self.danger > 0)
-            cost *= 1 + _NOTICED * np.maximum(self._lost, 0)
         if survey.flies:
             return cost
         cost *= BESIDE_WALLS[ground.clearance[self.box]]

@@ -74,7 +74,7 @@ def plan(world: "World", row: int, only_if_better: bool = False) -> int:
         if not course.reached:
             _give_up(world, party, [int(party["ordered_target"])])
             return _effort(course)
-    world.state.units["routed"][members] = world.tick
+    world.state.units["routed"][members], party["sparing"] = world.tick, course.patch.survey.sparing
 
     end = course.end if isinstance(task, Move) else (party["goal_x"], party["goal_y"])
     moved = party["field"] == NOBODY or math.dist(end, (party["end_x"], party["end_y"])) > _GOAL_MOVED

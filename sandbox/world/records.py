@@ -180,6 +180,7 @@ PARTY = _record(
     harried="i8",  # the tick since which it has been under fire
     hurt="i8",  # the tick at which it was last hit
     calm_until="i8",  # the tick until which it starts no fight
+    sparing="?",  # it has more than one fight near its way, so it saves its strength
     resolve="f8",  # c_F as it was when this fight began
     weighed_hp="f8",  # `hp` when it last weighed the types of enemy
     even_strength="f8",  # c_F at an even SEW, at that time

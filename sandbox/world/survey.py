@@ -25,7 +25,7 @@ from sandbox.tactics.straightening import straighten
 from sandbox.world.kernels.judgement import weigh_units
 from sandbox.world.patch import SHUT, Patch
 from sandbox.world.records import NOBODY, PARTY, SOURCE, TALLY
-from sandbox.world.rules import chance_to_win, party_strength
+from sandbox.world.rules import TRIFLING, chance_to_win, party_strength
 from sandbox.world.view import View
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Survey:
         self.flocking = settings.flocking and len(own) != 1
         self.by_battle = settings.judgement == "battle"
         self.sparing = False
-        """Whether it also goes round the costly fights that it would win, as it has more than one ahead."""
+        """Whether it also goes round the fights that it would win, as it has more than one near its way."""
         self.flies = bool(len(own) and own["flying"].all())
         self.layers = sorted(set(own["flying"].astype(int).tolist())) or [0]
         self.margin = _MIN_MARGIN + (flock_radius(len(own)) if self.flocking else 0.0)
@@ -118,6 +118,11 @@ class Survey:
         if count:
             party["x"], party["y"], party["reach"] = own["x"].sum() / count, own["y"].sum() / count, own["reach"].max()
         return parties, tallies
+
+    @property
+    def daring(self) -> float:
+        """The most ζ that the flock takes on by choice."""
+        return self.strength * (TRIFLING if self.sparing else 1.0)
 
     @cached_property
     def sources(self) -> list[Records]:
@@ -185,7 +190,7 @@ class Survey:
         even, hurts = self._party["even_strength"][0], self.figures.matchups["rate"][:, self.others.kinds[row]] > 0
         able = bool((hurts & (self._tallies["count"] > 0)).any())
         chance = (chance_to_win(zeta / even) if able else 0.0) if self.by_battle else None
-        return Odds(chance, able and (self.strength > zeta or not self.settings.influence))
+        return Odds(chance, able and (self.daring > zeta or not self.settings.influence))
 
     def nearest_reachable(self, goal: Cell) -> Cell:
         """The cell nearest to a goal that is on the flock's own stretch of ground and, if it can be, not built on."""

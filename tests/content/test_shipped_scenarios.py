@@ -55,6 +55,12 @@ def test_sew_chooses_among_the_ways(name, ways):
         assert [other for other, place in ways.items() if passes(game, sew, place)] == [sew]
 
 
+def test_more_caution_never_goes_back_to_a_bolder_crossing():
+    game, crossings = start_game(load_scenario("river_crossings")), [(55, 36), (57, 9), (52, 64)]
+    taken = [[passes(game, sew, place) for place in crossings].index(True) for sew in (1, 2, 4, 6, 8, 12, 16, 24, 64)]
+    assert taken == sorted(taken)
+
+
 def test_the_route_through_the_forest_flips_as_the_patrol_crosses():
     game, north, south = start_game(load_scenario("forest")), (24, 12), (76, 69)
     assert passes(game, game.scenario.settings.sew, north)

@@ -34,6 +34,7 @@ def threat_to(survey: Survey, course: Course) -> Threat | None:
     enemies = enemies.only(np.argsort(-zeta, kind="stable")[:MAX_WEIGHED])
     met, left = _near(enemies.positions, route)
     passed, _ = _near(enemies.positions, np.linspace(route[0], route[-1], len(route)))
+    survey = course.patch.survey  # This one knows whether the flock spares its strength on this route.
     for rows in (met | passed, met):
         row = int(rows.argmax()) if rows.any() else None
         if row is not None and (odds := survey.odds(int(enemies.ids[row]))) and (met[row] or not odds.fights):

@@ -35,7 +35,7 @@ from sandbox.world.records import (
     State,
     Tables,
 )
-from sandbox.world.rules import MELEE_RANGE, party_strength
+from sandbox.world.rules import MELEE_RANGE, TRIFLING, WEARING, party_strength
 
 _IN_HAND, _SHOOTING, _NEAREST, _SPOTTED, _ALARMED = range(5)
 """The proposals, in order: its present enemy, one that shoots at it, the nearest, one that another member sees, and one
@@ -236,11 +236,13 @@ def _accepts(state: State, tables: Tables, scratch: Scratch, member: int, target
     provoked = unit["attacker"] == target or (party["victim"] != NOBODY and target == party["threat"])
     if reach < 0 or not _is_allowed(state, tables, unit, enemy, at_hand, provoked, ongoing):
         return False
-    if not at_hand and not _can_get_at(state, tables, unit, target, reach, provoked or alarmed):
+    # An enemy that flees within range would lead a marching flock across the map.
+    pressing = at_hand and (provoked or party["victim"] != NOBODY or not party["moving"])
+    if not pressing and not _can_get_at(state, tables, unit, target, reach, provoked or alarmed):
         return False
     if provoked and _is_cornered(state, unit, enemy, at_hand):
         return True
-    if now < party["calm_until"] and not at_hand:
+    if now < party["calm_until"] and not pressing:
         return False
     if not party["influence"] or (not party["flocking"] and target == unit["fight"] and party["resolve"] > 0):
         return True
@@ -251,6 +253,8 @@ def _accepts(state: State, tables: Tables, scratch: Scratch, member: int, target
         strength = max(party["strength"], party["resolve"])
     else:
         strength = unit_strength(unit["hp"] + unit["shield"], tables.kinds[unit["kind"]]["damage"])
+    if party["sparing"] and party["moving"] and party["resolve"] == 0:
+        strength *= WEARING if provoked else TRIFLING
     return strength > zeta_at(state, tables, scratch, member, enemy)
 
 
@@ -286,7 +290,7 @@ def _is_allowed(
 
 @inner
 def _can_get_at(state: State, tables: Tables, unit: Record, target: int, reach: float, provoked: bool) -> bool:
-    """Whether there is a way to an enemy out of range, and it does not lead too far from the post."""
+    """Whether there is a way to an enemy, and it does not lead too far from the post."""
     now, enemy, party = state.globals[0]["tick"], state.units[target], state.parties[unit["party"]]
     if not can_close_in(state, tables, unit, enemy, reach):
         connected = tables.regions[int(unit["y"]), int(unit["x"])] == tables.regions[int(enemy["y"]), int(enemy["x"])]
@@ -311,6 +315,8 @@ def _is_cornered(state: State, unit: Record, enemy: Record, at_hand: bool) -> bo
         return True
     if not enemy["mobile"] or (theirs["stance"] != AUTO and theirs["ordered_target"] == NOBODY):
         return False  # An enemy that keeps its ground can always be left.
+    if party["moving"] and not theirs["moving"]:
+        return False  # So can one that holds a post, by marching on until it is called back.
     pace = party["pace"] if party["flocking"] else unit["top_speed"]
     if at_hand and (not party["moving"] or enemy["top_speed"] > 1.1 * pace):
         return True

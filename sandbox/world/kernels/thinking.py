@@ -10,6 +10,7 @@ from sandbox.tactics.sightlines import line_is_clear
 from sandbox.tactics.steering import Vector, blend, cohesion, flock_radius, separation_and_alignment, unit_vector
 from sandbox.world.kernels.arrival import claim_spot, settle_here, swap_spots, way_to_spot, wriggle
 from sandbox.world.kernels.avoidance import go_round
+from sandbox.world.kernels.engagement import LEASH
 from sandbox.world.kernels.footwork import place_to_fight, way_out
 from sandbox.world.kernels.wayfinding import follow_steps, note_wavering, route_direction
 from sandbox.world.records import (
@@ -140,8 +141,9 @@ def _travel(state: State, tables: Tables, grid: Grid, index: int) -> tuple[Vecto
     weights = party["weights"]
     route, roomy = route_direction(state.store, tables.clearance, party, unit)
     unit["route_x"], unit["route_y"] = weights["route"] * route[0], weights["route"] * route[1]
-    # Under fire, a flock that was told to leave does not wait for its slowest.
-    if not party["flocking"] or (party["withdrawing"] and state.globals[0]["tick"] - party["hurt"] < _QUIET_TICKS * 2):
+    # Under fire, a flock that was told to leave does not wait for its slowest. Nor does one that is only passing.
+    hurries = party["withdrawing"] or (party["micro"] and party["hunter_distance"] > party["reach"] + LEASH)
+    if not party["flocking"] or (hurries and state.globals[0]["tick"] - party["hurt"] < _QUIET_TICKS * 2):
         return route, as_float64(unit["top_speed"])
 
     # Along the route, the centre is where the flock has got to on average, which holds round corners too.
