@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.types.functions import BaseFunction
@@ -25,10 +26,24 @@ def _known_signature(function: Any, context: Any, kinds: Any, named: Any) -> Any
     return _signatures[key]
 
 
+class _Closed(JITCodeLibrary):
+    """Code that keeps the functions linked into it to itself, so that they can be inlined or lose their arguments."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
+
+
 class StepCompiler(Compiler):
     """For functions that allocate nothing."""
 
+    library_class: type[JITCodeLibrary] = _Closed
+
     def compile_extra(self, func: Any) -> Any:
+        self.state.library = self.library_class(self.state.targetctx.codegen(), func.__qualname__)
+        self.state.library.enable_object_caching()
         # For every + and [] numba tries all its templates afresh, which is a quarter of its time. It holds a lock
         # while it compiles, so nobody else's code meets this change.
         before, BaseFunction.get_call_type = BaseFunction.get_call_type, _known_signature  # type: ignore[assignment]
@@ -57,9 +72,10 @@ class _ForLinking(JITCodeLibrary):
 class InnerCompiler(StepCompiler):
     """For functions that Python never calls."""
 
+    library_class = _ForLinking
+
     def compile_extra(self, func: Any) -> Any:
         state = self.state
-        state.library = _ForLinking(state.targetctx.codegen(), func.__qualname__)
         state.flags.no_compile = True
         result = super().compile_extra(func)
         # numba wants a built-in function as the way in from Python. This one raises a KeyError with these words.

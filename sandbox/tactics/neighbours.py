@@ -7,6 +7,9 @@ Fill `grid.loose`, call `sort_bodies`, and then read each row's span:
             body = grid.bodies[slot]
 
 Rows wrap round, so the grid's size follows the number of bodies and not the map. Callers check distances.
+
+The processor cannot guess which bodies pass such a check, and each wrong guess is slow. So the busiest loops first list
+those that pass in `grid.found`, with no branch, and then work through the list.
 """
 
 import math
@@ -36,6 +39,8 @@ class Grid(NamedTuple):
     loose: Records
     bodies: Records
     starts: NDArray[np.uint32]
+    found: NDArray[np.uint64]
+    """Room for twice as many numbers as there are bodies."""
     rows: int
     columns: int
     rows_per_cell: float
@@ -50,7 +55,8 @@ def make_grid(count: int, width: float, spacing: float, planes: int) -> Grid:
     rows = 1 << max(5, math.ceil(math.log2(math.sqrt(count + 1))))
     columns = min(math.ceil(2 * width / spacing), 2 * rows)
     starts = np.zeros(planes * rows * columns + 2, np.uint32)
-    return Grid(np.zeros(count, BODY), np.zeros(count, BODY), starts, rows, columns, 1 / spacing, columns / width)
+    loose, bodies, found = np.zeros(count, BODY), np.zeros(count, BODY), np.zeros(2 * count + 1, np.uint64)
+    return Grid(loose, bodies, starts, found, rows, columns, 1 / spacing, columns / width)
 
 
 @inner

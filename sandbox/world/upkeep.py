@@ -62,31 +62,28 @@ def _note_buildings(world: "World") -> None:
 
 
 def _review(world: "World") -> None:
-    parties, now, due, ending = world.parties, world.tick, [], set()
+    parties, now = world.parties, world.tick
     asking = parties["lost"] | (parties["cut_off"] != NOBODY)
-    for row in np.flatnonzero(parties["active"] & (parties["moving"] | asking | parties["turned"])).tolist():
-        party = parties[row]
-        if row in world.unplanned:
-            continue
-        if party["turned"]:
-            party["turned"] = False
-            if len(members := members_of(world, row)) and not party["moving"]:
-                lay_out_spots(world, row, members, (int(party["post_x"]), int(party["post_y"])))
-        if not party["count"] or (
-            party["ordered_target"] == NOBODY and (party["targets"] != NOBODY or not party["travelling"])
-        ):
-            ending.add(int(party["flock"]))
+    heeded = parties["active"] & (parties["moving"] | asking | parties["turned"])
+    heeded[list(world.unplanned)] = False
+    done = (parties["ordered_target"] == NOBODY) & ((parties["targets"] != NOBODY) | (parties["travelling"] == 0))
+    ending = parties["flock"][heeded & (done | (parties["count"] == 0))].tolist()
+    for row in np.flatnonzero(heeded & (asking | parties["turned"])).tolist():
+        party, members = parties[row], members_of(world, row)
+        if party["turned"] and len(members) and not party["moving"]:
+            lay_out_spots(world, row, members, (int(party["post_x"]), int(party["post_y"])))
+        party["turned"] = False
         if asking[row]:
-            ask_for_route(world, row, members_of(world, row), bool(party["lost"]))
-        elif now - party["planned"] >= _REVIEW_TICKS and party["flock_target"] == NOBODY:
-            marching = party["field"] != NOBODY and party["travelling"] and party["count"]
-            due += [(int(party["planned"]), row)] if marching and party["influence"] else []
-    for flock in sorted(ending):
+            ask_for_route(world, row, members, bool(party["lost"]))
+    marching = heeded & ~asking & parties["influence"] & (parties["travelling"] > 0) & (parties["field"] != NOBODY)
+    due = np.flatnonzero(marching & (now - parties["planned"] >= _REVIEW_TICKS) & (parties["flock_target"] == NOBODY))
+    due = due[np.argsort(parties["planned"][due], kind="stable")]
+    for flock in sorted(set(ending)):
         if flock in world.flocks:
             _finish_if_done(world, world.flocks[flock])
-    if due and world.has_enemies():
+    if len(due) and world.next_review <= now + BEAT_TICKS and world.has_enemies():
         living = len(world.living())
-        for _, row in sorted(due):
+        for row in due.tolist():
             if world.next_review > now + BEAT_TICKS:
                 break
             if world.parties[row]["moving"] and world.parties[row]["field"] != NOBODY and row not in world.unplanned:

@@ -61,34 +61,38 @@ def go_round(
     # At the mouth of a gap, holding back would leave holes in the file.
     queues = clearance[int(y), int(x)] > 2
     queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _MIN_ELBOW_ROOM)
+    bodies, found, near = grid.bodies, grid.found, 0
     for row in range(*rows_near(grid, y, _LOOK)):
         for slot in range(*span_near(grid, as_int64(unit["flying"]), row, x, _LOOK)):
-            body = grid.bodies[slot]
-            across, down, apart = body["x"] - x, body["y"] - y, radius + body["radius"]
-            # Units that are not fighting queue behind their own party.
-            in_file, square = body["group"] == file, across * across + down * down
-            if (square > (apart + _QUEUE_GAP if in_file else _LOOK) ** 2) | (body["id"] == index):
-                continue
-            ahead, right = across * way[0] + down * way[1], down * way[0] - across * way[1]
-            if in_file:
-                if queues and ahead > abs(right):
-                    other, gap = units[body["id"]], math.sqrt(square) - apart
-                    if other["mode"] == TRAVELLING and other["remaining"] < unit["remaining"]:
-                        pressing = max(_PRESSING + _QUEUE_CLOSING * gap, _CREEP) * unit["top_speed"]
-                        queue_speed = min(queue_speed, other["headway"] + pressing)
-                continue
-            if body["id"] == unit["target"]:
-                continue
-            other = units[body["id"]]
-            meeting = other["desired_x"] * way[0] + other["desired_y"] * way[1] < -0.3 * other["top_speed"]
-            if not (meeting or stands_firm(other, unit) or other["team"] != unit["team"]):
-                continue
-            yields = other["mobile"] and other["team"] == unit["team"]
-            width = (_ELBOW_ROOM - wedging * yields) * apart
-            bars = _turns_barred(ahead, right, width, room)
-            barred |= bars
-            if bars >> _STRAIGHT & 1:
-                oncoming, lean = oncoming or meeting, lean + right
+            body = bodies[slot]
+            # Units that are not fighting queue behind their own party, so only those that they touch matter.
+            square, touching = (body["x"] - x) ** 2 + (body["y"] - y) ** 2, radius + body["radius"] + _QUEUE_GAP
+            matters = (square <= touching * touching) | ((square <= _LOOK * _LOOK) & (body["group"] != file))
+            found[np.uint64(near)] = slot
+            near += matters & (body["id"] != index)
+    for number in range(near):
+        body = bodies[found[number]]
+        across, down, apart = body["x"] - x, body["y"] - y, radius + body["radius"]
+        ahead, right = across * way[0] + down * way[1], down * way[0] - across * way[1]
+        if body["group"] == file:
+            if queues and ahead > abs(right):
+                other, gap = units[body["id"]], math.sqrt(across * across + down * down) - apart
+                if other["mode"] == TRAVELLING and other["remaining"] < unit["remaining"]:
+                    pressing = max(_PRESSING + _QUEUE_CLOSING * gap, _CREEP) * unit["top_speed"]
+                    queue_speed = min(queue_speed, other["headway"] + pressing)
+            continue
+        if body["id"] == unit["target"]:
+            continue
+        other = units[body["id"]]
+        meeting = other["desired_x"] * way[0] + other["desired_y"] * way[1] < -0.3 * other["top_speed"]
+        if not (meeting or stands_firm(other, unit) or other["team"] != unit["team"]):
+            continue
+        yields = other["mobile"] and other["team"] == unit["team"]
+        width = (_ELBOW_ROOM - wedging * yields) * apart
+        bars = _turns_barred(ahead, right, width, room)
+        barred |= bars
+        if bars >> _STRAIGHT & 1:
+            oncoming, lean = oncoming or meeting, lean + right
     if not barred >> _STRAIGHT & 1:
         unit["side"] = 0
         return way, False, queue_speed

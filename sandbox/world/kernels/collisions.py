@@ -6,7 +6,7 @@ import numpy as np
 
 from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_float64, as_int64, inner, step
-from sandbox.tactics.neighbours import span_near
+from sandbox.tactics.neighbours import Grid, span_near
 from sandbox.tactics.steering import Vector
 from sandbox.world.kernels.arrival import settle_here
 from sandbox.world.kernels.avoidance import stands_firm
@@ -89,20 +89,33 @@ def _touch(units: Records, one: Record, other: Record, tick: int) -> None:
         unit, neighbour, away = neighbour, unit, (-away[0], -away[1])
 
 
+@inner
+def _shove(units: Records, grid: Grid, pairs: int, tick: int) -> int:
+    """Work through the pairs that have been found, each of which is two slots in one number. None are left."""
+    for number in range(pairs):
+        pair = grid.found[number]
+        _touch(units, grid.bodies[pair >> np.uint64(32)], grid.bodies[pair & np.uint64(0xFFFFFFFF)], tick)
+    return 0
+
+
 @step
 def collide(state: State, tables: Tables, scratch: Scratch) -> None:
     """Meet each pair once: a body looks along the rest of its row, and in the next. None can touch a farther row."""
     globals_, grid = state.globals[0], scratch.near
+    bodies, found, pairs = grid.bodies, grid.found, 0
     for plane in range(2):
         for row in range(grid.rows):
             base = (plane * grid.rows + row) * grid.columns
             for slot in range(grid.starts[base], grid.starts[base + grid.columns]):
-                body = grid.bodies[slot]
+                body = bodies[slot]
                 x, y, radius = body["x"], body["y"], body["radius"]
                 beside = as_int64(span_near(grid, plane, row, x, radius + globals_["widest"])[1]) - slot - 1
                 first, last = span_near(grid, plane, row + 1, x, radius + globals_["widest"])
                 # One loop for both rows, since the end of each loop is a mispredicted branch.
                 for number in range(beside + as_int64(last) - as_int64(first)):
-                    other = grid.bodies[np.uint64(slot + 1 + number if number < beside else first + number - beside)]
-                    if (x - other["x"]) ** 2 + (y - other["y"]) ** 2 < (radius + other["radius"]) ** 2:
-                        _touch(state.units, body, other, globals_["tick"])
+                    at = slot + 1 + number if number < beside else first + number - beside
+                    other, found[np.uint64(pairs)] = bodies[np.uint64(at)], slot << 32 | at
+                    pairs += (x - other["x"]) ** 2 + (y - other["y"]) ** 2 < (radius + other["radius"]) ** 2
+                if pairs >= len(bodies):
+                    pairs = _shove(state.units, grid, pairs, globals_["tick"])
+    _shove(state.units, grid, pairs, globals_["tick"])

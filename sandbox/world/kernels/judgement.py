@@ -6,11 +6,14 @@ import numpy as np
 
 from sandbox.tactics.arrays import Floats, Integers, Records
 from sandbox.tactics.compiling import as_float64, as_int64, inner, step
-from sandbox.tactics.influence import RUN, Map, unit_strength
+from sandbox.tactics.influence import Map, unit_strength
 from sandbox.tactics.neighbours import rows_near, span_near
 from sandbox.world.kernels.matchups import weigh_type, worth_of_health
 from sandbox.world.records import Record, Scratch, State, Tables
 from sandbox.world.rules import BY_BATTLE, MELEE_RANGE, ground_factor, stamp_of
+
+_RUN = 8
+"""As `influence.RUN`, for a loop that has more to do with each cell."""
 
 
 @inner
@@ -146,7 +149,7 @@ def spread_over_ground(
         up = np.float32(weight * ground_factor(-walks, False, height_damage, cover))
         plain, further = np.uint64(stamp_of(kind, layer, 0)), np.uint64(stamp_of(kind, layer, walks))
         left = max(x - reach, 0)
-        run = min((x + reach - left + RUN) // RUN * RUN, width - left)
+        run = min((x + reach - left + _RUN) // _RUN * _RUN, width - left)
         for row in range(max(y - reach, 0), min(y + reach + 1, height)):
             # Unsigned indices need no check for wrapping, which lets the loop be vectorised.
             line, map_row = np.uint64(centre + row - y), np.uint64(corner_y + row)
@@ -157,7 +160,9 @@ def spread_over_ground(
                     stamps[plain, line, column],
                     stamps[further, line, column],
                 )
-                share = far * down if there < level else near * (up if there > level else even)
+                # A sum of products, since a choice between the two stamps compiles to much slower loads.
+                below, above = np.float32(there < level), np.float32(there > level)
+                share = far * (below * down) + near * (above * up + (np.float32(1) - above - below) * even)
                 zeta[np.uint64(row), np.uint64(left + each)] += (
                     share * shelter if tables.cover[map_row, map_column] else share
                 )

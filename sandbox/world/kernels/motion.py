@@ -117,7 +117,7 @@ def move(state: State, tables: Tables, scratch: Scratch) -> None:
         length, limit = math.sqrt(across * across + down * down), _MAX_SHOVE * unit["top_speed"] * TICK_SECONDS
         limit *= unit["footing"] if unit["footing"] <= 1 else max(unit["footing"] * _ROAD_SHOVE / _MAX_SHOVE, 1.0)
         if length > 1e-5:
-            steps, scale = 1, 1.0
+            steps, scale, cell = 1, 1.0, (int(unit["y"]), int(unit["x"]))
             if length >= min(limit, _LONGEST_STEP):  # Most steps are short, and so need not wait for the divisions.
                 steps = int(min(length, limit) / _LONGEST_STEP) + 1
                 scale = min(limit / length, 1.0) / steps
@@ -127,8 +127,8 @@ def move(state: State, tables: Tables, scratch: Scratch) -> None:
                     unit["y"] = min(max(unit["y"] + down * scale, WALL_GAP), height - WALL_GAP)
                 else:
                     unit["x"], unit["y"] = walk(tables.walls, unit["x"], unit["y"], across * scale, down * scale)
-            if globals_["uneven"] and not unit["flying"]:
-                row, column = int(unit["y"]), int(unit["x"])
+            row, column = int(unit["y"]), int(unit["x"])
+            if globals_["uneven"] and not unit["flying"] and (row, column) != cell:
                 unit["footing"], unit["level"] = tables.speed[row, column], tables.elevation[row, column]
                 unit["covered"] = tables.cover[row, column]
 
