@@ -26,7 +26,14 @@ _SQUEEZE_AFTER, _SQUEEZE_THINKS = 8, 20
 
 @inner
 def is_going(unit: Record) -> bool:
-    return unit["desired_x"] != 0 or unit["desired_y"] != 0
+    return (unit["desired_x"] != 0) | (unit["desired_y"] != 0)
+
+
+@inner
+def _share_in_file(unit: Record, other: Record) -> float:
+    """Of two in a queue, the one with further to go gives way. A branch here would be mispredicted."""
+    behind = as_int64(unit["remaining"] > other["remaining"]) - as_int64(unit["remaining"] < other["remaining"])
+    return 0.5 + behind * (_WAITS_TURN - 0.5)
 
 
 @inner
@@ -66,8 +73,8 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
                 # Step out of the mover's path, instead of being driven along it.
                 side = 1.0 if away[1] * other["heading_x"] - away[0] * other["heading_y"] >= 0 else -1.0
                 away = (away[0] - side * other["heading_y"], away[1] + side * other["heading_x"])
-    elif going and unit["party"] == other["party"] and unit["remaining"] != other["remaining"]:
-        share = _WAITS_TURN if unit["remaining"] > other["remaining"] else 1 - _WAITS_TURN
+    elif going and unit["party"] == other["party"]:
+        share = _share_in_file(unit, other)
     return away[0] * overlap * share, away[1] * overlap * share
 
 
@@ -81,6 +88,15 @@ def _touch(units: Records, one: Record, other: Record, tick: int) -> None:
     else:
         away = (0.6, 0.8) if one["id"] > other["id"] else (-0.6, -0.8)
     unit, neighbour = units[one["id"]], units[other["id"]]
+    if (one["group"] == other["group"]) & is_going(unit) & is_going(neighbour) & ~(unit["firm"] | neighbour["firm"]):
+        # Most pairs are two of a marching flock, for whom `_push` comes to this.
+        overlap = (one["radius"] + other["radius"] - distance) * _STIFFNESS
+        own = overlap * _share_in_file(unit, neighbour)
+        unit["shove_x"] += away[0] * own
+        unit["shove_y"] += away[1] * own
+        neighbour["shove_x"] -= away[0] * (overlap - own)
+        neighbour["shove_y"] -= away[1] * (overlap - own)
+        return
     for _ in range(2):
         if unit["mobile"]:
             push = _push(unit, neighbour, away, distance, tick)

@@ -120,8 +120,10 @@ def _kills(
     others = max(targets - 1, 0.0)
     for number in range(figures["first_attack"], figures["last_attack"]):
         weapon, harm = tables.weapons[number], tables.effects[number, target]["harm"]
+        if harm == 0 or gap >= weapon["range"]:
+            continue
         harm *= _TOO_NEAR if gap < weapon["min_range"] - 1 else 1.0
-        share = min(max((weapon["range"] - gap) / (_SLOW_TO_BEAR[side] * _depth(count, weapon["range"])), 0.0), 1.0)
+        share = min((weapon["range"] - gap) / (_SLOW_TO_BEAR[side] * _depth(count, weapon["range"])), 1.0)
         room = count if weapon["ranged"] else _BESIEGERS * (victim["radius"] + weapon["range"]) * (others + 1)
         shooters = min(count, room) / (1 + _CROWDING * count / max(weapon["range"], MELEE_RANGE))
         splashed = (_MELEE_SPLASHED if victim["main_range"] <= MELEE_RANGE else _SPLASHED)[side] * weapon["splash"]
