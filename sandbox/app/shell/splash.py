@@ -10,8 +10,9 @@ from sandbox.app.kit import shapes, theme
 from sandbox.app.kit.theme import px
 from sandbox.app.session.jobs import Job, Jobs
 from sandbox.app.shell.keys import PAN_KEYS, PAN_SPEED
-from sandbox.app.view import sprites
+from sandbox.app.view import sheets, sprites
 from sandbox.app.view.camera import Camera
+from sandbox.app.view.casting import cast, figure_for
 from sandbox.app.view.ground import Ground
 from sandbox.content.scenario import Scenario
 
@@ -75,6 +76,8 @@ def load(screen: Surface, name: str, blocked: str, **choices: object) -> "tuple[
 
     def note(scenario: Scenario) -> None:
         read.append((scenario, time.perf_counter()))
+        types, roster = cast(scenario.roster), scenario.roster
+        sheets.read_ahead(figure_for(types[roster.kind(name)]) for group in scenario.groups for name in group.units)
 
     def work(job: Job) -> "Game":
         from sandbox.app.session.loading import load_game

@@ -1,6 +1,8 @@
 """The sheets in assets/frames, which hold a figure's animation: a row for each facing and a column for each pose."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
+from threading import Thread
 
 import pygame
 from PIL import Image
@@ -17,12 +19,19 @@ RAISING, POISED, STRIKING, FOLLOWING, RECOVERING = range(ATTACKING, FALLING)
 ROWS = 5
 HEADINGS = (78, 42, 0, -42, -78, 102, 138, 180, -138, -102)
 """By facing, degrees anticlockwise from east: the rows from north to south, and then their mirror images."""
+_KEPT = 32
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=_KEPT)
 def _sheet(name: str) -> Image.Image:
     with Image.open(ASSETS / "frames" / f"{name}.png") as sheet:
         return sheet.copy()
+
+
+def read_ahead(figures: Iterable[str]) -> None:
+    """Unpack sheets on another thread, which needs no turn of the interpreter, before a frame has to wait for them."""
+    wanted = list(dict.fromkeys(figures))[:_KEPT]
+    Thread(target=lambda: [_sheet(name) for name in wanted], daemon=True).start()
 
 
 @cache
