@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy  # It loads `stats` on first use, which would otherwise add a third to the window's launch.
+import scipy
 from numpy.typing import ArrayLike
 
 CONFIDENCE = 0.95

@@ -13,11 +13,24 @@ Cell = tuple[int, int]
 
 
 def label_regions(passable: NDArray[np.bool_]) -> NDArray[np.int32]:
-    """A number for each stretch of connected ground, and 0 where blocked."""
-    from scipy import ndimage
+    """A number for each stretch of connected ground, in reading order, and 0 where blocked.
 
+    It equals `scipy.ndimage.label`, whose import would be a seventh of the window's launch.
+    """
+    starts = passable.copy()
+    starts[:, 1:] &= ~passable[:, :-1]
+    runs = np.cumsum(starts, dtype=np.int32).reshape(passable.shape) * passable
     # A diagonal step needs both side cells open, so four neighbours connect as much as eight.
-    return ndimage.label(passable)[0]
+    meeting = passable[1:] & passable[:-1] & (starts[1:] | starts[:-1])
+    upper, lower = runs[:-1][meeting], runs[1:][meeting]
+    first = np.arange(np.count_nonzero(starts) + 1, dtype=np.int32)  # For each run, the first that it is joined to.
+    while (apart := upper != lower).any():
+        upper, lower = upper[apart], lower[apart]
+        np.minimum.at(first, np.maximum(upper, lower), np.minimum(upper, lower))
+        while not np.array_equal(further := first[first], first):
+            first = further
+        upper, lower = first[upper], first[lower]
+    return (np.cumsum(first == np.arange(len(first)), dtype=np.int32) - 1)[first][runs]
 
 
 def nearest_in_region(regions: NDArray[np.int32 | np.bool_], region: int, cell: Cell) -> Cell:

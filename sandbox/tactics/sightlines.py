@@ -3,17 +3,28 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.tactics.compiling import inner
+from sandbox.tactics.compiling import inner, step
 
 Clearance = NDArray[np.uint8]
 """For each cell [y, x], how many king's moves away the nearest obstacle is: 0 is an obstacle."""
 
 
 def clearance_of(free: NDArray[np.bool_]) -> Clearance:
-    from scipy import ndimage
+    """It equals scipy's chessboard distance transform, and is written out for the same reason as `label_regions`."""
+    padded = np.zeros((free.shape[0] + 2, free.shape[1] + 2), np.uint8)
+    padded[1:-1, 1:-1] = free * np.uint8(255)
+    _sweep(padded, 1, padded.shape[0] - 1, 1, padded.shape[1] - 1, 1)
+    _sweep(padded, padded.shape[0] - 2, 0, padded.shape[1] - 2, 0, -1)
+    return padded[1:-1, 1:-1].copy()
 
-    distances = ndimage.distance_transform_cdt(np.pad(free, 1), metric="chessboard")[1:-1, 1:-1]
-    return np.minimum(distances, 255).astype(np.uint8)
+
+@step
+def _sweep(cells: Clearance, top: int, bottom: int, left: int, right: int, on: int) -> None:
+    """Make each cell at most one more than the four neighbours that come before it, going `on` in each direction."""
+    for y in range(top, bottom, on):
+        for x in range(left, right, on):
+            before = min(min(cells[y - on, x - 1], cells[y - on, x]), min(cells[y - on, x + 1], cells[y, x - on]))
+            cells[y, x] = min(cells[y, x], before + 1)
 
 
 @inner

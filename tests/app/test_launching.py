@@ -16,6 +16,7 @@ from sandbox.app.features.editor.saving import Saving
 from sandbox.app.registry import PARTS
 from sandbox.app.shell.parts import TABS, in_start_order
 from sandbox.app.shell.preferences import Preferences, load_preferences
+from sandbox.world.warm_up import warm_up
 
 
 def test_with_no_display_the_command_says_what_to_do():
@@ -41,6 +42,33 @@ def test_a_bad_file_ends_the_launch_with_a_message(cli):
     ended = cli("no such file.toml")
     assert ended.code == 2
     assert "no such file" in ended.err
+
+
+FIRST_ORDER = """
+import gc, os, sys, sandbox, sandbox.app.launch, sandbox.cli
+from sandbox.world import warm_up
+
+def ready():
+    return {each.py_func for each in gc.get_objects() if type(each) is type(warm_up.tick.run_ticks) and each.overloads}
+
+def play(app):
+    app.frame((), 0)
+    slow = {"scipy.ndimage", "scipy.special", "scipy.stats"} & set(sys.modules)
+    app.session.game.order(sandbox.Move(tuple(range(12)), (66, 35)))
+    app.session.game.advance(40)
+    print(sorted(each.__name__ for each in ready() - before), slow, len(before) > 10, flush=True)
+    os._exit(0)
+
+warm_up.warm_up()
+before, sandbox.app.launch.run = ready(), play
+sandbox.cli.main([])
+"""
+
+
+def test_the_launch_readies_every_kernel_of_a_first_order_and_waits_for_no_part_of_scipy():
+    warm_up()
+    printed = subprocess.check_output([sys.executable, "-c", FIRST_ORDER], text=True)
+    assert printed.splitlines()[-1] == "[] set() True"
 
 
 def test_size_and_preferences_are_remembered(cli, monkeypatch):

@@ -4,8 +4,8 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.ndimage import uniform_filter
 
 from sandbox.advisers.suitability.approach import last_stretch
 from sandbox.advisers.suitability.defence import Defence
@@ -216,7 +216,7 @@ def _room(passable: Mask, cells: Integers) -> list[Floats]:
     left, top = np.maximum(cells.min(axis=0) - _ROOMS[-1], 0)
     right, bottom = cells.max(axis=0) + _ROOMS[-1]
     part, (x, y) = passable[top:bottom, left:right].astype(np.float64), (cells - (left, top)).T
-    return [uniform_filter(part, side, mode="constant")[y, x] for side in _ROOMS]
+    return [scipy.ndimage.uniform_filter(part, side, mode="constant")[y, x] for side in _ROOMS]
 
 
 def _towers(defence: Defence, centre: Floats, attackers: Floats, radius: float) -> Floats:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import expit
 
 from sandbox.advisers.suitability.defence import NO_ENEMY, Defence, walking_cost
 from sandbox.advisers.suitability.drill import HOLDING
@@ -64,7 +64,9 @@ def ask(defence: Defence, net: Net, rehearsed: Rehearsals, cells: Integers) -> A
     walk = _costs(defence.attack, cells)
     doubt = np.where(np.isinf(walk) | (inputs[:, column("Narrowest", 3)] == 0) | bool(defence.caveat), 1, strange)
     facing = settled(np.degrees(np.arctan2(towards[:, 1], towards[:, 0]))) % 360
-    return Answers(settled(expit(odds)), np.clip(odds / net.steepness, -1, 1), doubt.clip(0, 1), facing, inputs)
+    return Answers(
+        settled(scipy.special.expit(odds)), np.clip(odds / net.steepness, -1, 1), doubt.clip(0, 1), facing, inputs
+    )
 
 
 def doubt_at(defence: Defence, cell: Cell) -> str:

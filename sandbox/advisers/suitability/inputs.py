@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.ndimage import uniform_filter
 
 from sandbox.advisers.suitability.approach import likely_routes, walk_on, walks_to
 from sandbox.advisers.suitability.situation import Ground, Situation
@@ -97,7 +97,7 @@ def _influence(situation: Situation, cells: Integers, towards: Integers, box: _B
     spread(zeta, situation.cells - box.corner, strengths / usual, situation.kinds, *stamps)
     offsets = _QUARTER_TURNS[np.rint(np.arctan2(towards[:, 1], towards[:, 0]) / (np.pi / 2)).astype(int)]
     fine = box.at(zeta, cells[:, None] + offsets)
-    coarse = box.at(uniform_filter(zeta, _COARSE), cells[:, None] + _COARSE * offsets)
+    coarse = box.at(scipy.ndimage.uniform_filter(zeta, _COARSE), cells[:, None] + _COARSE * offsets)
     return np.arcsinh(np.hstack([fine, coarse]))
 
 
@@ -155,7 +155,7 @@ def _battle(situation: Situation, cells: Integers, kind: int) -> Table:
     fixed = [
         _influence(situation, cells, towards, box),
         *(box.count(friends, *near) for near in ((_BESIDE, cells), (_IN_RANGE, cells), (_BESIDE, trail[4]))),
-        *(box.at(uniform_filter(walls, side), cells) for side in (3, 11)),
+        *(box.at(scipy.ndimage.uniform_filter(walls, side), cells) for side in (3, 11)),
         np.where(np.isinf(walks.remaining[cells[:, 1], cells[:, 0]]), _LANE_STEPS, under_fire.clip(_LANE_RANGE + 1)),
         np.minimum(room, 6),
         np.full(len(cells), situation.figures["reach"][kind]),

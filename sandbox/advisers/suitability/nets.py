@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from sandbox.advisers.suitability.group_inputs import GROUPS
 from sandbox.advisers.suitability.inputs import INPUTS, Table
@@ -57,7 +57,7 @@ class Ratings:
     @property
     def suitability(self) -> Floats:
         """From 0 to 1, with the best facing."""
-        return expit(self.odds.max(axis=1))
+        return scipy.special.expit(self.odds.max(axis=1))
 
 
 @dataclass(frozen=True, eq=False)

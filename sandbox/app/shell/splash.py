@@ -129,4 +129,4 @@ def draw(screen: Surface, share: float, doing: str = "", backdrop: Backdrop | No
 
 @theme.cached
 def _marcher(name: str) -> Surface:
-    return pygame.transform.smoothscale(sprites.in_team_colour(sprites.shipped_picture(name), 0), (px(80), px(80)))
+    return sprites.in_team_colour(pygame.transform.smoothscale(sprites.shipped_picture(name), (px(80), px(80))), 0)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from sandbox.advisers.suitability.nets import Net
 from sandbox.lab.suitability.games import Samples
@@ -82,6 +82,6 @@ def validate(net: Net, training: Sequence[Samples], validation: Sequence[Samples
         figures = log_loss(labels, guesses), accuracy_score(labels, guesses > 0.5), roc_auc_score(labels, guesses)
         return Scores(*map(float, figures))
 
-    return scores(expit(net.network(inputs.clip(*net.bounds)))), scores(
+    return scores(scipy.special.expit(net.network(inputs.clip(*net.bounds)))), scores(
         np.full(len(labels), pooled(training)[1].mean())
     )

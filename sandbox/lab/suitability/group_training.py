@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import scipy  # It loads `linalg` and `optimize` on first use, so the window's launch does not wait for them.
-from scipy.special import expit, log_expit
+import scipy
 
 from sandbox.advisers.suitability.group_inputs import column, measure
 from sandbox.advisers.suitability.nets import Net
@@ -108,11 +107,13 @@ def fit_group(
     (others, theirs), bounds = pooled(validation), bounds_of(inputs)
     expected, held = fit_leads(inputs, leads, seed, min(nets, 2), effort)(others.clip(*bounds)), theirs >= 0
     signs = np.where(held, 1, -1)
-    best = scipy.optimize.minimize_scalar(lambda k: -log_expit(k * signs * expected).mean(), bounds=(1, 20))
+    best = scipy.optimize.minimize_scalar(
+        lambda k: -scipy.special.log_expit(k * signs * expected).mean(), bounds=(1, 20)
+    )
     steepness = float(best.x)
     by_armies = others[:, column("Rehearsed lead")]
     report = {
-        "validation": _scores(expit(steepness * expected), held)
+        "validation": _scores(scipy.special.expit(steepness * expected), held)
         | {"lead_error": float(np.abs(expected - theirs).mean())},
         "constant_guess": _scores(np.full(len(held), np.mean(leads >= 0).clip(0.01, 0.99)), held),
         "ground_ignored": {"accuracy": float(np.mean((by_armies >= 0) == held))},
@@ -125,7 +126,7 @@ def fit_group(
 
 def score(net: Net, sites: Sequence[Samples]) -> dict[str, float]:
     inputs, leads = pooled(sites)
-    return _scores(expit(net.network(inputs.clip(*net.bounds))), leads >= 0)
+    return _scores(scipy.special.expit(net.network(inputs.clip(*net.bounds))), leads >= 0)
 
 
 def _scores(chances: Floats, held: Mask) -> dict[str, float]:

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.ndimage import gaussian_filter
 
 from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.terrain import Terrain, Tile
@@ -18,7 +18,9 @@ def invent_map(random: Generator) -> Terrain:
     """Hills, woods, brush and slow ground in random amounts, and perhaps a river or a wall with a few ways through."""
 
     def noise(smallest: float, largest: float) -> Floats:
-        field = gaussian_filter(random.normal(size=(_SIDE, _SIDE)), random.uniform(smallest, largest), mode="wrap")
+        field = scipy.ndimage.gaussian_filter(
+            random.normal(size=(_SIDE, _SIDE)), random.uniform(smallest, largest), mode="wrap"
+        )
         return (field - field.mean()) / field.std()
 
     def patches(most: float, smallest: float, largest: float) -> Any:

@@ -11,7 +11,6 @@ from sandbox.app.features.editor.document import Document
 from sandbox.app.features.editor.editor import TAB, Editor
 from sandbox.app.features.files.balance import BalancePicture
 from sandbox.app.features.files.tuning import Tuning
-from sandbox.app.features.files.walls import choose_walls
 from sandbox.app.kit import theme
 from sandbox.app.kit.layout import Column
 from sandbox.app.shell.keys import Action
@@ -134,6 +133,8 @@ class Sources(Section):
         self._change(lambda: refitted(scenario, scenario.terrain, load_roster(path), bare), own_roster=True)
 
     def _choose_walls(self) -> None:
+        from sandbox.app.features.files.walls import choose_walls  # The reader of Tiled maps is slow to import.
+
         scenario, bare = self.document.scenario, self._bare
         if source := scenario.terrain.source:
 

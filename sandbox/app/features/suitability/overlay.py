@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
+import scipy
 from numpy.typing import NDArray
 from pygame import Rect, Surface
-from scipy.ndimage import maximum_filter
 
 from sandbox.advisers.suitability.defence import Defence
 from sandbox.advisers.suitability.group_maps import IN_DOUBT, doubt_at
@@ -74,7 +74,7 @@ def wash(chart: Chart, rated: SuitabilityMap, camera: Camera) -> tuple[Surface, 
     level, step = levels(chart, rated), rated.columns.step
     # Blocked cells take their neighbours' colour and are then dimmed, or walls would have dark haloes of bad ground.
     blocked = np.isnan(level)
-    filled = np.where(blocked, maximum_filter(np.nan_to_num(level), 3), level)
+    filled = np.where(blocked, scipy.ndimage.maximum_filter(np.nan_to_num(level), 3), level)
     stops, unsure = STOPS.astype(np.float64), np.zeros(level.shape, bool)
     if isinstance(rated, GroupMap):
         stops[:, 3] *= GROUP_OPACITY
