@@ -143,7 +143,9 @@ class Survey:
         An enemy's costs what the flock could walk in the time that it takes to knock down. A friend's is all but shut.
         """
         buildings, others = self._buildings, self.others
-        known = np.isin(buildings.owners, others.ids) if len(buildings.owners) else np.zeros(0, bool)
+        if not len(buildings.owners):
+            return buildings.cells, buildings.owners, np.zeros(0)
+        known = np.isin(buildings.owners, others.ids)
         cells, owners = buildings.cells[known], buildings.owners[known]
         rows = np.searchsorted(others.ids, owners)
         rates = (self.figures.matchups["rate"] * self._tallies["count"][:, None]).sum(axis=0)[others.kinds[rows]]

@@ -103,8 +103,8 @@ def judge_time_up(scenario: Scenario, world: World) -> Outcome:
 
 def judge_survivors(scenario: Scenario, world: World) -> Outcome | None:
     """The outcome, if it follows from who is alive and who is still to come. Nothing else may count here."""
-    survivors, aim = world.survivors(), scenario.victory
-    coming = [group for group in scenario.groups if group.every or group.time > world.seconds]
+    survivors, aim, now = world.survivors(), scenario.victory, world.seconds
+    coming = [group for group in scenario.groups if group.every or group.time > now]
     standing = {team for team, count in survivors.items() if count or scenario.rules.respawn_seconds}
     standing |= {group.team for group in coming}
     last = next(iter(standing)) if len(standing) == 1 else None
