@@ -162,7 +162,9 @@ class GroundTab(Section):
 
     def _subject(self) -> str:
         if not (chart := self._chart()):
-            return "Select some units"
+            if self.app.part(Nets).net is None:
+                return "No net yet"
+            return "Rating the ground…" if len(self.session.movers) else "Select some units"
         if isinstance(chart.subject, int):
             unit = self.session.world.roster.units[chart.subject].name
             return f"{theme.TEAM_NAMES[self.session.team]} {theme.spoken(unit).lower()}"
