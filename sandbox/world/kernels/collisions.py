@@ -32,8 +32,8 @@ def is_going(unit: Record) -> bool:
 @inner
 def _share_in_file(unit: Record, other: Record) -> float:
     """Of two in a queue, the one with further to go gives way. A branch here would be mispredicted."""
-    behind = as_int64(unit["remaining"] > other["remaining"]) - as_int64(unit["remaining"] < other["remaining"])
-    return 0.5 + behind * (_WAITS_TURN - 0.5)
+    behind, ahead = unit["remaining"] > other["remaining"], unit["remaining"] < other["remaining"]
+    return behind * _WAITS_TURN + ahead * (1 - _WAITS_TURN) + (behind == ahead) * 0.5
 
 
 @inner
@@ -90,12 +90,12 @@ def _touch(units: Records, one: Record, other: Record, tick: int) -> None:
     unit, neighbour = units[one["id"]], units[other["id"]]
     if (one["group"] == other["group"]) & is_going(unit) & is_going(neighbour) & ~(unit["firm"] | neighbour["firm"]):
         # Most pairs are two of a marching flock, for whom `_push` comes to this.
-        overlap = (one["radius"] + other["radius"] - distance) * _STIFFNESS
-        own = overlap * _share_in_file(unit, neighbour)
-        unit["shove_x"] += away[0] * own
-        unit["shove_y"] += away[1] * own
-        neighbour["shove_x"] -= away[0] * (overlap - own)
-        neighbour["shove_y"] -= away[1] * (overlap - own)
+        overlap = max(one["radius"] + other["radius"] - distance, 0.0) * _STIFFNESS
+        own, theirs = _share_in_file(unit, neighbour), _share_in_file(neighbour, unit)
+        unit["shove_x"] += away[0] * overlap * own
+        unit["shove_y"] += away[1] * overlap * own
+        neighbour["shove_x"] -= away[0] * overlap * theirs
+        neighbour["shove_y"] -= away[1] * overlap * theirs
         return
     for _ in range(2):
         if unit["mobile"]:
