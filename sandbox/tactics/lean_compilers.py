@@ -32,7 +32,9 @@ class _Closed(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
-                function.linkage = Linkage.internal
+                # An internal one would keep its name, and the loader would hand it to a later kernel that has the same
+                # function with all its arguments.
+                function.linkage = Linkage.private
         super()._optimize_final_module()
 
 

@@ -1,11 +1,12 @@
 """Trouble with the cache of compiled kernels only ever costs a compilation."""
 
+import math
 import os
 import time
 
 import pytest
 
-from sandbox.tactics.compiling import inner, kernel
+from sandbox.tactics.compiling import inner, kernel, step
 from sandbox.tactics.kernel_cache import cache_folder
 
 
@@ -50,3 +51,21 @@ def test_only_what_has_not_been_used_for_30_days_is_cleared_out():
 def test_calling_an_inner_function_from_python_is_an_error_and_no_crash():
     with pytest.raises(KeyError, match="Only kernels can call doubled"):
         inner(doubled)(21)
+
+
+def test_a_kernel_does_not_get_a_steps_trimmed_copy_of_a_function_that_they_share():
+    @inner
+    def series(scale, number):
+        for _ in range(8):  # Unrolled, this is too long to be inlined twice.
+            number = math.sin(math.cos(math.atan(math.tanh(math.exp(math.sin(math.cos(number + 1) + 2) + 3) + 4))))
+            number = math.cos(math.sin(math.tanh(math.atan(math.exp(math.cos(math.sin(number + 5) + 6) + 7) + 8))))
+        return scale * number
+
+    def in_a_step(number):
+        return series(2.0, number) + series(2.0, -number)  # Its copy loses the argument that never changes.
+
+    def in_a_kernel(number):
+        return series(3.0, number) + series(5.0, -number)
+
+    assert step(in_a_step)(0.5) == pytest.approx(4 * series.py_func(1.0, 0.5))
+    assert kernel(in_a_kernel)(0.5) == pytest.approx(8 * series.py_func(1.0, 0.5))
