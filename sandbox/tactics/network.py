@@ -1,10 +1,11 @@
 """A small neural net as plain arrays, so that using one needs neither scikit-learn nor pickle."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from sandbox.tactics.portable import settled
@@ -24,6 +25,17 @@ class Network:
         weights[0] = weights[0] / scaler.scale_[:, None]
         biases[0] = biases[0] - scaler.mean_ @ weights[0]
         return cls(tuple(np.vstack(layer) for layer in zip(weights, biases, strict=True)))
+
+    @classmethod
+    def mean_of(cls, nets: Sequence[Self]) -> Self:
+        """One wide net that gives the mean answer of these. Nets from several starts err less together than apart."""
+        first, *middle, last = zip(*(net.layers for net in nets), strict=True)
+        joined = [
+            np.vstack([scipy.linalg.block_diag(*(each[:-1] for each in same)), np.hstack([each[-1] for each in same])])
+            for same in middle
+        ]
+        output = np.vstack([*(each[:-1] for each in last), sum(each[-1:] for each in last)]) / len(nets)
+        return cls((np.hstack(first), *joined, output))
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "layer") -> Self:

@@ -3,6 +3,7 @@
 import math
 import warnings
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -36,6 +37,8 @@ HIDDEN = (64, 32)
 SHARES_DECAY, VERDICT_DECAY = 0.08, 0.3
 """The two nets' penalties on large weights."""
 EPOCHS = 60
+NETS = 3
+"""The last fit is the mean of so many. The search for the best group would find the quirks of any one."""
 TYPES_A_SIDE = (1, 2, 2, 3, 4, 9)
 """The most types in a random group, each as likely."""
 ANY_TYPE = 0.3
@@ -74,7 +77,7 @@ def fit_objective(roster: Roster, battles: int, seed: int, watch: Watcher) -> Ba
             fought.append(practise(roster, random, objective if random.random() < OWN_CHOICE else None))
         if objective:
             calibration = calibrate(objective, fought[fitted:])
-        objective = replace(fit(matchups, fought, seed), calibration=calibration)
+        objective = replace(fit(matchups, fought, seed, NETS if share == ROUNDS[-1] else 1), calibration=calibration)
     assert objective
     return objective
 
@@ -87,7 +90,7 @@ def practise(roster: Roster, random: np.random.Generator, chooser: BattleObjecti
     return Battle(*sides, tuple(health), fight(roster, us, them, int(random.integers(2**31, 2**32)), tuple(health)))
 
 
-def fit(matchups: Matchups, battles: list[Battle], seed: int) -> BattleObjective:
+def fit(matchups: Matchups, battles: list[Battle], seed: int, nets: int) -> BattleObjective:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier, MLPRegressor
     from sklearn.preprocessing import StandardScaler
@@ -95,12 +98,15 @@ def fit(matchups: Matchups, battles: list[Battle], seed: int) -> BattleObjective
     ours, theirs, health, kept, won = _from_both_sides(battles)
     scaler, half = StandardScaler(), len(battles)
     inputs = scaler.fit_transform(matchups.inputs(*familiar(ours[:half], theirs[:half]), health[:, :half]))
-    shape = {"hidden_layer_sizes": HIDDEN, "max_iter": EPOCHS, "n_iter_no_change": EPOCHS, "random_state": seed}
+    shape = {"hidden_layer_sizes": HIDDEN, "max_iter": EPOCHS, "n_iter_no_change": EPOCHS}
+
+    def fitted(kind: Any, decay: float, answers: Floats | Mask) -> Network:
+        starts = (kind(alpha=decay, random_state=seed + number, **shape) for number in range(nets))
+        return Network.mean_of([Network.from_fitted(each.fit(inputs, answers), scaler) for each in starts])
+
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        shares = MLPRegressor(alpha=SHARES_DECAY, **shape).fit(inputs, kept)
-        verdict = MLPClassifier(alpha=VERDICT_DECAY, **shape).fit(inputs, won)
-    nets = Network.from_fitted(shares, scaler), Network.from_fitted(verdict, scaler)
-    return BattleObjective(matchups, *nets, UNCALIBRATED)
+        shares, verdict = fitted(MLPRegressor, SHARES_DECAY, kept), fitted(MLPClassifier, VERDICT_DECAY, won)
+    return BattleObjective(matchups, shares, verdict, UNCALIBRATED)
 
 
 def calibrate(objective: BattleObjective, unseen: list[Battle]) -> Floats:

@@ -54,7 +54,7 @@ def gather_site(scenario: Scenario, seed: int, invented: float) -> Samples:
 
 
 def fit_leads(inputs: Floats, leads: Floats, seed: int, nets: int = 1, effort: float = 1.0) -> Network:
-    """The mean of several nets, each from another start, which errs less than any of them."""
+    """The mean of several nets, each from another start."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPRegressor
     from sklearn.preprocessing import StandardScaler
@@ -75,14 +75,8 @@ def fit_leads(inputs: Floats, leads: Floats, seed: int, nets: int = 1, effort: f
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             perceptron.fit(scaler.transform(inputs), leads)
-        fitted.append(Network.from_fitted(perceptron, scaler).layers)
-    first, *middle, last = zip(*fitted, strict=True)
-    joined = [
-        np.vstack([scipy.linalg.block_diag(*(each[:-1] for each in same)), np.hstack([each[-1] for each in same])])
-        for same in middle
-    ]
-    output = np.vstack([*(each[:-1] for each in last), sum(each[-1:] for each in last)]) / nets
-    return Network((np.hstack(first), *joined, output))
+        fitted.append(Network.from_fitted(perceptron, scaler))
+    return Network.mean_of(fitted)
 
 
 def as_chances(network: Network, bounds: Floats, steepness: float) -> Net:
