@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from sandbox.tactics import arguments as check
 from sandbox.tactics.arrays import Floats, Records
 from sandbox.tactics.compiling import kernel
-from sandbox.tactics.neighbours import Grid, bucket_at, make_grid, sort_bodies
+from sandbox.tactics.neighbours import Grid, bucket_at, list_figures, make_grid, sort_bodies
 from sandbox.tactics.steering import WEIGHTS, SteeringSettings, blend, cohesion, separation_and_alignment, unit_vector
 
 _ALONE = (1, 0, 0, 0, 0.5, 1)
@@ -48,6 +48,7 @@ def _steer_all(
         body["x"], body["y"], body["id"], body["bucket"] = x, y, index, bucket_at(grid, 0, x, y)
         body["heading_x"], body["heading_y"] = unit_vector(facing[index, 0], facing[index, 1])
     sort_bodies(grid, len(points))
+    list_figures(grid, len(points))
     for index in range(len(points)):
         route = unit_vector(leading[index, 0], leading[index, 1])
         heading = unit_vector(facing[index, 0], facing[index, 1])

@@ -8,7 +8,8 @@ import numpy as np
 from numba.extending import register_jitable
 
 from sandbox.tactics.compiling import inner
-from sandbox.tactics.neighbours import Grid, rows_near, span_near
+from sandbox.tactics.lanes import LANES, all_of, bits, first_lanes, in_lanes, load, pick, root, total
+from sandbox.tactics.neighbours import GROUP, ID, Grid, X, Y, rows_near, span_near
 from sandbox.tactics.portable import direction
 from sandbox.tactics.settings import SettingGroup, setting
 
@@ -87,19 +88,23 @@ def separation_and_alignment(
     west, east = _cone_bounds(heading[0], heading[1], cosine)
     north, south = _cone_bounds(heading[1], heading[0], cosine)
     centre_x, centre_y, per_reach = x + reach * (west + east) / 2, y + reach * (north + south) / 2, 1 / reach
-    away_x = away_y = along_x = along_y = seen = 0.0
+    figures, pushes_x, pushes_y = grid.figures, all_of(0), all_of(0)
+    along_x = along_y = seen = 0.0
     for row in range(*rows_near(grid, centre_y, reach * (south - north) / 2)):
-        for slot in range(*span_near(grid, plane, row, centre_x, reach * (east - west) / 2)):
-            body = grid.bodies[slot]
-            offset_x, offset_y = body["x"] - x, body["y"] - y
-            distance = math.sqrt(offset_x * offset_x + offset_y * offset_y) + 1e-9
+        start, end = span_near(grid, plane, row, centre_x, reach * (east - west) / 2)
+        for slot in in_lanes(start, end):
+            offset_x, offset_y = load(figures, (X, slot)) - x, load(figures, (Y, slot)) - y
+            distance = root(offset_x * offset_x + offset_y * offset_y) + 1e-9
             in_view = (distance < reach) & (offset_x * heading[0] + offset_y * heading[1] >= distance * cosine)
-            counted = 1.0 if in_view & (body["group"] == group) & (body["id"] != own_id) else 0.0
-            push = counted * (1 - distance * per_reach) ** 2 / distance
-            away_x, away_y = away_x - offset_x * push, away_y - offset_y * push
-            if weights["alignment"] > 0:
-                along_x, along_y = along_x + counted * body["heading_x"], along_y + counted * body["heading_y"]
-                seen += counted
+            mates = (load(figures, (GROUP, slot)) == group) & (load(figures, (ID, slot)) != own_id)
+            counted, closeness = in_view & mates & first_lanes(end - slot), 1 - distance * per_reach
+            push = pick(counted, closeness * closeness / distance, 0)
+            pushes_x, pushes_y = pushes_x - offset_x * push, pushes_y - offset_y * push
+            for lane in range(LANES if weights["alignment"] > 0 else 0):
+                if bits(counted) >> lane & 1:
+                    body = grid.bodies[slot + lane]
+                    along_x, along_y, seen = along_x + body["heading_x"], along_y + body["heading_y"], seen + 1
+    away_x, away_y = total(pushes_x), total(pushes_y)
     across = (_FAN_OUT - 1) * (away_y * heading[0] - away_x * heading[1])
     away_x, away_y = away_x - across * heading[1], away_y + across * heading[0]
     scale, seen = _CROWDED + math.sqrt(away_x * away_x + away_y * away_y), max(seen, 1.0)

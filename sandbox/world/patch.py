@@ -8,12 +8,12 @@ import numpy as np
 
 from sandbox.content.terrain import Cell
 from sandbox.tactics.arrays import Floats, Integers, Mask
-from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger, spread
+from sandbox.tactics.influence import Map, add_margin, cost_of_danger, danger
+from sandbox.tactics.lanes import LANES
 from sandbox.tactics.portable import length
 from sandbox.tactics.search import Search
 from sandbox.world.ground import BESIDE_WALLS
-from sandbox.world.kernels.judgement import spread_over_ground
-from sandbox.world.rules import WEARING, stamp_of
+from sandbox.world.kernels.judgement import spread_sources
 
 if TYPE_CHECKING:
     from sandbox.world.survey import Survey
@@ -27,6 +27,8 @@ _TRACK = (1.0, 1.5, 2.0)
 """Of the time until that meeting: when the enemy's place is shunned."""
 _JOINING = 30
 """Cells from a route within which enemies may join a fight on it, as a fight drifts and raises the alarm."""
+_WEARING = 0.5
+"""Of c_F: enemies whose tolls add up to more than this wear a flock down, even if it could beat each in turn."""
 _ONE_FIGHT = 1.1
 """Of the highest ζ among them: enemies that add up to no more than this have been weighed together already."""
 _LETHAL = 1.0
@@ -44,14 +46,9 @@ class Patch:
         self.shape = self.bottom - self.top, self.right - self.left
         self.size = self.shape[0] * self.shape[1]
 
-    def holds(self, cells: Integers | Floats, beyond: Integers | int = 0) -> Mask:
+    def holds(self, cells: Integers | Floats) -> Mask:
         x, y = cells.T
-        return (
-            (x >= self.left - beyond)
-            & (x < self.right + beyond)
-            & (y >= self.top - beyond)
-            & (y < self.bottom + beyond)
-        )
+        return (x >= self.left) & (x < self.right) & (y >= self.top) & (y < self.bottom)
 
     def is_cut(self, found: Search) -> bool:
         """Whether a search came to an edge of the patch that is not the map's."""
@@ -65,21 +62,24 @@ class Patch:
         return self.survey.others.positions.astype(np.int64)
 
     @cached_property
+    def _inside(self) -> tuple[Integers, Integers]:
+        """Which of the others stand in the patch, and where in its flattened arrays."""
+        x, y = self.survey.others.x, self.survey.others.y
+        rows = np.flatnonzero((x >= self.left) & (x < self.right) & (y >= self.top) & (y < self.bottom))
+        return rows, (y[rows].astype(np.int64) - self.top) * self.shape[1] + x[rows].astype(np.int64) - self.left
+
+    @cached_property
     def zeta(self) -> Map:
         """Enemies positive, friends negative, the flock itself left out. A mixed flock fears both layers."""
-        survey, stamps, maps = self.survey, self.survey.stamps, []
+        survey, (height, width), maps = self.survey, self.shape, []
+        ground = np.zeros((2 * survey.ground.uneven, height, width + LANES), np.int16)
+        for plane, grid in zip(ground, (survey.ground.elevation, survey.ground.cover), strict=False):
+            plane[:, :width] = grid[self.box]
         for sources in survey.sources:
-            maps.append(zeta := np.zeros(self.shape, np.float32))
-            reaches = stamps.reaches[stamp_of(sources["kind"], sources["layer"], int(survey.ground.uneven))]
-            near = self.holds(self._cells, reaches) & (sources["weight"] != 0)
-            kinds, layers, weights = (sources[name][near] for name in ("kind", "layer", "weight"))
-            if survey.ground.uneven:
-                figures = np.column_stack([kinds, layers, reaches[near]])
-                spread_over_ground(survey.tables, survey.rules, zeta, self.corner, self._cells[near], figures, weights)
-            else:
-                cells, which = self._cells[near] - self.corner, stamp_of(kinds, layers, 0)
-                spread(zeta, cells, weights, which, stamps.shares, stamps.reaches)
-        return maps[0] if len(maps) == 1 else np.maximum(*maps)
+            zeta = np.zeros((height, width + LANES), np.float32)
+            spread_sources(survey.tables, survey.rules, sources, survey.stamps.reaches, self.corner, ground, zeta)
+            maps.append(zeta[:, :width])
+        return np.maximum(maps[0], maps[-1])
 
     @cached_property
     def danger(self) -> Map:
@@ -87,12 +87,11 @@ class Patch:
         survey, others, strength = self.survey, self.survey.others, self.survey.daring
         exponent = danger(self.zeta, strength, survey.scale).astype(np.float32, copy=False)
         # An enemy beyond the patch may still march into it. It is weighed alone.
-        felt, inside = np.max([sources["weight"] for sources in survey.sources], axis=0), self.holds(self._cells)
-        x, y = (self._cells[inside] - self.corner).T
-        felt[inside] = self.zeta[y, x]
+        felt, (rows, places) = np.maximum(survey.sources[0]["weight"], survey.sources[-1]["weight"]), self._inside
+        felt[rows] = self.zeta.take(places)
         armed = survey.figures.types["layer_damage"][:, survey.layers] > 0
         outmatched = felt * survey.sources[0]["odds"] >= strength
-        if len(avoided := np.flatnonzero(others.hostile & outmatched & armed[others.kinds].any(axis=1))):
+        if len(avoided := np.flatnonzero(others.hostile & outmatched & np.take(armed.any(axis=1), others.kinds))):
             keep_out = survey.stamps.keep_out.reshape(-1, 2, 2, 2)[:, int(survey.ground.uneven), int(survey.by_battle)]
             cells, whose = self._places_to_shun(avoided)
             radii = (keep_out[:, survey.layers] * armed).max(axis=1)[others.kinds[whose]]
@@ -100,15 +99,15 @@ class Patch:
         return exponent
 
     def has_fights_ahead(self, cells: Integers) -> bool:
-        """Whether the enemies near a route, given from the patch's corner, are several fights and would wear the flock
-        down."""
-        survey, rows = self.survey, np.flatnonzero(self.survey.others.hostile & self.holds(self._cells))
+        """Whether the enemies near a route, given from the patch's corner, would wear the flock down."""
+        survey, (rows, places) = self.survey, self._inside
         near, stations = np.zeros(self.shape, np.float32), np.ascontiguousarray(cells[:: _JOINING // 5])
         add_margin(near, stations, np.full(len(stations), float(_JOINING)), 0.5)
-        x, y = (self._cells[rows] - self.corner).T
-        weight = max(math.fsum(sources["weight"][rows[near[y, x] >= 1]]) for sources in survey.sources)
-        one_fight = min(_ONE_FIGHT * float(self.zeta[near >= 1].max()), survey.strength)
-        return weight > max(WEARING * survey.strength, one_fight)
+        rows = rows[(near.take(places) >= 1) & survey.others.hostile[rows]]
+        weight, toll = (math.fsum(survey.sources[0][name][rows].tolist()) for name in ("weight", "toll"))
+        if (toll if survey.is_exposed_to(rows) else weight) > survey.strength:
+            return True
+        return toll > _WEARING * survey.strength and weight > _ONE_FIGHT * float(self.zeta[near >= 1].max())
 
     def _places_to_shun(self, enemies: Integers) -> tuple[Integers, Integers]:
         """Where these enemies are, and where marching ones will be when the flock gets near; and whose each is."""

@@ -65,8 +65,6 @@ UNIT = _record(
     heading_y="f4",
     radius="f4",
     top_speed="f4",  # on plain ground, under its present order
-    shove_x="f4",  # how far others push it in this tick
-    shove_y="f4",
     party="i4",  # a row of the parties
     target="i4",  # whom it is shooting at or closing in on
     wedged="i2",  # ticks for which it has been pinched
@@ -180,7 +178,7 @@ PARTY = _record(
     harried="i8",  # the tick since which it has been under fire
     hurt="i8",  # the tick at which it was last hit
     calm_until="i8",  # the tick until which it starts no fight
-    sparing="?",  # it has more than one fight near its way, so it saves its strength
+    sparing="?",  # the fights near its way would wear it down, so it saves its strength
     resolve="f8",  # c_F as it was when this fight began
     weighed_hp="f8",  # `hp` when it last weighed the types of enemy
     even_strength="f8",  # c_F at an even SEW, at that time
@@ -223,6 +221,7 @@ SOURCE = _record(
     kind="i8",
     hostile="?",
     weight="f8",  # what it adds to ζ where its influence is whole
+    toll="f8",  # what an enemy would add if the party were sparing its strength
     layer="i8",  # the layer whose falloff counts
     odds="f8",  # how much more it weighs for its ground
 )
@@ -232,6 +231,7 @@ TALLY = _record(
     count="f4",  # the party's living members of this type
     hp="f4",  # their HP and shields
     weight="f4",  # the share of an even fight that one enemy of this type is to the party; negative until worked out
+    toll="f4",  # the same by the harm that it does, though those whom it cannot hit would beat it in the end
     left="f4",  # working space for that: how many are left
     gap="f4",  # and how far they are from the enemy
     engaged="f4",  # and the share of them in range
@@ -411,4 +411,6 @@ class Scratch(NamedTuple):
     """A plane for land and one for air. Rows are so tall that a unit can touch only those of the next."""
     far: Grid
     """A plane for each team."""
+    shoves: NDArray[np.float64]
+    """[unit, axis]: how far others push it in this tick."""
     events: Records

@@ -9,8 +9,6 @@ from sandbox.tactics.influence import strength_of_totals, unit_strength
 
 RULES_VERSION = 2
 """Raised whenever fights change, so that models trained on the old ones go stale."""
-WEARING = 0.5
-"""Of c_F: enemies that add up to more than this wear a flock down, even if it could beat each in turn."""
 TRIFLING = 0.25
 """Of c_F: the most that a flock which is sparing its strength takes on, unless it is attacked."""
 MELEE_RANGE = 3.0

@@ -70,6 +70,7 @@ def _working_space(world: "World", count: int, teams: int) -> Scratch:
     return Scratch(
         make_grid(count, width, max(_NEAR_SPACING, touching), 2),
         make_grid(count, width, _FAR_SPACING, teams),
+        np.zeros((count, 2)),
         np.empty(_EVENTS_PER_UNIT * count + 1024, EVENT),
     )
 

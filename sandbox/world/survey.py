@@ -35,6 +35,8 @@ _MIN_MARGIN = 2.0
 _FIRST_PADDING = 28
 """Cells round a route's ends that are searched at first. More are if the search comes to their edge."""
 _MIN_BUILDING_COST = 6.0
+_COMPANY = 15.0
+"""Cells from an enemy within which others would be in a fight with it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +84,7 @@ class Survey:
         self.team = seen.team
         self.flocking = settings.flocking and len(own) != 1
         self.by_battle = settings.judgement == "battle"
-        self.sparing = False
-        """Whether it also goes round the fights that it would win, as it has more than one near its way."""
+        self._unsparing: Survey | None = None
         self.flies = bool(len(own) and own["flying"].all())
         self.layers = sorted(set(own["flying"].astype(int).tolist())) or [0]
         self.margin = _MIN_MARGIN + (flock_radius(len(own)) if self.flocking else 0.0)
@@ -118,6 +119,20 @@ class Survey:
         if count:
             party["x"], party["y"], party["reach"] = own["x"].sum() / count, own["y"].sum() / count, own["reach"].max()
         return parties, tallies
+
+    @property
+    def sparing(self) -> bool:
+        """Whether it also goes round fights that it would win, as those near its way would wear it down."""
+        return self._unsparing is not None
+
+    def _spared(self) -> "Survey":
+        spared = copy(self)
+        spared._unsparing, spared._party = self, self._party.copy()
+        spared._party["sparing"] = True
+        vars(spared).pop("whole", None)
+        if (self._tallies["toll"] > np.abs(self._tallies["weight"])).any():
+            vars(spared).pop("sources", None)
+        return spared
 
     @property
     def daring(self) -> float:
@@ -187,12 +202,25 @@ class Survey:
         row = int(np.searchsorted(self.others.ids, enemy))
         if enemy not in self.others.ids[row : row + 1] or not self.others.hostile[row] or not len(self.cells):
             return None
-        x, y = int(self.others.x[row]), int(self.others.y[row])
-        zeta = float(Patch(self, x, y, x + 1, y + 1).zeta[0, 0] * self.sources[0]["odds"][row])
         even, hurts = self._party["even_strength"][0], self.figures.matchups["rate"][:, self.others.kinds[row]] > 0
         able = bool((hurts & (self._tallies["count"] > 0)).any())
-        chance = (chance_to_win(zeta / even) if able else 0.0) if self.by_battle else None
-        return Odds(chance, able and (self.daring > zeta or not self.settings.influence))
+        fights = able and (self.daring > self._zeta_at(row) or not self.settings.influence)
+        if not (self.by_battle and able):
+            return Odds(0.0 if self.by_battle else None, fights)
+        gaps, plain = length(self.others.x - self.others.x[row], self.others.y - self.others.y[row]), self._unsparing
+        exposed = self.is_exposed_to(np.flatnonzero(self.others.hostile & (gaps < _COMPANY)))
+        return Odds(chance_to_win((self._spared() if exposed else plain or self)._zeta_at(row) / even), fights)
+
+    def is_exposed_to(self, rows: Integers) -> bool:
+        """Whether these of `others` can, between them, hit each of the flock's layers.
+
+        It then cannot count on its fliers, say, to finish a fight at no risk, and the enemies weigh their tolls.
+        """
+        return bool((self.figures.types["layer_damage"][self.others.kinds[rows]][:, self.layers] > 0).any(axis=0).all())
+
+    def _zeta_at(self, row: int) -> float:
+        x, y = int(self.others.x[row]), int(self.others.y[row])
+        return float(Patch(self, x, y, x + 1, y + 1).zeta[0, 0] * self.sources[0]["odds"][row])
 
     def nearest_reachable(self, goal: Cell) -> Cell:
         """The cell nearest to a goal that is on the flock's own stretch of ground and, if it can be, not built on."""
@@ -222,10 +250,7 @@ class Survey:
         patch, found = self._search(goals, np.array([self.start]) if starts is None else starts, slack)
         cells = trace(found, (self.start[0] - patch.left, self.start[1] - patch.top))
         if self.by_battle and self.settings.influence and not self.sparing and patch.has_fights_ahead(cells):
-            sparing = copy(self)
-            sparing.sparing = True
-            vars(sparing).pop("whole", None)
-            course = sparing.course_to_any(goals, starts, slack, reached)
+            course = self._spared().course_to_any(goals, starts, slack, reached)
             return replace(course, found=course.found._replace(effort=course.found.effort + found.effort))
         obstacle, (built, owners, factors) = NOBODY, self.building_costs
         if len(built) and not self.flies:
@@ -252,7 +277,7 @@ class Survey:
         padding = _FIRST_PADDING + int((high - low).max()) // 4
         while True:
             patch = Patch(self, *(low - padding).tolist(), *(high + padding).tolist())
-            if 2 * patch.size > self.whole.size:
+            if 2 * patch.size > math.prod(self.shape):
                 patch = self.whole
             found = search(patch.cost, goals - patch.corner, starts - patch.corner, slack)
             if not patch.is_cut(found):

@@ -114,6 +114,7 @@ def _finish_if_done(world: "World", flock: Flock) -> None:
     for row in flock.parties:
         party = world.parties[row]
         party["moving"], party["field"], party["obstacle"], party["ordered_target"] = False, NOBODY, NOBODY, NOBODY
+        party["sparing"] = False
         party["post_x"], party["post_y"] = party["goal_x"], party["goal_y"] = party["x"], party["y"]
 
 

@@ -18,7 +18,7 @@ from numba.core import event
 
 from sandbox.content.roster import Roster, UnitType, Weapon
 from sandbox.content.scenario import NEW_RULES
-from sandbox.content.terrain import Terrain, Tile
+from sandbox.content.terrain import Terrain
 from sandbox.tactics.compiling import address_of, is_compiled
 from sandbox.tactics.kernel_cache import cache_folder
 from sandbox.world.kernels import tick
@@ -57,7 +57,6 @@ def warm_up(progress: Callable[[float], object] = lambda share: None) -> None:
         with event.install_listener("numba:compile", _Counter(progress, _FUNCTIONS / (1 + len(helpers)))):
             if helpers:
                 _take_jobs(0, wait=True)
-            _plan_on_each_ground()
             _tiny_world().advance()
     finally:
         gc.set_threshold(*thresholds)
@@ -67,15 +66,9 @@ def warm_up(progress: Callable[[float], object] = lambda share: None) -> None:
     progress(1.0)
 
 
-def _plan_on_each_ground() -> None:
-    """Influence is spread by one kernel on plain ground, and by another on uneven ground."""
-    for tile in (Tile.GROUND, Tile.SAND):
-        run_upkeep(_tiny_world(tile))
-
-
-def _tiny_world(tile: Tile = Tile.GROUND) -> World:
+def _tiny_world() -> World:
     soldier = UnitType("soldier", 1, "none", 1, 1, attacks=(Weapon("none", 1, 1, 1),))
-    world = World(Terrain(np.full((8, 8), tile, np.uint8)), Roster("tiny", (soldier,)), rules=NEW_RULES)
+    world = World(Terrain(np.zeros((8, 8), np.uint8)), Roster("tiny", (soldier,)), rules=NEW_RULES)
     world.apply(Place(0, (0, 0), {"soldier": 2}))
     world.apply(Place(1, (7, 0), {"soldier": 9}))
     world.apply(Move((0, 1), (7, 7), settings={"sew": 64}))
@@ -110,7 +103,7 @@ def _take_jobs(start: float, wait: bool) -> None:
     first_half = (tick.choose_fights, tick.follow_orders, tick.take_census, tick.move, tick.stride)
     steps = dict.fromkeys((*first_half, tick.think, tick.choose_targets, tick.fight, *tick.STEPS))
     jobs: list[tuple[str, Callable[[], object]]] = [
-        ("planning", _plan_on_each_ground),
+        ("planning", partial(run_upkeep, _tiny_world())),
         *((s.__name__, partial(address_of, s, *arguments)) for s in steps),
     ]
     first, skipped = int(start * len(jobs)), []

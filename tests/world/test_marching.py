@@ -5,7 +5,7 @@ import pytest
 
 from sandbox.app.session.threat import threat_to
 from sandbox.world.kernels.engagement import LEASH
-from sandbox.world.orders import Move, Tune
+from sandbox.world.orders import Attack, Move, Tune
 from sandbox.world.records import SHOT
 from sandbox.world.victory import have_arrived
 from tests.world.helpers import film, open_world, put
@@ -84,3 +84,17 @@ def test_a_sparing_flock_leaves_alone_a_post_that_it_has_to_pass_in_sight_of():
         return has_fired(film(world, 70), own)
 
     assert fights((50, 12)) and not fights((50, 12), (90, 12))
+
+
+@pytest.mark.parametrize(("escort", "wins"), [({}, True), ({"archer": 12}, False)])
+def test_it_counts_on_its_fliers_to_finish_a_fight_only_if_nobody_there_can_hit_them(escort, wins):
+    world = open_world(140, 90, sew=14, judgement="battle", stance="auto")
+    own, foe = put(world, 0, (8, 45), ornithopter=8, battle_machine=6), put(world, 1, (60, 45), airship=8, **escort)
+    world.apply(Tune(foe, {"influence": False}))
+    survey, sent_at = world.survey(own), world.copy()
+    sent_at.apply(Attack(own, foe))
+    film(sent_at, 150)
+    assert (len(sent_at.living(0)) > len(sent_at.living(1))) == wins
+    assert (survey.odds(foe[0]).chance > 0.5) == threat_to(survey, survey.course((132, 45))).odds.fights == wins
+    world.apply(Move(own, (132, 45)))
+    assert has_fired(film(world, 110), own) == wins

@@ -6,7 +6,8 @@ import numpy as np
 
 from sandbox.tactics.arrays import Records
 from sandbox.tactics.compiling import as_int64, inner
-from sandbox.tactics.neighbours import Grid, rows_near, span_near
+from sandbox.tactics.lanes import bits, first_lanes, in_lanes, list_true, load
+from sandbox.tactics.neighbours import GROUP, ID, RADIUS, Grid, X, Y, rows_near, span_near
 from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import Clearance, line_is_clear
 from sandbox.tactics.steering import Vector
@@ -16,6 +17,8 @@ _TURNS = 9
 _COSINES, _SINES = (np.array(each) for each in zip(*(direction(30 * turn) for turn in range(-4, 5)), strict=True))
 """The turns that are tried, from 120° left to 120° right."""
 _STRAIGHT = _TURNS // 2
+_SIDEWAYS = np.delete([_COSINES, _SINES], _STRAIGHT, axis=1).astype(np.float32)
+"""The other eight, for lanes."""
 _LOOK = 1.9
 """Cells to the centre of the farthest unit that is gone round."""
 _ELBOW_ROOM = 0.9
@@ -40,11 +43,27 @@ def stands_firm(unit: Record, against: Record) -> bool:
 @inner
 def _turns_barred(ahead: float, right: float, width: float, room: float) -> int:
     """A bit for each turn that runs into a unit standing there. Branches here would be mispredicted."""
-    bars = 0
-    for turn in range(_TURNS):
-        along, aside = ahead * _COSINES[turn] + right * _SINES[turn], right * _COSINES[turn] - ahead * _SINES[turn]
-        bars |= ((along > 0) & (along < room + width) & (abs(aside) < width)) << turn
-    return bars
+    cosines, sines = load(_SIDEWAYS, (0, 0)), load(_SIDEWAYS, (1, 0))
+    along, aside = cosines * ahead + sines * right, cosines * right - sines * ahead
+    bars = bits((along > 0) & (along < room + width) & (aside < width) & (aside > -width))
+    straight = (ahead > 0) & (ahead < room + width) & (abs(right) < width)
+    return bars % (1 << _STRAIGHT) | straight << _STRAIGHT | bars >> _STRAIGHT << _STRAIGHT + 1
+
+
+@inner
+def _find_obstacles(grid: Grid, unit: Record, index: int, file: int) -> int:
+    """List the bodies that matter in `grid.found`. A unit queues behind those of its `file` only if it touches them."""
+    figures, x, y, count = grid.figures, unit["x"], unit["y"], 0
+    for row in range(*rows_near(grid, y, _LOOK)):
+        start, end = span_near(grid, as_int64(unit["flying"]), row, x, _LOOK)
+        for slot in in_lanes(start, end):
+            across, down = load(figures, (X, slot)) - x, load(figures, (Y, slot)) - y
+            square = across * across + down * down
+            touching = load(figures, (RADIUS, slot)) + (unit["radius"] + _QUEUE_GAP)
+            foreign = (square <= _LOOK * _LOOK) & (load(figures, (GROUP, slot)) != file)
+            others = (load(figures, (ID, slot)) != index) & first_lanes(end - slot)
+            count += list_true(grid.found, (count,), ((square <= touching * touching) | foreign) & others, slot)
+    return count
 
 
 @inner
@@ -61,17 +80,8 @@ def go_round(
     # At the mouth of a gap, holding back would leave holes in the file.
     queues = clearance[int(y), int(x)] > 2
     queue_speed, wedging = math.inf, min(unit["blocked"] / _WEDGE_THINKS, 1.0) * (_ELBOW_ROOM - _MIN_ELBOW_ROOM)
-    bodies, found, near = grid.bodies, grid.found, 0
-    for row in range(*rows_near(grid, y, _LOOK)):
-        for slot in range(*span_near(grid, as_int64(unit["flying"]), row, x, _LOOK)):
-            body = bodies[slot]
-            # Units that are not fighting queue behind their own party, so only those that they touch matter.
-            square, touching = (body["x"] - x) ** 2 + (body["y"] - y) ** 2, radius + body["radius"] + _QUEUE_GAP
-            matters = (square <= touching * touching) | ((square <= _LOOK * _LOOK) & (body["group"] != file))
-            found[np.uint64(near)] = slot
-            near += matters & (body["id"] != index)
-    for number in range(near):
-        body = bodies[found[number]]
+    for number in range(_find_obstacles(grid, unit, index, as_int64(file))):
+        body = grid.bodies[grid.found[number]]
         across, down, apart = body["x"] - x, body["y"] - y, radius + body["radius"]
         ahead, right = across * way[0] + down * way[1], down * way[0] - across * way[1]
         if body["group"] == file:

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from sandbox.tactics.arrays import Records
+from sandbox.tactics.arrays import Floats, Records
 from sandbox.tactics.compiling import as_float64, as_int64, inner, step
-from sandbox.tactics.neighbours import Grid, span_near
+from sandbox.tactics.lanes import first_lanes, in_lanes, list_true, load
+from sandbox.tactics.neighbours import RADIUS, Grid, X, Y, span_near
 from sandbox.tactics.steering import Vector
 from sandbox.world.kernels.arrival import settle_here
 from sandbox.world.kernels.avoidance import stands_firm
@@ -27,13 +28,6 @@ _SQUEEZE_AFTER, _SQUEEZE_THINKS = 8, 20
 @inner
 def is_going(unit: Record) -> bool:
     return (unit["desired_x"] != 0) | (unit["desired_y"] != 0)
-
-
-@inner
-def _share_in_file(unit: Record, other: Record) -> float:
-    """Of two in a queue, the one with further to go gives way. A branch here would be mispredicted."""
-    behind, ahead = unit["remaining"] > other["remaining"], unit["remaining"] < other["remaining"]
-    return behind * _WAITS_TURN + ahead * (1 - _WAITS_TURN) + (behind == ahead) * 0.5
 
 
 @inner
@@ -73,13 +67,11 @@ def _push(unit: Record, other: Record, away: Vector, distance: float, tick: int)
                 # Step out of the mover's path, instead of being driven along it.
                 side = 1.0 if away[1] * other["heading_x"] - away[0] * other["heading_y"] >= 0 else -1.0
                 away = (away[0] - side * other["heading_y"], away[1] + side * other["heading_x"])
-    elif going and unit["party"] == other["party"]:
-        share = _share_in_file(unit, other)
     return away[0] * overlap * share, away[1] * overlap * share
 
 
 @inner
-def _touch(units: Records, one: Record, other: Record, tick: int) -> None:
+def _touch(units: Records, shoves: Floats, one: Record, other: Record, tick: int) -> None:
     """Shove the units of two bodies that overlap."""
     across, down = one["x"] - other["x"], one["y"] - other["y"]
     distance = math.sqrt(across * across + down * down)
@@ -87,51 +79,60 @@ def _touch(units: Records, one: Record, other: Record, tick: int) -> None:
         away = across / distance, down / distance
     else:
         away = (0.6, 0.8) if one["id"] > other["id"] else (-0.6, -0.8)
-    unit, neighbour = units[one["id"]], units[other["id"]]
-    if (one["group"] == other["group"]) & is_going(unit) & is_going(neighbour) & ~(unit["firm"] | neighbour["firm"]):
-        # Most pairs are two of a marching flock, for whom `_push` comes to this.
+    first, second = np.uint64(one["id"]), np.uint64(other["id"])
+    behind, ahead, level = one["place"] > other["place"], one["place"] < other["place"], one["place"] == other["place"]
+    if (one["group"] == other["group"]) & (behind | ahead | level):
+        # Most pairs are two of one queue, where the one with further to go gives way. Their bodies tell all that is
+        # needed, which saves fetching the units from memory.
         overlap = max(one["radius"] + other["radius"] - distance, 0.0) * _STIFFNESS
-        own, theirs = _share_in_file(unit, neighbour), _share_in_file(neighbour, unit)
-        unit["shove_x"] += away[0] * overlap * own
-        unit["shove_y"] += away[1] * overlap * own
-        neighbour["shove_x"] -= away[0] * overlap * theirs
-        neighbour["shove_y"] -= away[1] * overlap * theirs
+        own = overlap * (0.5 + (_WAITS_TURN - 0.5) * (as_int64(behind) - as_int64(ahead)))
+        shoves[first, 0] += away[0] * own
+        shoves[first, 1] += away[1] * own
+        shoves[second, 0] -= away[0] * (overlap - own)
+        shoves[second, 1] -= away[1] * (overlap - own)
         return
     for _ in range(2):
-        if unit["mobile"]:
-            push = _push(unit, neighbour, away, distance, tick)
-            unit["shove_x"] += push[0]
-            unit["shove_y"] += push[1]
-        unit, neighbour, away = neighbour, unit, (-away[0], -away[1])
+        if units[first]["mobile"]:
+            push = _push(units[first], units[second], away, distance, tick)
+            shoves[first, 0] += push[0]
+            shoves[first, 1] += push[1]
+        first, second, away = second, first, (-away[0], -away[1])
 
 
 @inner
-def _shove(units: Records, grid: Grid, pairs: int, tick: int) -> int:
-    """Work through the pairs that have been found, each of which is two slots in one number. None are left."""
+def _shove(state: State, scratch: Scratch, pairs: int) -> None:
+    """Work through the pairs that have been found, each of which is two slots in one number."""
+    bodies, tick = scratch.near.bodies, state.globals[0]["tick"]
     for number in range(pairs):
-        pair = grid.found[number]
-        _touch(units, grid.bodies[pair >> np.uint64(32)], grid.bodies[pair & np.uint64(0xFFFFFFFF)], tick)
-    return 0
+        pair = scratch.near.found[number]
+        _touch(state.units, scratch.shoves, bodies[pair >> np.uint64(32)], bodies[pair & np.uint64(0xFFFFFFFF)], tick)
+
+
+@inner
+def _find_pairs(grid: Grid, pairs: int, own: int, start: int, end: int) -> int:
+    """After so many pairs, list those of the body in slot `own` with the bodies in a span. Returns the new count."""
+    figures, at = grid.figures, np.uint64(own)
+    for slot in in_lanes(start, end):
+        across, down = load(figures, (X, slot)) - figures[X, at], load(figures, (Y, slot)) - figures[Y, at]
+        apart = load(figures, (RADIUS, slot)) + figures[RADIUS, at]
+        touching = (across * across + down * down < apart * apart) & first_lanes(end - slot)
+        pairs += list_true(grid.found, (pairs,), touching, own << 32 | slot)
+    return pairs
 
 
 @step
 def collide(state: State, tables: Tables, scratch: Scratch) -> None:
     """Meet each pair once: a body looks along the rest of its row, and in the next. None can touch a farther row."""
-    globals_, grid = state.globals[0], scratch.near
-    bodies, found, pairs = grid.bodies, grid.found, 0
+    grid, widest, pairs = scratch.near, state.globals[0]["widest"], 0
     for plane in range(2):
         for row in range(grid.rows):
             base = (plane * grid.rows + row) * grid.columns
-            for slot in range(grid.starts[base], grid.starts[base + grid.columns]):
-                body = bodies[slot]
-                x, y, radius = body["x"], body["y"], body["radius"]
-                beside = as_int64(span_near(grid, plane, row, x, radius + globals_["widest"])[1]) - slot - 1
-                first, last = span_near(grid, plane, row + 1, x, radius + globals_["widest"])
-                # One loop for both rows, since the end of each loop is a mispredicted branch.
-                for number in range(beside + as_int64(last) - as_int64(first)):
-                    at = slot + 1 + number if number < beside else first + number - beside
-                    other, found[np.uint64(pairs)] = bodies[np.uint64(at)], slot << 32 | at
-                    pairs += (x - other["x"]) ** 2 + (y - other["y"]) ** 2 < (radius + other["radius"]) ** 2
-                if pairs >= len(bodies):
-                    pairs = _shove(state.units, grid, pairs, globals_["tick"])
-    _shove(state.units, grid, pairs, globals_["tick"])
+            for slot in range(as_int64(grid.starts[base]), as_int64(grid.starts[base + grid.columns])):
+                body = grid.bodies[np.uint64(slot)]
+                row_end = span_near(grid, plane, row, body["x"], body["radius"] + widest)[1]
+                start, end = span_near(grid, plane, row + 1, body["x"], body["radius"] + widest)
+                pairs = _find_pairs(grid, _find_pairs(grid, pairs, slot, slot + 1, row_end), slot, start, end)
+                if pairs >= len(grid.bodies):
+                    _shove(state, scratch, pairs)
+                    pairs = 0
+    _shove(state, scratch, pairs)

@@ -35,7 +35,7 @@ from sandbox.world.records import (
     State,
     Tables,
 )
-from sandbox.world.rules import MELEE_RANGE, TRIFLING, WEARING, party_strength
+from sandbox.world.rules import MELEE_RANGE, TRIFLING, party_strength
 
 _IN_HAND, _SHOOTING, _NEAREST, _SPOTTED, _ALARMED = range(5)
 """The proposals, in order: its present enemy, one that shoots at it, the nearest, one that another member sees, and one
@@ -253,8 +253,8 @@ def _accepts(state: State, tables: Tables, scratch: Scratch, member: int, target
         strength = max(party["strength"], party["resolve"])
     else:
         strength = unit_strength(unit["hp"] + unit["shield"], tables.kinds[unit["kind"]]["damage"])
-    if party["sparing"] and party["moving"] and party["resolve"] == 0:
-        strength *= WEARING if provoked else TRIFLING
+    if party["sparing"] and party["resolve"] == 0 and not provoked:
+        strength *= TRIFLING
     return strength > zeta_at(state, tables, scratch, member, enemy)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from sandbox.tactics.compiling import as_float64, as_int64, inner
 from sandbox.tactics.fields import OFF_FIELD, field_at
-from sandbox.tactics.neighbours import rows_near, span_near
+from sandbox.tactics.lanes import all_of, first_lanes, in_lanes, load, pick, root, total
+from sandbox.tactics.neighbours import GROUP, X, Y, rows_near, span_near
 from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import line_is_clear
 from sandbox.tactics.steering import Vector, flock_radius, unit_vector
@@ -130,15 +131,16 @@ def _best_step(state: State, tables: Tables, scratch: Scratch, unit: Record) -> 
 @inner
 def _pressed_aside(scratch: Scratch, unit: Record, way: Vector) -> float:
     """How much friends press the unit to the right of its way."""
-    grid, x, y, push, reach = scratch.near, unit["x"], unit["y"], 0.0, _FAN_REACH
-    for row in range(*rows_near(grid, y, reach)):
-        for slot in range(*span_near(grid, as_int64(unit["flying"]), row, x, reach)):
-            body = grid.bodies[slot]
-            distance = distance_to(unit, body["x"], body["y"])
-            # A branch here would be mispredicted.
-            counted = (body["group"] == unit["party"]) & (distance > 0.2) & (distance < reach)
-            push += counted * math.copysign(1 - distance / reach, (y - body["y"]) * way[0] - (x - body["x"]) * way[1])
-    return push
+    grid, x, y, pushes = scratch.near, unit["x"], unit["y"], all_of(0)
+    for row in range(*rows_near(grid, y, _FAN_REACH)):
+        start, end = span_near(grid, as_int64(unit["flying"]), row, x, _FAN_REACH)
+        for slot in in_lanes(start, end):
+            across, down = load(grid.figures, (X, slot)) - x, load(grid.figures, (Y, slot)) - y
+            distance, mates = root(across * across + down * down), load(grid.figures, (GROUP, slot)) == unit["party"]
+            counted = mates & (distance > 0.2) & (distance < _FAN_REACH) & first_lanes(end - slot)
+            push = pick(counted, 1 - distance * (1 / _FAN_REACH), 0)
+            pushes = pushes + pick(across * way[1] >= down * way[0], push, 0 - push)
+    return total(pushes)
 
 
 @inner

@@ -2,23 +2,19 @@
 
 import math
 
-import numpy as np
-
-from sandbox.tactics.arrays import Floats, Integers, Records
+from sandbox.tactics.arrays import Integers, Records
 from sandbox.tactics.compiling import as_float64, as_int64, inner, step
 from sandbox.tactics.influence import Map, unit_strength
+from sandbox.tactics.lanes import LANES, add_to, load, pick
 from sandbox.tactics.neighbours import rows_near, span_near
 from sandbox.world.kernels.matchups import weigh_type, worth_of_health
 from sandbox.world.records import Record, Scratch, State, Tables
 from sandbox.world.rules import BY_BATTLE, MELEE_RANGE, ground_factor, stamp_of
 
-_RUN = 8
-"""As `influence.RUN`, for a loop that has more to do with each cell."""
-
 
 @inner
 def weight_of(
-    tables: Tables, party: Record, tallies: Records, kind: int, hp: float, hostile: bool, layer: int
+    tables: Tables, party: Record, tallies: Records, kind: int, hp: float, hostile: bool, layer: int, by_toll: bool
 ) -> float:
     """What a unit with this much HP and shield adds to ζ where its influence is whole. A friend's is negative."""
     figures = tables.kinds[kind]
@@ -27,9 +23,10 @@ def weight_of(
         return strength if hostile else -strength
     worth = party["even_strength"] * worth_of_health(hp / (figures["hp"] + figures["shield"]))
     if hostile:
-        if tallies[kind]["weight"] < 0:
-            tallies[kind]["weight"] = weigh_type(tables, party, tallies, kind)
-        return worth * tallies[kind]["weight"]
+        tally = tallies[kind]
+        if tally["weight"] < 0:
+            tally["weight"], tally["toll"] = weigh_type(tables, party, tallies, kind)
+        return worth * (tally["toll"] if by_toll else tally["weight"])
     own = 0.0
     for each in range(len(tallies)):
         own += tallies[each]["count"] * tables.kinds[each]["worth"]
@@ -109,60 +106,52 @@ def zeta_at(state: State, tables: Tables, scratch: Scratch, asker: int, enemy: R
                     felt = felt_layer(tables, party, kind, layer)
                     share = felt_share(tables, globals_, kind, felt, int(x), int(y), at_x, at_y)
                     if share:
-                        zeta += share * weight_of(tables, party, tallies, kind, hp, hostile, layer)
+                        zeta += share * weight_of(tables, party, tallies, kind, hp, hostile, layer, party["sparing"])
         worst = max(worst, zeta)
     return worst * ground_odds(tables, globals_, party, enemy["kind"], enemy["x"], enemy["y"])
 
 
 @step
 def weigh_units(tables: Tables, rules: Records, party: Records, tallies: Records, layer: int, sources: Records) -> None:
-    """For the planner: fill in each source's weight, layer and odds. `rules` and `party` have one row each."""
+    """For the planner: fill in each source's weight, toll, layer and odds. `rules` and `party` have one row each."""
     for index in range(len(sources)):
         source = sources[index]
-        kind = source["kind"]
-        source["weight"] = weight_of(tables, party[0], tallies, kind, source["hp"], source["hostile"], layer)
+        kind, hp, hostile = source["kind"], source["hp"], source["hostile"]
+        source["weight"] = weight_of(tables, party[0], tallies, kind, hp, hostile, layer, party[0]["sparing"])
+        source["toll"] = weight_of(tables, party[0], tallies, kind, hp, hostile, layer, True) if hostile else 0.0
         source["layer"] = felt_layer(tables, party[0], kind, layer)
         source["odds"] = ground_odds(tables, rules[0], party[0], kind, source["x"], source["y"])
 
 
 @step
-def spread_over_ground(
-    tables: Tables, rules: Records, zeta: Map, corner: Integers, cells: Integers, figures: Integers, weights: Floats
+def spread_sources(
+    tables: Tables, rules: Records, sources: Records, reaches: Integers, corner: Integers, ground: Integers, zeta: Map
 ) -> None:
-    """For the planner: add `felt_share` of each weight to a part of an uneven map, many cells at a time.
+    """For the planner: add `felt_share` of each source's weight to a part of the map, many cells at a time.
 
-    `figures` has rows of (kind, layer, reach).
+    If the map is uneven, `ground` is that part's elevation and cover. It and `zeta` have `LANES` spare columns.
     """
-    stamps, (height, width), (corner_x, corner_y) = tables.stamps, zeta.shape, (corner[0], corner[1])
+    stamps, height, width, uneven = tables.stamps, zeta.shape[0], zeta.shape[1] - LANES, rules[0]["uneven"]
     centre, height_damage, cover = stamps.shape[1] // 2, rules[0]["height_damage"], rules[0]["cover"]
-    for index in range(len(cells)):
-        kind, layer, reach = figures[index, 0], figures[index, 1], figures[index, 2]
-        x, y, level = (
-            cells[index, 0] - corner_x,
-            cells[index, 1] - corner_y,
-            tables.elevation[cells[index, 1], cells[index, 0]],
-        )
-        walks = as_int64(_minds_ground(tables, kind, layer))
-        weight, ranged = weights[index], walks and tables.kinds[kind]["reach"] > MELEE_RANGE
-        even, shelter = np.float32(weight), np.float32(ground_factor(0, ranged, height_damage, cover))
-        down = np.float32(weight * ground_factor(walks, False, height_damage, cover))
-        up = np.float32(weight * ground_factor(-walks, False, height_damage, cover))
-        plain, further = np.uint64(stamp_of(kind, layer, 0)), np.uint64(stamp_of(kind, layer, walks))
-        left = max(x - reach, 0)
-        run = min((x + reach - left + _RUN) // _RUN * _RUN, width - left)
+    for index in range(len(sources)):
+        source = sources[index]
+        kind, layer, weight = source["kind"], source["layer"], source["weight"]
+        walks = as_int64(uneven and _minds_ground(tables, kind, layer))
+        plain, further = stamp_of(kind, layer, 0), stamp_of(kind, layer, walks)
+        x, y, reach = int(source["x"]) - corner[0], int(source["y"]) - corner[1], reaches[further] if weight else -1
+        level = tables.elevation[int(source["y"]), int(source["x"])] if walks else 0
+        shelter = ground_factor(0, tables.kinds[kind]["reach"] > MELEE_RANGE, height_damage, cover)
+        down = weight * ground_factor(1, False, height_damage, cover)
+        up = weight * ground_factor(-1, False, height_damage, cover)
         for row in range(max(y - reach, 0), min(y + reach + 1, height)):
-            # Unsigned indices need no check for wrapping, which lets the loop be vectorised.
-            line, map_row = np.uint64(centre + row - y), np.uint64(corner_y + row)
-            for each in range(run):
-                column, map_column = np.uint64(centre + left - x + each), np.uint64(corner_x + left + each)
-                there, near, far = (
-                    tables.elevation[map_row, map_column],
-                    stamps[plain, line, column],
-                    stamps[further, line, column],
-                )
-                # A sum of products, since a choice between the two stamps compiles to much slower loads.
-                below, above = np.float32(there < level), np.float32(there > level)
-                share = far * (below * down) + near * (above * up + (np.float32(1) - above - below) * even)
-                zeta[np.uint64(row), np.uint64(left + each)] += (
-                    share * shelter if tables.cover[map_row, map_column] else share
-                )
+            for column in range(max(x - reach, 0), min(x + reach + 1, width), LANES):
+                line, offset = centre + row - y, centre + column - x
+                share = load(stamps, (plain, line, offset))
+                if walks:
+                    there = load(ground, (0, row, column))
+                    share = share * pick(there > level, up, weight)
+                    share = pick(there < level, load(stamps, (further, line, offset)) * down, share)
+                    share = share * pick(load(ground, (1, row, column)) > 0, shelter, 1)
+                else:
+                    share = share * weight
+                add_to(zeta, (row, column), share)

@@ -15,48 +15,51 @@ from sandbox.world.rules import MELEE_RANGE
 
 _OURS, _THEIRS = range(2)
 """A pair below has a figure for each: for the party, which comes on in open order, and the enemy, which stands."""
-_DEPTH = 0.18
+_DEPTH = 0.122
 """Cells from a body's first line to its last, for each root of its number."""
-_MELEE_DEPTH = 0.49
+_MELEE_DEPTH = 0.465
 """The same for melee units, which must go round each other."""
-_SLOW_TO_BEAR = (1.0, 1.3)
+_SLOW_TO_BEAR = (0.5, 1.54)
 """Of that depth: how far the gap must close before all of a body fires."""
-_BESIEGERS = 4.0
+_BESIEGERS = 3.5
 """Melee units that can strike one enemy at once, for each cell from its centre to theirs."""
-_CROWDING = 0.038
+_CROWDING = 0.033
 """How much each unit is in the others' way, for a range of one cell. Longer ranges have more room."""
-_SPLASHED = (1.16, 0.58)
+_SPLASHED = (1.29, 0.39)
 """Further full hits that a splash is worth, for each cell of its radius, in a large body."""
-_MELEE_SPLASHED = (0.18, 0.13)
+_MELEE_SPLASHED = (0.29, 0.1)
 """The same on melee units, which fan out as they come and are then too near to the shooter's friends."""
-_THINNING = 2.6
+_THINNING = 1.9
 """A body of this many times that worth takes half of it."""
-_TOO_NEAR = 0.53
+_TOO_NEAR = 0.62
 """Of its harm: what a weapon still does to a body inside its minimum range."""
-_WASTE = 0.08
+_WASTE = 0.06
 """Of a hit: what the blow that kills wastes."""
-_RELIEF = 0.245
+_RELIEF = 0.41
 """How much longer shooters last for each root of their number, as those who are hit step back behind the rest."""
-_SCATTER = 0.13
+_SCATTER = 0.14
 """Of the enemy's fire: what goes astray when the type that it wants is a small part of the party."""
-_VOLLEY = (0.48, 0.27)
+_VOLLEY = (0.22, 0.49)
 """Of a shot: the lead that a unit has from arriving loaded."""
-_CHARGING = (0.58, 0.35)
+_CHARGING = (0.69, 0.39)
 """Of its speed: what a melee body makes of it, since it starts late and its targets step back."""
-_KITING = 0.82
+_KITING = 0.85
 """Of its speed: what a shooter makes of it between halts."""
-_CHOICE = 0.9
+_CHOICE = 0.86
 """Of its range: how near a type must be for the enemy to single it out."""
-_CAUTION = 1.16
+_CAUTION = 1.15
 """What an enemy is worth beyond the sketch's answer, on average."""
-_OUT_OF_REACH = 0.64
+_OUT_OF_REACH = 0.91
 """How much less an enemy weighs, beyond that share itself, for the share of the party that it cannot hit."""
-_HUNTED, _PESTERED = 6.4, 0.4
+_HUNTED, _PESTERED = 12.6, 0.44
 """How much less again for the share of the harm to it that comes from those, if they are faster than it, and if not."""
-_WOUNDED = 0.1
+_WOUNDED = 0.083
 """Of its worth: what a nearly dead unit loses beyond Lanchester's law, as it falls before it has fired."""
 _MAX_WEIGHT = 4.0
 """One enemy weighs no more than this many even fights, even if it cannot be hit at all."""
+_EVEN, _ROUT = 0.985, 0.3
+"""Of an even number of enemies: near enough to it, and too far from it to say how far."""
+_MAX_SKETCHES = 10
 _STEPS = 16
 _MAX_STEPS = 100
 
@@ -68,8 +71,9 @@ def worth_of_health(share: float) -> float:
 
 
 @inner
-def weigh_type(tables: Tables, party: Record, tallies: Records, enemy: int) -> float:
-    """The share of an even fight that one unhurt enemy of this type is. Units that move alone each count as one."""
+def weigh_type(tables: Tables, party: Record, tallies: Records, enemy: int) -> tuple[float, float]:
+    """The share of an even fight that one unhurt enemy of this type is, and its toll: the same without the comfort
+    that those whom it cannot hit would win in the end. Units that move alone each count as one."""
     scale = 1.0 if party["flocking"] else 1.0 / party["count"]
     figures, ours, theirs, hp, unanswered = tables.kinds[enemy], 0.0, 0.0, 0.0, 0.0
     for kind in range(len(tallies)):
@@ -81,21 +85,25 @@ def weigh_type(tables: Tables, party: Record, tallies: Records, enemy: int) -> f
         else:
             unanswered += harm * (_HUNTED if tables.kinds[kind]["speed"] > figures["speed"] else _PESTERED)
     if theirs == 0 or ours == 0:
-        return 0.0 if theirs == 0 else _MAX_WEIGHT
+        return (0.0, 0.0) if theirs == 0 else (_MAX_WEIGHT, _MAX_WEIGHT)
     # Lanchester's square law gives a first guess, and how long such a battle lasts.
     enemy_hp, theirs = figures["hp"] + figures["shield"], theirs / hp
-    guess = math.sqrt(ours * hp / (theirs * enemy_hp))
-    low, high = guess / 8, guess * 8
-    for _ in range(8):
-        middle = math.sqrt(low * high)
-        seconds = min(middle * enemy_hp / ours, hp / (middle * theirs))
-        if _wins(tables, party, tallies, scale, enemy, middle, seconds):
-            low = middle
-        else:
-            high = middle
+    number = math.sqrt(ours * hp / (theirs * enemy_hp))
+    low, high = number / 8, number * 8
+    for _ in range(_MAX_SKETCHES):
+        seconds = min(number * enemy_hp / ours, hp / (number * theirs))
+        lead = _lead(tables, party, tallies, scale, enemy, number, seconds)
+        low, high = (number, high) if lead > 0 else (low, number)
+        # The same law says from the survivors how many would have been even. Where it fails, the bracket is halved.
+        off = math.sqrt(max(1 - lead * lead, 1e-9))
+        number = number / off if lead > 0 else number * off
+        if not low <= number <= high or off < _ROUT:
+            number = math.sqrt(low * high)
+        if off > _EVEN or low > _EVEN * high:
+            break
     share = hp / (scale * party["hp"])
-    share /= 1 + _OUT_OF_REACH * (1 - share) + unanswered / ours
-    return min(_CAUTION * share / math.sqrt(low * high), _MAX_WEIGHT)
+    toll, comfort = _CAUTION * share / number, 1 + _OUT_OF_REACH * (1 - share) + unanswered / ours
+    return min(toll / comfort, _MAX_WEIGHT), min(toll, _MAX_WEIGHT)
 
 
 @inner
@@ -169,10 +177,10 @@ def _their_target(tables: Tables, tallies: Records, enemy: int) -> int:
 
 
 @inner
-def _wins(
+def _lead(
     tables: Tables, party: Record, tallies: Records, scale: float, enemy: int, number: float, seconds: float
-) -> bool:
-    """Play the sketch: whether more is left of those whom the enemy can hit than of the enemy."""
+) -> float:
+    """Play the sketch: the share that is left of those whom the enemy can hit, less that of the enemy."""
     figures, start, slowest, total = tables.kinds[enemy], 0.0, math.inf, 0.0
     for kind in range(len(tallies)):
         if tallies[kind]["count"] > 0:
@@ -186,7 +194,7 @@ def _wins(
     for _ in range(_MAX_STEPS):
         target = _their_target(tables, tallies, enemy)
         if target == NOBODY:
-            return False
+            return -1.0
         struck = tallies[target]
         speed, wanted = _stride(tables, _THEIRS, enemy, theirs, target, as_float64(struck["gap"]), number > 0)
         advance, killed = min(speed * seconds, struck["gap"] - wanted) if speed > 0 else speed * seconds, 0.0
@@ -211,4 +219,4 @@ def _wins(
         ours, theirs, engaged = ours - lost, theirs - killed, max(engaged, share)
         if theirs <= 0 or ours <= 1e-4:
             break
-    return ours / total > theirs / number
+    return ours / total - theirs / number

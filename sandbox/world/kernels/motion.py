@@ -3,7 +3,7 @@
 import math
 
 from sandbox.tactics.compiling import as_float64, as_int64, inner, step
-from sandbox.tactics.neighbours import bucket_at, sort_bodies
+from sandbox.tactics.neighbours import bucket_at, list_figures, sort_bodies
 from sandbox.tactics.portable import direction
 from sandbox.tactics.sightlines import Clearance
 from sandbox.tactics.steering import Vector, unit_vector
@@ -66,9 +66,11 @@ def stride(state: State, tables: Tables, scratch: Scratch) -> None:
         body["y"] = unit["y"] + unit["velocity_y"] * TICK_SECONDS
         body["heading_x"], body["heading_y"], body["radius"] = unit["heading_x"], unit["heading_y"], unit["radius"]
         body["id"], body["group"] = index, unit["party"]
+        body["place"] = unit["remaining"] if is_going(unit) & ~unit["firm"] else math.nan
         body["bucket"] = bucket_at(grid, as_int64(unit["flying"]), body["x"], body["y"])
         living += 1
     sort_bodies(grid, living)
+    list_figures(grid, living)
 
 
 @inner
@@ -104,16 +106,16 @@ def _turn(unit: Record, x: float, y: float) -> None:
 
 @step
 def move(state: State, tables: Tables, scratch: Scratch) -> None:
-    globals_, units = state.globals[0], state.units
+    globals_, units, shoves = state.globals[0], state.units, scratch.shoves
     height, width = tables.walls.shape
     for index in range(globals_["count"]):
         unit = units[index]
         if not (unit["alive"] and unit["mobile"]):
             continue
-        across = unit["velocity_x"] * TICK_SECONDS + unit["shove_x"]
-        down = unit["velocity_y"] * TICK_SECONDS + unit["shove_y"]
+        across = unit["velocity_x"] * TICK_SECONDS + shoves[index, 0]
+        down = unit["velocity_y"] * TICK_SECONDS + shoves[index, 1]
         unit["wedged"] = min(unit["wedged"] + 1, 1000) if unit["pinched"] else 0
-        unit["shove_x"], unit["shove_y"], unit["pinched"] = 0.0, 0.0, False
+        shoves[index, 0], shoves[index, 1], unit["pinched"] = 0.0, 0.0, False
         length, limit = math.sqrt(across * across + down * down), _MAX_SHOVE * unit["top_speed"] * TICK_SECONDS
         limit *= unit["footing"] if unit["footing"] <= 1 else max(unit["footing"] * _ROAD_SHOVE / _MAX_SHOVE, 1.0)
         if length > 1e-5:
