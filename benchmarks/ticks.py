@@ -17,7 +17,7 @@ import numpy as np
 import pyrvo
 
 from benchmarks import workloads
-from benchmarks.timing import print_row, seconds
+from benchmarks.timing import one_core, print_row, seconds
 from sandbox.world.records import TICK_SECONDS
 
 ROUNDS = 9
@@ -70,7 +70,7 @@ def main(beside: Path | None = None) -> None:
     small, large = peak_memory(1000), peak_memory(10_000)
     print_row("Memory, 10,000 units beside 1,000", f"{large:.1f} and {small:.1f} MB", large / small, most=13)
     if beside:
-        with other_version(beside.resolve()) as there:
+        with one_core(), other_version(beside.resolve()) as there:
             for count in (2000, 10_000):
                 theirs = partial(there, f"tick {count}")
                 compare(f"The other version's tick beside ours, {count:,} units", theirs, tick[count], least=1)

@@ -1,8 +1,29 @@
 """Timing things side by side."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from statistics import median
+
+import psutil
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Hold this process, and those that it starts, to one core, where the system allows it.
+
+    A virtual machine's cores speed up and slow down apart, so two processes are only comparable on the same one.
+    """
+    process = psutil.Process()
+    if not hasattr(process, "cpu_affinity"):
+        yield
+        return
+    cores = process.cpu_affinity()
+    process.cpu_affinity(cores[:1])
+    try:
+        yield
+    finally:
+        process.cpu_affinity(cores)
 
 
 def seconds(work: Callable[[], object]) -> float:

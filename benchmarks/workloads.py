@@ -1,4 +1,4 @@
-"""The engine's timed work, in calls that every release has. `beside.py` runs this file on each of two versions.
+"""The engine's timed work, in calls that every release has. `ticks.py` runs this file on each of two versions.
 
 It reads the name of a workload from each line of its input, and answers with the processor time that it took.
 """
