@@ -98,11 +98,14 @@ def measure(number: int) -> tuple[float, float]:
 def main(orders: int = ORDERS) -> None:
     chances, real = np.array(list(each_result(measure, [(number,) for number in range(orders)]))).T
     errors, is_open = np.abs(chances - real), (OPEN_ODDS[0] <= real) & (real <= OPEN_ODDS[1])
-    met = errors.mean() <= MAX_ERROR and is_open.mean() >= MIN_OPEN
+    verdict = {True: "met", False: "MISSED"}
     print(
-        f"Forecast of {orders} orders: off by {100 * errors.mean():.1f} points on average, "
-        f"by {100 * errors[is_open].mean():.1f} on the {is_open.sum()} with odds of 20% to 80%, "
-        f"and by {100 * errors.max():.0f} at worst; at most {100 * MAX_ERROR:g}: {'met' if met else 'MISSED'}. "
+        f"Forecast of {orders} orders: off by {100 * errors.mean():.1f} points on average "
+        f"(at most {100 * MAX_ERROR:g}: {verdict[errors.mean() <= MAX_ERROR]}), "
+        f"and by {100 * errors.max():.0f} at worst.\n"
+        f"{is_open.sum()} have odds of 20% to 80% "
+        f"(at least {MIN_OPEN:.0%} of the orders: {verdict[is_open.mean() >= MIN_OPEN]}), "
+        f"and those are off by {100 * errors[is_open].mean():.1f}.\n"
         f"The best constant answer is off by {100 * np.abs(real - np.median(real)).mean():.1f}."
     )
 
